@@ -1,0 +1,37 @@
+import { manifestJson } from "../mcp/manifest" with { type: "macro" }
+import type { Manifest } from "../mcp/manifest"
+import type { Message } from "../mcp/wire"
+import { VERSION } from "../platform/build-info"
+
+const manifest: Manifest = JSON.parse(manifestJson())
+
+/** The result of a request that the relay answers itself, since one host waits only a second for the tool list. */
+export function localResult({ method, params }: Message, profile: string, readOnly: boolean): object | undefined {
+  switch (method) {
+    case "initialize":
+      return {
+        protocolVersion: manifest.protocols.includes(params?.protocolVersion)
+          ? params!.protocolVersion
+          : manifest.latestProtocol,
+        capabilities: manifest.capabilities,
+        serverInfo: { name: "cairn", version: VERSION },
+        instructions: manifest.instructions,
+      }
+    case "tools/list":
+      return {
+        tools: manifest.tools
+          .filter(({ profiles, writes }) => profiles.some((name) => name === profile) && !(readOnly && writes))
+          .map(({ listed }) => listed),
+      }
+    case "ping":
+      return {}
+    case "resources/list":
+      return { resources: [] }
+    case "resources/templates/list":
+      return { resourceTemplates: [] }
+    case "prompts/list":
+      return { prompts: [] }
+    default:
+      return undefined
+  }
+}

@@ -1,0 +1,96 @@
+import { Hono, type Context as HonoContext } from "hono"
+import type { ContentfulStatusCode } from "hono/utils/http-status"
+import { callerOf, handleMcp } from "../mcp/server"
+import { PROTOCOL, VERSION } from "../platform/build-info"
+import { CairnError, type ErrorCode, errorBody } from "../platform/errors"
+import type { Handshake } from "../platform/handshake"
+import { callTool } from "../tools/call"
+import type { Host } from "../tools/host"
+import { bearer, type Gated, localOnly } from "./gates"
+
+export interface Listening {
+  host: Host
+  port(): number
+  token(): string
+  handshake(nonce: string): Handshake
+  shutdown(): void
+}
+
+const STATUS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
+  invalid_argument: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  read_only: 403,
+  not_found: 404,
+  conflict: 409,
+  snapshot_expired: 410,
+  busy: 429,
+  building: 503,
+  unavailable: 503,
+  timeout: 504,
+}
+
+/** Tools for curl. `q` fills the argument that is named here. */
+const SHORTCUTS: Record<string, { tool: string; q: string; fixed?: object }> = {
+  tree: { tool: "get_outline", q: "path" },
+  outline: { tool: "get_outline", q: "path" },
+  hot: { tool: "get_outline", q: "path", fixed: { recent: true } },
+  search: { tool: "search_code", q: "pattern" },
+  word: { tool: "search_code", q: "pattern", fixed: { word: true } },
+}
+
+export function createApp(daemon: Listening): Hono<Gated> {
+  const { host } = daemon
+  const answer = async (c: HonoContext<Gated>, tool: string, args: { format?: unknown }): Promise<Response> => {
+    const { text, error } = await callTool({ host, caller: callerOf(c.req.raw, c.get("principal")) }, tool, args)
+    const type = args.format === "json" ? "application/json" : "text/plain; charset=utf-8"
+    return c.body(`${text}\n`, error ? (STATUS[error.code] ?? 500) : 200, {
+      "content-type": type,
+      "x-content-type-options": "nosniff",
+    })
+  }
+
+  const app = new Hono<Gated>()
+  app.use(localOnly(daemon.port))
+  app.get("/health", (c) =>
+    c.json({ status: "ok", version: VERSION, protocolVersion: PROTOCOL, uptimeSeconds: Math.floor(process.uptime()) }),
+  )
+  app.get("/handshake", (c) => {
+    const nonce = c.req.query("nonce")
+    if (!nonce) throw new CairnError("invalid_argument", "pass a random `nonce`")
+    return c.json(daemon.handshake(nonce))
+  })
+
+  app.use(bearer(daemon.token))
+  app.post("/mcp", (c) => handleMcp(host, c.get("principal"), c.req.raw))
+  app.all("/mcp", (c) => c.body(null, 405, { allow: "POST" }))
+  app.post("/api/tools/:name", async (c) =>
+    answer(c, c.req.param("name"), { format: "json", ...(await jsonObject(c.req.raw)) }),
+  )
+  app.post("/api/shutdown", (c) => {
+    daemon.shutdown()
+    return c.json({ stopping: true })
+  })
+  for (const [route, { tool, q: argument, fixed }] of Object.entries(SHORTCUTS)) {
+    app.get(`/${route}`, (c) => {
+      const { q, ...query } = c.req.query()
+      return answer(c, tool, { ...(q !== undefined && { [argument]: q }), ...query, ...fixed })
+    })
+  }
+
+  app.notFound((c) => {
+    throw new CairnError("not_found", `there is no route ${c.req.method} ${c.req.path}`)
+  })
+  app.onError((error, c) => c.json({ error: errorBody(error) }, STATUS[errorBody(error).code] ?? 500))
+  return app
+}
+
+async function jsonObject(request: Request): Promise<object> {
+  try {
+    const body: unknown = JSON.parse((await request.text()) || "{}")
+    if (typeof body === "object" && body !== null && !Array.isArray(body)) return body
+  } catch {
+    // The same complaint serves for both.
+  }
+  throw new CairnError("invalid_argument", "the body must be a JSON object of the tool's arguments")
+}

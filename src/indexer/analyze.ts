@@ -1,0 +1,56 @@
+import { encodeBody, encodeSurface } from "../languages/codec"
+import { extract } from "../languages/extract"
+import type { Facts } from "../languages/facts"
+import { ParseTimeout } from "../languages/parser"
+import { languageNamed } from "../languages/registry"
+import { identitiesOf } from "../resolve/scopes"
+import { compress } from "../store/bytes"
+import { FileState, type GraphRecord, type SymbolRecord, symbolKey } from "../store/model"
+import { unpackText } from "../store/text"
+import { providerKeys } from "./stored-source"
+import { symbolWords } from "./symbol-words"
+
+export interface ParseJob {
+  path: string
+  language: string
+  packed: Uint8Array[]
+}
+
+export interface Analysis {
+  graph?: GraphRecord
+  problem?: { state: FileState; reason: string }
+}
+
+/** Parses stored text into what the index keeps of it. It throws if the grammar crashes, which spoils the thread. */
+export async function analyze({ path, language, packed }: ParseJob, timeoutMs: number): Promise<Analysis> {
+  const source = packed.map(unpackText).join("")
+  try {
+    const { facts, incomplete } = await extract(languageNamed(language)!, path, source, timeoutMs)
+    const graph: GraphRecord = {
+      surface: compress(encodeSurface(facts)),
+      body: compress(encodeBody(facts)),
+      provides: providerKeys(facts),
+      symbols: symbolRecords(path, facts),
+      words: symbolWords(source, facts.decls),
+    }
+    return { graph, problem: incomplete ? { state: FileState.partial, reason: incomplete } : undefined }
+  } catch (error) {
+    if (!(error instanceof ParseTimeout)) throw error
+    return unparsed(`parsing took over ${timeoutMs} ms, the parseTimeoutMs setting`)
+  }
+}
+
+export function unparsed(reason: string): Analysis {
+  return { problem: { state: FileState.unparsed, reason } }
+}
+
+function symbolRecords(path: string, { decls }: Facts): SymbolRecord[] {
+  const depths: number[] = []
+  return identitiesOf(decls).map(({ container, qualifiedName, duplicate }, index) => {
+    const { name, kind, parent, line, startLine, endLine, flags, signature, doc } = decls[index]!
+    const depth = (depths[parent] ?? -1) + 1
+    depths.push(depth)
+    const key = symbolKey(path, qualifiedName, duplicate)
+    return [key, name, container, kind, line, startLine, endLine, depth, flags, signature, doc || null]
+  })
+}

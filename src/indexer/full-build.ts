@@ -1,0 +1,138 @@
+import { Database } from "bun:sqlite"
+import { constants, copyFileSync } from "node:fs"
+import { headCommit } from "../platform/git"
+import { createDatabase, enableWal, removeDatabase, writeMeta } from "../store/database"
+import type { StoredFile } from "../store/model"
+import { indexPath } from "../store/registry"
+import { GRAPH_INDEXES, TABLES } from "../store/schema"
+import { packedText } from "../store/text"
+import { GenerationWriter } from "../store/writer"
+import type { Entry } from "./discover"
+import { writeLinks } from "./linker"
+import { parseFiles, readEntries, type Workshop, writeAnalysis } from "./pipeline"
+import { newBuildId, publish, recipeOf, soundPointer } from "./publish"
+import { isParsable } from "./read-file"
+
+/** Where a build's time went, for the benchmark and the log. */
+export interface BuildCost {
+  elapsedMs: number
+  /** Until the text was stored, and on a large first build, published. */
+  textMs: number
+  cpuMs: number
+  parserMs: number
+  parsedBytes: number
+  peakMemoryBytes: number
+}
+
+/** Builds a new index beside the published one, in three passes: text, facts, edges. A failure leaves no trace. */
+export async function buildIndex(workshop: Workshop, build: string, onTextPublished: () => void): Promise<BuildCost> {
+  const { project, settings, discovery, pool, report } = workshop
+  const [started, cpuBefore] = [performance.now(), process.cpuUsage()]
+  report({ phase: "scanning", done: 0, total: 0 })
+  const entries = discovery.scan("")
+  const path = indexPath(project, build)
+  const db = createDatabase(path)
+  try {
+    db.run(`BEGIN; ${TABLES}`)
+    const writer = new GenerationWriter(db)
+    const commit = (): void => {
+      writer.writeSegments()
+      writer.finish(headCommit(project.root))
+      db.run("COMMIT")
+    }
+    const files = await storeText(workshop, writer, entries)
+    commit()
+    const parsedBytes = files.reduce((sum, file) => sum + file.size, 0)
+    if (parsedBytes > settings.textFirstBytes && !soundPointer(project)) {
+      publishTextOnly(workshop, path)
+      onTextPublished()
+    }
+    const textMs = performance.now() - started
+
+    db.run("BEGIN")
+    const parsed = new Set<number>()
+    const parserMs = await parseFiles(
+      workshop,
+      files,
+      (file) => packedText(db, file.id),
+      (file, analysis) => {
+        writeAnalysis(writer, file.id, analysis)
+        if (analysis.graph) parsed.add(file.id)
+      },
+    )
+    commit()
+
+    enableWal(db) // the threads read facts while their edges are written
+    db.run("BEGIN")
+    await storeEdges(
+      workshop,
+      writer,
+      path,
+      files.filter(({ id }) => parsed.has(id)),
+    )
+    pool.close()
+    report({ phase: "publishing", done: 0, total: 0 })
+    db.run(GRAPH_INDEXES)
+    writeMeta(db, "graph", 1)
+    writeMeta(db, "recipe", recipeOf(settings))
+    commit()
+    publish(project, db, build, true)
+    const { user, system } = process.cpuUsage(cpuBefore)
+    const peakMemoryBytes = process.resourceUsage().maxRSS * 1024
+    return {
+      elapsedMs: performance.now() - started,
+      textMs,
+      cpuMs: (user + system) / 1000,
+      parserMs,
+      parsedBytes,
+      peakMemoryBytes,
+    }
+  } catch (error) {
+    pool.close()
+    db.close()
+    if (soundPointer(project)?.build !== build) removeDatabase(path)
+    throw error
+  }
+}
+
+/** Returns the files to parse, by path: neighbours share imports, which keeps the resolver's cache warm. */
+async function storeText(workshop: Workshop, writer: GenerationWriter, entries: Entry[]): Promise<StoredFile[]> {
+  const files: StoredFile[] = []
+  await readEntries(workshop, entries, (_, read) => {
+    if (!read) return
+    const id = writer.addFile(read.file, read.chunks!)
+    if (isParsable(read.file)) files.push({ ...read.file, id })
+  })
+  return files.sort((one, other) => (one.path < other.path ? -1 : 1))
+}
+
+function storeEdges(
+  { pool, report }: Workshop,
+  writer: GenerationWriter,
+  database: string,
+  files: StoredFile[],
+): Promise<void> {
+  let done = 0
+  return pool.run({
+    items: files,
+    bytes: (file) => file.size,
+    run: (thread, batch) => thread.call("link", { database, fileIds: batch.map(({ id }) => id) }),
+    take(file, linked) {
+      writeLinks(writer, file.id, linked)
+      report({ phase: "resolving", done: ++done, total: files.length })
+    },
+  })
+}
+
+/** Publishes a copy, so that the build goes on without a journal. */
+function publishTextOnly({ project }: Workshop, unfinished: string): void {
+  const build = `${newBuildId()}t`
+  const path = indexPath(project, build)
+  try {
+    copyFileSync(unfinished, path, constants.COPYFILE_FICLONE)
+    publish(project, new Database(path), build, false)
+  } catch (error) {
+    removeDatabase(path)
+    throw error
+  }
+}

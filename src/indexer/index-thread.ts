@@ -1,0 +1,48 @@
+import { Database } from "bun:sqlite"
+import { timeInParser } from "../languages/parser"
+import type { Settings } from "../platform/settings"
+import { serveThread } from "../platform/thread"
+import { type Analysis, analyze, type ParseJob } from "./analyze"
+import { type Linked, Linker } from "./linker"
+import { type ReadFile, readFile } from "./read-file"
+
+export interface ReadJob {
+  path: string
+  knownHash?: number
+}
+
+let linker: Linker | undefined
+
+const service = {
+  read: ({ root, settings, jobs }: { root: string; settings: Settings; jobs: ReadJob[] }): (ReadFile | undefined)[] =>
+    jobs.map(({ path, knownHash }) => readFile(root, path, settings, knownHash)),
+
+  async parse({
+    timeoutMs,
+    jobs,
+  }: {
+    timeoutMs: number
+    jobs: ParseJob[]
+  }): Promise<{ results: Analysis[]; parserMs: number }> {
+    const before = timeInParser()
+    const results: Analysis[] = []
+    for (const job of jobs) results.push(await analyze(job, timeoutMs))
+    return { results, parserMs: timeInParser() - before }
+  },
+
+  /** For full builds, after which the thread is ended: what it has cached would not follow edits. */
+  link({ database, fileIds }: { database: string; fileIds: number[] }): Linked[] {
+    if (!linker) {
+      const db = new Database(database, { readonly: true })
+      db.run("PRAGMA busy_timeout = 5000")
+      linker = new Linker(db)
+    }
+    return fileIds.map((id) => linker!.link(id))
+  },
+}
+
+export type IndexService = typeof service
+
+export function runIndexThread(): void {
+  serveThread(service)
+}

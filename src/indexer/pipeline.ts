@@ -1,0 +1,86 @@
+import type { Settings } from "../platform/settings"
+import type { FileRecord } from "../store/model"
+import type { Project } from "../store/registry"
+import type { GenerationWriter } from "../store/writer"
+import { type Analysis, unparsed } from "./analyze"
+import type { Discovery, Entry } from "./discover"
+import { type ReadFile, skippedFile } from "./read-file"
+import type { ThreadPool } from "./thread-pool"
+
+export interface Progress {
+  phase: "waiting" | "scanning" | "reading" | "parsing" | "resolving" | "publishing"
+  done: number
+  total: number
+}
+
+/** What builds and updates of one project work with. */
+export interface Workshop {
+  project: Project
+  settings: Settings
+  discovery: Discovery
+  pool: ThreadPool
+  report(progress: Progress): void
+}
+
+/** Time for a grammar to load and for a busy machine, on top of what parsing may take. */
+const HANG_GRACE_MS = 5000
+
+export async function readEntries<E extends Entry & { knownHash?: number }>(
+  { project, settings, pool, report }: Workshop,
+  entries: E[],
+  take: (entry: E, read: ReadFile | undefined) => void,
+): Promise<void> {
+  for (const entry of entries) if (entry.skip) take(entry, { file: skippedFile(entry.path, entry.skip), chunks: [] })
+  const items = entries.filter((entry) => !entry.skip)
+  let done = 0
+  await pool.run({
+    items,
+    bytes: (entry) => entry.stats?.size ?? 0,
+    run: (thread, batch) =>
+      thread.call("read", {
+        root: project.root,
+        settings,
+        jobs: batch.map(({ path, knownHash }) => ({ path, knownHash })),
+      }),
+    take(entry, read) {
+      take(entry, read)
+      report({ phase: "reading", done: ++done, total: items.length })
+    },
+  })
+}
+
+/** Returns the milliseconds that the threads spent inside the parser. */
+export async function parseFiles<F extends FileRecord>(
+  { settings, pool, report }: Workshop,
+  files: F[],
+  packedText: (file: F) => Uint8Array[],
+  take: (file: F, analysis: Analysis) => void,
+): Promise<number> {
+  const timeoutMs = settings.parseTimeoutMs
+  let done = 0
+  let inParser = 0
+  await pool.run({
+    items: files,
+    bytes: (file) => file.size,
+    async run(thread, batch) {
+      const jobs = batch.map((file) => ({ path: file.path, language: file.language!, packed: packedText(file) }))
+      const { results, parserMs } = await thread.call("parse", { timeoutMs, jobs })
+      inParser += parserMs
+      return results
+    },
+    take(file, analysis) {
+      take(file, analysis)
+      report({ phase: "parsing", done: ++done, total: files.length })
+    },
+    isolate: {
+      timeoutMs: 2 * timeoutMs + HANG_GRACE_MS,
+      failed: (reason) => unparsed(`the parser failed (${reason})`),
+    },
+  })
+  return inParser
+}
+
+export function writeAnalysis(writer: GenerationWriter, fileId: number, { graph, problem }: Analysis): void {
+  if (graph) writer.addGraph(fileId, graph)
+  if (problem) writer.setState(fileId, problem.state, problem.reason)
+}

@@ -1,0 +1,76 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from "node:fs"
+import type { Language } from "../languages/language"
+import { detectLanguage } from "../languages/registry"
+import { decodeText } from "../platform/decode"
+import { systemCode } from "../platform/errors"
+import { isMissing } from "../platform/files"
+import { hash53 } from "../platform/hash"
+import type { Settings } from "../platform/settings"
+import { type ChunkRecord, type FileRecord, FileRole, FileState } from "../store/model"
+import { chunkText } from "../store/text"
+import { isMinified, roleOf } from "./roles"
+import { SECRET, withoutPrivateKeys } from "./secrets"
+
+/** A second write within one tick of a coarse file system clock would leave `stat` data as it is. */
+const TOO_RECENT_MS = 2000
+
+export interface ReadFile {
+  file: FileRecord
+  /** Absent if its bytes have the hash that the caller already knew. */
+  chunks?: ChunkRecord[]
+}
+
+/** Reads, decodes and packs a file. Undefined if it has vanished. */
+export function readFile(root: string, path: string, settings: Settings, knownHash?: number): ReadFile | undefined {
+  let read: { stats: Stats; stamp: number; bytes: Buffer }
+  try {
+    read = readBytes(`${root}/${path}`)
+  } catch (error) {
+    return isMissing(error) ? undefined : { file: skippedFile(path, `unreadable (${systemCode(error)})`), chunks: [] }
+  }
+  const { stats, stamp, bytes } = read
+  const base = { ...skippedFile(path, "binary"), size: bytes.length, mtime: stats.mtimeMs, stamp, hash: hash53(bytes) }
+  if (base.hash === knownHash) return { file: base }
+  const decoded = decodeText(bytes)
+  if (decoded === undefined) return { file: base, chunks: [] }
+  const text = withoutPrivateKeys(decoded)
+  const language = detectLanguage(path, text, settings.extensions)
+  if (text !== decoded && !language) return { file: { ...base, reason: SECRET }, chunks: [] }
+  const { chunks, lines } = chunkText(text)
+  const reason = language && reasonNotToParse(language, text, lines, settings)
+  const state = reason ? FileState.unparsed : FileState.indexed
+  const role = roleOf(path, text, lines)
+  return { file: { ...base, language: language?.name ?? null, lines, role, state, reason: reason ?? null }, chunks }
+}
+
+export function skippedFile(path: string, reason: string): FileRecord {
+  const nothing = { size: 0, mtime: 0, stamp: 0, hash: 0, language: null, lines: 0 }
+  return { path, ...nothing, role: FileRole.source, state: FileState.skipped, reason }
+}
+
+/** Equal stamps mean an unchanged file, except for 0, which means nothing. */
+export function stampOf(stats: Stats): number {
+  if (Math.abs(Date.now() - stats.ctimeMs) < TOO_RECENT_MS) return 0
+  return hash53(`${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`)
+}
+
+export function isParsable(file: FileRecord): boolean {
+  return file.language !== null && file.state === FileState.indexed
+}
+
+function readBytes(path: string): { stats: Stats; stamp: number; bytes: Buffer } {
+  // It may have become a FIFO since it was listed, and opening one blocks.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
+  try {
+    const stats = fstatSync(descriptor)
+    return { stats, stamp: stampOf(stats), bytes: stats.isFile() ? readFileSync(descriptor) : Buffer.alloc(0) }
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+function reasonNotToParse(language: Language, text: string, lines: number, settings: Settings): string | undefined {
+  if (text.length > settings.maxParseBytes)
+    return `larger than ${settings.maxParseBytes} bytes, the maxParseBytes setting`
+  return isMinified(text, lines) ? "minified" : language.declines?.(text)
+}

@@ -1,0 +1,36 @@
+import { constants, copyFileSync } from "node:fs"
+import { isCorruption, openForReading, openForWriting, readMeta, removeDatabase } from "../store/database"
+import { indexPath, type Project } from "../store/registry"
+import { retireGenerations } from "../store/retire"
+import type { Workshop } from "./pipeline"
+import { publish, recipeOf, soundPointer } from "./publish"
+import { Updater } from "./update"
+
+/** Starts a worktree's index from a sibling's and takes in the difference. False if the sibling has none that fits. */
+export async function seedFrom(workshop: Workshop, build: string, sibling: Project): Promise<boolean> {
+  const pointer = soundPointer(sibling)
+  if (!pointer?.graph) return false
+  const path = indexPath(workshop.project, build)
+  try {
+    if (!copyIndex(indexPath(sibling, pointer.build), path, recipeOf(workshop.settings))) return false
+    using db = openForWriting(path)
+    await new Updater(workshop, db).update([""])
+    retireGenerations(db, Number.MAX_SAFE_INTEGER) // they show the sibling's files
+    publish(workshop.project, db, build, true)
+    return true
+  } catch (error) {
+    removeDatabase(path)
+    if (isCorruption(error)) return false
+    throw error
+  }
+}
+
+/** An open read transaction keeps checkpoints from outrunning it, so the file and then its WAL make a sound copy. */
+function copyIndex(from: string, to: string, recipe: string): boolean {
+  using db = openForReading(from).db
+  return db.transaction(() => {
+    if (readMeta(db, "recipe") !== recipe) return false
+    for (const suffix of ["", "-wal"]) copyFileSync(from + suffix, to + suffix, constants.COPYFILE_FICLONE)
+    return true
+  })()
+}

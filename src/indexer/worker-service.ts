@@ -1,0 +1,107 @@
+import { CairnError, messageOf, systemCode } from "../platform/errors"
+import { checkpoint, isCorruption, openForWriting, readMeta } from "../store/database"
+import { corruptIndex, indexPath, type Project, readPointer } from "../store/registry"
+import { retireGenerations } from "../store/retire"
+import { type BuildCost, buildIndex } from "./full-build"
+import type { Progress, Workshop } from "./pipeline"
+import { newBuildId, recipeOf, retireBuilds } from "./publish"
+import { seedFrom } from "./seed"
+import { type UpdateCounts, Updater } from "./update"
+
+/** What a worker tells its daemon while it works. */
+export type WorkerEvent =
+  | { event: "progress"; progress: Progress }
+  | { event: "watching"; folders: [watch: number, path: string][]; exhausted: boolean }
+  | { event: "suspects"; paths: string[] }
+  | { event: "writing"; build: string }
+  | { event: "text-published" }
+
+export type WorkerService = {
+  /** A full build, unless one of `siblings` has an index to start from. */
+  build(request: { siblings: Project[] }): Promise<BuildCost | undefined>
+  /** `outdated` says that another build of cairn, or other settings, made this index. */
+  update(request: { paths: string[] }): Promise<UpdateCounts & { outdated: boolean }>
+  /** Drops what can no longer be pinned, and returns when there will be more to drop. */
+  retire(request: null): Promise<number | undefined>
+}
+
+const CHECKPOINT_AFTER_MS = 200
+const CHECKPOINT_AFTER_EDITS = 32
+const MAX_SUSPECTS = 1000
+
+export function workerService(workshop: Workshop, emit: (event: WorkerEvent) => void): WorkerService {
+  const { project, settings } = workshop
+  let updater: Updater | undefined
+  let checkpointTimer: Timer | undefined
+  let unsettledEdits = 0
+
+  const close = (): void => {
+    clearTimeout(checkpointTimer)
+    updater?.db.close()
+    updater = undefined
+  }
+  const open = (): Updater => {
+    if (!updater) {
+      updater = new Updater(workshop, openForWriting(indexPath(project, readPointer(project)!.build)))
+      checkpoint(updater.db)
+    }
+    return updater
+  }
+  /** After the reply has gone, so that no answer waits for it. */
+  const checkpointSoon = (): void => {
+    clearTimeout(checkpointTimer)
+    const settle = (): void => {
+      unsettledEdits = 0
+      if (updater) checkpoint(updater.db)
+    }
+    checkpointTimer = setTimeout(settle, ++unsettledEdits >= CHECKPOINT_AFTER_EDITS ? 0 : CHECKPOINT_AFTER_MS)
+  }
+  const explained = async <T>(work: () => Promise<T> | T): Promise<T> => {
+    try {
+      return await work()
+    } catch (error) {
+      close()
+      throw explain(project, error)
+    }
+  }
+
+  return {
+    build: ({ siblings }) =>
+      explained(async () => {
+        close()
+        const build = newBuildId()
+        emit({ event: "writing", build })
+        for (const sibling of siblings) if (await seedFrom(workshop, build, sibling)) return undefined
+        return buildIndex(workshop, build, () => emit({ event: "text-published" }))
+      }),
+    update: ({ paths }) =>
+      explained(async () => {
+        const counts = await open().update(paths, (suspects) =>
+          emit({ event: "suspects", paths: suspects.slice(0, MAX_SUSPECTS) }),
+        )
+        if (counts.changed > 0) checkpointSoon()
+        return { ...counts, outdated: readMeta(open().db, "recipe") !== recipeOf(settings) }
+      }),
+    retire: () =>
+      explained(() => {
+        const cutoff = Date.now() - settings.snapshotTtlMs
+        const oldest = [retireGenerations(open().db, cutoff), retireBuilds(project, cutoff)].filter(
+          (at) => at !== undefined,
+        )
+        checkpoint(open().db)
+        return oldest.length > 0 ? Math.min(...oldest) + settings.snapshotTtlMs : undefined
+      }),
+  }
+}
+
+function explain(project: Project, error: unknown): CairnError {
+  if (error instanceof CairnError) return error
+  if (/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|ENOSPC|EDQUOT)$/.test(systemCode(error))) {
+    return new CairnError(
+      "build_failed",
+      `the disk that holds ${project.folder} is full; free some space and index again`,
+    )
+  }
+  if (isCorruption(error)) return corruptIndex(project, error)
+  return new CairnError("build_failed", `indexing ${project.name} failed: ${messageOf(error)}`)
+}

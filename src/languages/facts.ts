@@ -1,0 +1,134 @@
+import type { Expr } from "./expr"
+
+export const TYPE_KINDS = ["class", "interface", "struct", "enum", "trait", "type"] as const
+export const CALLABLE_KINDS = ["function", "method", "constructor", "macro"] as const
+export const VALUE_KINDS = ["variable", "constant", "field", "property", "variant"] as const
+/** `impl` adds members to a type that is declared elsewhere; `section` and `key` outline documents and data. */
+export const SYMBOL_KINDS = [
+  ...TYPE_KINDS,
+  ...CALLABLE_KINDS,
+  ...VALUE_KINDS,
+  "module",
+  "impl",
+  "section",
+  "key",
+] as const
+export type SymbolKind = (typeof SYMBOL_KINDS)[number]
+
+const among = (kinds: readonly string[]): ((kind: string) => boolean) => {
+  const set = new Set(kinds)
+  return (kind) => set.has(kind)
+}
+export const isTypeKind = among(TYPE_KINDS)
+export const isCallableKind = among(CALLABLE_KINDS)
+export const isValueKind = among(VALUE_KINDS)
+
+export const Flag = {
+  /** Part of the public interface, so code outside the project may use it. */
+  exported: 1,
+  /** Declared inside a function body. */
+  local: 2,
+  decorated: 4,
+  /** A signature without a body: an interface's method, an overload, a prototype. */
+  abstract: 8,
+  /** Other files cannot name it. */
+  private: 16,
+  static: 32,
+  /** Its last parameter takes any number of arguments. */
+  variadic: 64,
+  /** Its first parameter is the receiver, which a call on an instance does not pass. */
+  explicitSelf: 128,
+} as const
+
+/** A declaration, as resolution sees it. It holds no position, so moving it changes nothing for other files. */
+export interface Decl {
+  name: string
+  kind: SymbolKind
+  /** The index of the enclosing declaration, or -1. */
+  parent: number
+  flags: number
+  /** A variable's value, a function's result or an alias's target. */
+  type?: Expr
+  params?: Expr[]
+  /** How many of `params` have no default. */
+  required?: number
+  typeParams?: string[]
+  bases?: Expr[]
+  /** The shared space, such as a package, in which other files find it by name. */
+  space?: string
+  /** The shared space that holds more of its members, declared elsewhere. */
+  opens?: string
+  /** For a member or `impl` declared outside its type: that type. It tells apart types that open the same space. */
+  owner?: Expr
+  /** What its qualified name starts with, where `parent` does not say. */
+  container?: string
+}
+
+export interface Located {
+  /** Its position in the file's declarations. */
+  index: number
+  /** The line of its name. */
+  line: number
+  startLine: number
+  endLine: number
+  /** Offsets of its text, doc comment included. */
+  start: number
+  end: number
+  signature: string
+  doc: string | undefined
+}
+
+export type Declared = Decl & Located
+
+/** A name that an import or export introduces. The name `*` brings in every member of `value`. */
+export interface Binding {
+  name: string
+  value: Expr
+  /** The index of the declaration in which it stands, or -1. */
+  scope: number
+  visible: "inside" | "outside" | "both"
+}
+
+/** All that other files can see of a file. */
+export interface Surface {
+  language: string
+  decls: Decl[]
+  bindings: Binding[]
+  /** Shared spaces whose names are in scope throughout the file, nearest first. */
+  spaces: string[]
+}
+
+export interface Ref {
+  kind: "call" | "reference" | "import"
+  line: number
+  /** The index of the enclosing declaration, or -1. */
+  source: number
+  /** For a call, the `call` expression. */
+  target: Expr
+}
+
+/** What only the file's own resolution needs. */
+export interface Body {
+  refs: Ref[]
+  /** The line of each declaration. */
+  lines: number[]
+}
+
+export interface Facts extends Surface {
+  decls: Declared[]
+  refs: Ref[]
+}
+
+/** Each declaration's qualified name, less its own name. */
+export function containersOf(decls: Decl[]): string[] {
+  const containers: string[] = []
+  for (const decl of decls) {
+    const parent = decls[decl.parent]
+    containers.push(decl.container ?? (parent ? qualify(containers[decl.parent]!, parent.name) : ""))
+  }
+  return containers
+}
+
+export function qualify(container: string, name: string): string {
+  return container ? `${container}.${name}` : name
+}

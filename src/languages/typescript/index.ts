@@ -1,0 +1,25 @@
+import javascriptGrammar from "tree-sitter-javascript/tree-sitter-javascript.wasm" with { type: "file" }
+import tsxGrammar from "tree-sitter-typescript/tree-sitter-tsx.wasm" with { type: "file" }
+import typescriptGrammar from "tree-sitter-typescript/tree-sitter-typescript.wasm" with { type: "file" }
+import type { Language } from "../language"
+import { TypeScriptExtractor } from "./extractor"
+import { typescriptRules } from "./rules"
+
+export const typescript: Language = {
+  name: "typescript",
+  extensions: [".ts", ".mts", ".cts"],
+  interpreters: ["bun", "deno", "tsx", "ts-node"],
+  grammar: typescriptGrammar,
+  extract: (root, facts) => new TypeScriptExtractor(facts).visit(root),
+  rules: typescriptRules,
+}
+
+export const tsx: Language = { ...typescript, name: "tsx", extensions: [".tsx"], interpreters: [], grammar: tsxGrammar }
+
+export const javascript: Language = {
+  ...typescript,
+  name: "javascript",
+  extensions: [".js", ".mjs", ".cjs", ".jsx"],
+  interpreters: ["node", "nodejs"],
+  grammar: javascriptGrammar,
+}

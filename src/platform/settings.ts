@@ -1,0 +1,91 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser"
+import * as v from "valibot"
+import { CairnError } from "./errors"
+import { readText } from "./files"
+import type { Home } from "./home"
+
+const MINUTE = 60_000
+const MIB = 1024 * 1024
+export const SETTINGS_VERSION = 1
+
+const count = (fallback: number, description: string) =>
+  v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.description(description)), fallback)
+const flag = (description: string) => v.optional(v.pipe(v.boolean(), v.description(description)), false)
+
+export const settingsSchema = v.object({
+  watch: v.optional(
+    v.pipe(v.picklist(["auto", "sweep"]), v.description("`sweep` compares `stat` data even where inotify works")),
+    "auto",
+  ),
+  followLinks: flag("Index what symbolic links lead to outside the project"),
+  extensions: v.optional(
+    v.pipe(v.record(v.string(), v.string()), v.description('Extra extensions, such as `{".inc": "php"}`')),
+    {},
+  ),
+  maxFileBytes: count(64 * MIB, "Larger files are skipped"),
+  maxParseBytes: count(2 * MIB, "Larger files are searchable, but not parsed"),
+  maxFiles: count(1_000_000, "A project with more files is refused"),
+  parseTimeoutMs: count(10_000, "Time for parsing one file"),
+  textFirstBytes: count(32 * MIB, "A first build of more text than this publishes the text before the graph"),
+  buildWaitMs: count(20_000, "How long a question waits for a first build before it answers `building`"),
+  freshWaitMs: count(2000, "How long a question waits for pending edits before it lists them as stale"),
+  sweepBudgetMs: count(250, "Where a sweep takes longer, sweeps are throttled and answers give their age"),
+  queryTimeoutMs: count(15_000, "Deadline of one query"),
+  snapshotTtlMs: count(10 * MINUTE, "How long a superseded snapshot can still be pinned"),
+  daemonIdleMs: count(30 * MINUTE, "A daemon that a client started exits after this long unused"),
+  watchIdleMs: count(30 * MINUTE, "A project is no longer watched after this long unused"),
+  workerIdleMs: count(MINUTE, "Index workers and read threads end after this long unused"),
+  maxBodyBytes: count(4 * MIB, "Largest request body"),
+  maxConcurrentCalls: count(256, "Further calls are refused as `busy`"),
+  maxLogBytes: count(MIB, "The log is rotated at this size"),
+  privateImage: flag("Start workers from a private link to the binary, as is done where there is no `/proc`"),
+})
+
+export type Settings = v.InferOutput<typeof settingsSchema>
+export const SETTING_NAMES = Object.keys(settingsSchema.entries) as (keyof Settings)[]
+
+/** Defaults, then `config.json`, then the environment. */
+export function loadSettings(home: Home): Settings {
+  const stored = readStoredSettings(home)
+  checkSettings(stored, (name) => `${name} in ${home.settings}`)
+  const overrides = SETTING_NAMES.flatMap((name) => {
+    const text = process.env[environmentName(name)]
+    return text ? [[name, parseSettingValue(name, text)]] : []
+  })
+  return checkSettings({ ...stored, ...Object.fromEntries(overrides) }, environmentName)
+}
+
+export function readStoredSettings(home: Home): Record<string, unknown> {
+  const text = readText(home.settings) ?? ""
+  const errors: ParseError[] = []
+  const stored: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
+  const [error] = errors
+  if (error || typeof stored !== "object" || Array.isArray(stored)) {
+    const line = text.slice(0, error?.offset ?? 0).split("\n").length
+    const cause = error ? printParseErrorCode(error.error) : "not an object"
+    throw new CairnError("invalid_argument", `${home.settings}:${line} is not valid JSON (${cause}); fix or remove it`)
+  }
+  return stored as Record<string, unknown>
+}
+
+export function checkSettings(values: Record<string, unknown>, describe: (name: string) => string): Settings {
+  const result = v.safeParse(settingsSchema, values)
+  if (result.success) return result.output
+  const [issue] = result.issues
+  const name = describe(String(issue.path?.[0]?.key))
+  throw new CairnError("invalid_argument", `${name} is ${issue.received}; it must be ${issue.expected ?? issue.type}`)
+}
+
+/** A value as it is typed in a variable or on the command line. */
+export function parseSettingValue(name: keyof Settings, text: string): unknown {
+  if (typeof settingsSchema.entries[name].default === "boolean" && /^[01]$/.test(text)) return text === "1"
+  try {
+    return JSON.parse(text)
+  } catch {
+    return text
+  }
+}
+
+export function environmentName(setting: string): string {
+  return `CAIRN_${setting.replace(/[A-Z]/g, "_$&").toUpperCase()}`
+}

@@ -1,0 +1,98 @@
+import { Family } from "../../store/keys"
+import { PostingsReader } from "../../store/postings"
+import { live } from "../../store/schema"
+import type { Snapshot } from "../../store/snapshot"
+import { unpackText } from "../../store/text"
+import type { SymbolRow } from "../symbols"
+import { candidateChunks } from "./candidates"
+import type { Pattern } from "./pattern"
+
+export interface Hit {
+  file: string
+  fileId: number
+  line: number
+  text: string
+}
+
+export interface TextSearch {
+  pattern: Pattern
+  accept(path: string): boolean
+  /** Their lines come first, where they match. */
+  definitions: SymbolRow[]
+  /** How many hits the caller will use. More are only counted. */
+  needed: number
+}
+
+/** Once the caller has its hits, counting goes on through this much more text. */
+const COUNTING_BYTES = 4 * 1024 * 1024
+
+type Chunk = [id: number, firstLine: number, fileId: number, path: string]
+
+/** Matching lines: definitions, then production code, tests and generated files, each by path and line. */
+export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[]; total: number; exact: boolean } {
+  const chunks = chunksToScan(snapshot, search.pattern).filter(([, , , path]) => search.accept(path))
+  const read = snapshot.db.query<{ text: Uint8Array }, [number]>("SELECT text FROM chunks WHERE id = ?")
+  const textOf = ([id]: Chunk): string => unpackText(read.get(id)!.text)
+  const defined = new Map(
+    [...Map.groupBy(search.definitions, ({ fileId }) => fileId)].map(([id, symbols]) => [
+      id,
+      new Set(symbols.map(({ line }) => line)),
+    ]),
+  )
+  const hits: Hit[] = []
+  let total = 0
+  let counted = 0
+  for (const ofDefinitions of [true, false]) {
+    for (const chunk of ofDefinitions ? chunks.filter(([, , fileId]) => defined.has(fileId)) : chunks) {
+      if (total > search.needed && counted > COUNTING_BYTES) return { hits, total, exact: false }
+      const [, firstLine, fileId, file] = chunk
+      const text = textOf(chunk)
+      const definitionLines = defined.get(fileId)
+      forEachMatch(text, search.pattern, (offset, start, end) => {
+        const line = firstLine + offset
+        if ((definitionLines?.has(line) ?? false) !== ofDefinitions) return
+        if (total++ < search.needed) hits.push({ file, fileId, line, text: text.slice(start, end) })
+      })
+      if (total > search.needed) counted += text.length
+    }
+  }
+  return { hits, total, exact: true }
+}
+
+function chunksToScan(snapshot: Snapshot, pattern: Pattern): Chunk[] {
+  const candidates = candidateChunks(new PostingsReader(snapshot.db, Family.trigrams), pattern.plan)
+  const select = "SELECT c.id, c.first_line, f.id, f.path"
+  const rest = `WHERE ${live("f")} ORDER BY f.role, f.path, c.first_line`
+  return candidates
+    ? snapshot.values<Chunk>(
+        `${select} FROM json_each($ids) j CROSS JOIN chunks c ON c.id = j.value CROSS JOIN files f ON f.id = c.file_id ${rest}`,
+        { ids: JSON.stringify(candidates) },
+      )
+    : snapshot.values<Chunk>(`${select} FROM files f CROSS JOIN chunks c ON c.file_id = f.id ${rest}`)
+}
+
+/** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */
+function forEachMatch(
+  text: string,
+  { line, scout }: Pattern,
+  found: (before: number, start: number, end: number) => void,
+): void {
+  // To a scout, these end a line too, so its `.` would stop at them.
+  const finder = scout && !(scout.source.includes(".") && /[\r\u2028\u2029]/.test(text)) ? scout : undefined
+  for (let start = 0, before = 0; start < text.length; before++) {
+    let end = text.indexOf("\n", start)
+    if (finder) {
+      finder.lastIndex = start
+      const index = finder.exec(text)?.index
+      if (index === undefined) return
+      for (; end >= 0 && end < index; before++) {
+        start = end + 1
+        end = text.indexOf("\n", start)
+      }
+      if (start >= text.length) return
+    }
+    if (end < 0) end = text.length
+    if (line.test(text.slice(start, end))) found(before, start, end)
+    start = end + 1
+  }
+}

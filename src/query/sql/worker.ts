@@ -1,0 +1,1 @@
+export async function runSqlWorker(): Promise<void> {}

@@ -1,0 +1,79 @@
+import { distance } from "fastest-levenshtein"
+import { termsOf } from "../platform/words"
+import { Family, WordField, wordKey } from "../store/keys"
+import { PostingsReader } from "../store/postings"
+import type { Snapshot } from "../store/snapshot"
+import { intersect } from "./search/candidates"
+import { byImportance, qualifiedName, type SymbolRow, symbolsByIds, symbolsSpelled, symbolsWhere } from "./symbols"
+
+export type Match = "exact" | "prefix" | "words" | "fuzzy"
+
+/** Sorts after every character that a name can go on with. */
+const LAST_CHARACTER = "\u{10FFFF}"
+
+/** Symbols like `query` that pass `accept`: the exact ones, by prefix, by words, and failing all those by spelling. */
+export function symbolsLike(
+  snapshot: Snapshot,
+  query: string,
+  exact: SymbolRow[],
+  accept: (symbol: SymbolRow) => boolean,
+): { symbol: SymbolRow; match: Match }[] {
+  const found = new Map<number, { symbol: SymbolRow; match: Match }>()
+  const add = (symbols: SymbolRow[], match: Match): void => {
+    for (const symbol of symbols) if (!found.has(symbol.id) && accept(symbol)) found.set(symbol.id, { symbol, match })
+  }
+  const shortestFirst = (one: SymbolRow, other: SymbolRow): number =>
+    one.role - other.role || one.name.length - other.name.length || byImportance(one, other)
+  add(exact, "exact")
+  const range = { from: query, to: query + LAST_CHARACTER }
+  add(
+    symbolsWhere(snapshot, "s.name >= $from COLLATE NOCASE AND s.name < $to COLLATE NOCASE", range).sort(shortestFirst),
+    "prefix",
+  )
+  add(withWords(snapshot, query).sort(shortestFirst), "words")
+  if (found.size === 0) add(spelledAlike(snapshot, query), "fuzzy")
+  return [...found.values()]
+}
+
+export function symbolsMatching(snapshot: Snapshot, pattern: RegExp, kind: string | undefined): SymbolRow[] {
+  const rows = snapshot.values<[number, string]>("SELECT id, name FROM symbols WHERE $kind IS NULL OR kind = $kind", {
+    kind: kind ?? null,
+  })
+  return symbolsByIds(
+    snapshot,
+    rows.flatMap(([id, name]) => (pattern.test(name) ? id : [])),
+  ).sort(byImportance)
+}
+
+export function nearNames(snapshot: Snapshot, name: string): string[] {
+  const alike = [
+    ...symbolsSpelled(snapshot, name),
+    ...spelledAlike(snapshot, name),
+    ...withWords(snapshot, name).sort(byImportance),
+  ]
+  return [...new Set(alike.map(qualifiedName))].slice(0, 5)
+}
+
+/** Symbols whose names hold every word of the query. */
+function withWords(snapshot: Snapshot, query: string): SymbolRow[] {
+  const terms = termsOf(query).filter((term) => !/^\d+$/.test(term))
+  if (terms.length === 0) return []
+  const postings = new PostingsReader(snapshot.db, Family.words)
+  const ids = terms.map((term) => postings.list(wordKey(term, WordField.name)).documents()).reduce(intersect)
+  return symbolsByIds(snapshot, ids).filter((symbol) => new Set(terms).isSubsetOf(new Set(termsOf(symbol.name))))
+}
+
+function spelledAlike(snapshot: Snapshot, query: string): SymbolRow[] {
+  const allowed = query.length < 4 ? 0 : query.length < 6 ? 1 : query.length < 12 ? 2 : 3
+  const lower = query.toLowerCase()
+  return snapshot
+    .values<[string]>("SELECT DISTINCT name COLLATE NOCASE FROM symbols WHERE length(name) BETWEEN $least AND $most", {
+      least: query.length - allowed,
+      most: query.length + allowed,
+    })
+    .map(([name]) => ({ name, edits: distance(name.toLowerCase(), lower) }))
+    .filter(({ edits }) => edits <= allowed)
+    .sort((one, other) => one.edits - other.edits)
+    .slice(0, 20)
+    .flatMap(({ name }) => symbolsSpelled(snapshot, name).sort(byImportance))
+}

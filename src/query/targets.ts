@@ -1,0 +1,76 @@
+import { CairnError } from "../platform/errors"
+import type { Snapshot } from "../store/snapshot"
+import { filesNamed } from "./files"
+import { nearNames } from "./symbol-search"
+import {
+  byImportance,
+  enclosingSymbol,
+  qualifiedName,
+  type SymbolRow,
+  symbolByKey,
+  symbolsInFile,
+  symbolsSpelled,
+} from "./symbols"
+
+/** Every definition that `name`, `Type.name`, `Type::name`, `file:name`, `file:line` or an id stands for. */
+export function findSymbols(snapshot: Snapshot, written: string): SymbolRow[] {
+  const target = written.trim().replace(/(?<=\w)\(\)$/, "")
+  const byId = /^#[0-9a-z]{6,11}$/.test(target) && symbolByKey(snapshot, Number.parseInt(target.slice(1), 36))
+  if (byId) return [byId]
+  const found = byName(snapshot, target)
+  return (found.length > 0 ? found : byFile(snapshot, target)).sort(byImportance)
+}
+
+/** Like `findSymbols`, but a miss is `not_found`, with the nearest names. */
+export function requireSymbols(snapshot: Snapshot, target: string): SymbolRow[] {
+  const symbols = findSymbols(snapshot, target)
+  if (symbols.length === 0) throw missingSymbol(snapshot, target)
+  return symbols
+}
+
+export function missingSymbol(snapshot: Snapshot, target: string): CairnError {
+  const near = nearNames(snapshot, target.split(/[.:#]/).at(-1) || target)
+  const hint = near.length > 0 ? `near names: ${near.join(", ")}` : "search_code finds text that is not a symbol"
+  return new CairnError("not_found", `symbol ${target} not found; ${hint}`)
+}
+
+function byName(snapshot: Snapshot, target: string): SymbolRow[] {
+  const dotted = dottedForm(target)
+  // A name may itself hold dots, as a heading or a key can, so every tail is tried.
+  const tails = [...dotted.matchAll(/^|(?<=\.)/g)].map(({ index }) => dotted.slice(index))
+  const candidates = [...new Set([target, ...tails])].flatMap((name) => symbolsSpelled(snapshot, name))
+  const found = matching(candidates, target)
+  if (found.length > 0 || tails.length < 2) return found
+  // `package.Name` and `module::name`: the qualifier names a file or a folder.
+  const qualifier = dotted.split(".").at(-2)!
+  const inModule = new RegExp(`(^|/)${RegExp.escape(qualifier)}(\\.\\w+|/[^/]+)$`)
+  return matching(candidates, tails.at(-1)!).filter((symbol) => inModule.test(symbol.file))
+}
+
+function byFile(snapshot: Snapshot, target: string): SymbolRow[] {
+  for (const { index } of target.matchAll(/(?<!:):/g)) {
+    const rest = target.slice(index).replace(/^::?/, "")
+    const line = rest.match(/^(\d+)(?:[-:]\d+)?$/)?.[1]
+    const found = filesNamed(snapshot, target.slice(0, index)).flatMap((file) => {
+      const symbols = symbolsInFile(snapshot, file.id)
+      if (!line) return matching(symbols, rest)
+      return symbols.find((symbol) => symbol.line === Number(line)) ?? enclosingSymbol(symbols, Number(line)) ?? []
+    })
+    if (found.length > 0) return found
+  }
+  return []
+}
+
+/** Those whose qualified names end with `target`: in its own case if there are any, and `impl` blocks last of all. */
+function matching(symbols: SymbolRow[], target: string): SymbolRow[] {
+  const tail = `.${dottedForm(target)}`
+  const names = symbols.map((symbol) => `.${dottedForm(qualifiedName(symbol))}`)
+  const exact = symbols.filter((_, at) => names[at]!.endsWith(tail))
+  const found =
+    exact.length > 0 ? exact : symbols.filter((_, at) => names[at]!.toLowerCase().endsWith(tail.toLowerCase()))
+  return found.some(({ kind }) => kind !== "impl") ? found.filter(({ kind }) => kind !== "impl") : found
+}
+
+function dottedForm(name: string): string {
+  return name.replace(/::|->|\\|(?<=\w)#/g, ".")
+}

@@ -1,0 +1,13 @@
+/** Names for everything that a file's resolution can depend on. */
+export const LookupKey = {
+  /** Whether the file exists and is parsed, and its wildcard imports and spaces. */
+  file: (path: string): string => `f${path}`,
+  /** A file's top-level declarations and bindings of one name, with all their members. */
+  fileName: (path: string, name: string): string => `n${path}\0${name}`,
+  spaceName: (space: string, name: string): string => `s${space}\0${name}`,
+  /** Whether anything is declared in the space. */
+  space: (space: string): string => `e${space}`,
+  manifest: (path: string): string => `m${path}`,
+  named: (basename: string): string => `b${basename}`,
+  folder: (folder: string): string => `d${folder}`,
+}

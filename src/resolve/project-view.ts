@@ -1,0 +1,128 @@
+import type { Surface } from "../languages/facts"
+import { languageNamed } from "../languages/registry"
+import type { Sym, Workspace } from "../languages/rules"
+import { hash32 } from "../platform/hash"
+import { LookupKey } from "./lookup-keys"
+import { FileScopes } from "./scopes"
+
+/** The project's live files, however they are stored. */
+export interface ProjectSource {
+  exists(path: string): boolean
+  surface(path: string): Surface | undefined
+  text(path: string): string | undefined
+  named(basename: string): string[]
+  filesIn(folder: string): string[]
+  /** The paths, sorted, of files that may declare `name` in `space`. */
+  providers(space: string, name: string): string[]
+  hasSpace(space: string): boolean
+}
+
+/** Bounds the memory of the surfaces that are kept between files. */
+const MAX_CACHED_DECLS = 150_000
+
+/** The project as resolution sees it: cached, and with a record of everything that the current file asked. */
+export class ProjectView implements Workspace {
+  private asked = new Set<string>()
+  private readonly files = new Map<string, FileScopes | undefined>()
+  private readonly spaces = new Map<string, Sym[]>()
+  private readonly memos = new Map<string, { value: unknown; asked: Set<string> }>()
+  private cachedDecls = 0
+
+  constructor(private readonly source: ProjectSource) {}
+
+  /** Runs one file's resolution, and returns the sorted hashes of what it looked up. */
+  track<T>(resolve: () => T): { result: T; lookups: Int32Array } {
+    if (this.cachedDecls > MAX_CACHED_DECLS) this.evict()
+    this.asked = new Set()
+    const result = resolve()
+    return { result, lookups: Int32Array.from(this.asked, (key) => hash32(key)).sort() }
+  }
+
+  /** Drops what was derived from files that have changed. */
+  forget(paths: Iterable<string>): void {
+    for (const path of paths) {
+      this.cachedDecls -= this.files.get(path)?.surface.decls.length ?? 0
+      this.files.delete(path)
+    }
+    this.spaces.clear()
+    this.memos.clear()
+  }
+
+  note(key: string): void {
+    this.asked.add(key)
+  }
+
+  file(path: string): FileScopes | undefined {
+    this.note(LookupKey.file(path))
+    return this.load(path)
+  }
+
+  inSpace(space: string, name: string): Sym[] {
+    const key = LookupKey.spaceName(space, name)
+    this.note(key)
+    let symbols = this.spaces.get(key)
+    if (!symbols) {
+      symbols = this.source.providers(space, name).flatMap((path) => this.load(path)?.published(space, name) ?? [])
+      this.spaces.set(key, symbols)
+    }
+    return symbols
+  }
+
+  hasSpace(space: string): boolean {
+    const key = LookupKey.space(space)
+    return this.memo(key, () => this.answer(key, this.source.hasSpace(space)))
+  }
+
+  exists(path: string): boolean {
+    return this.answer(LookupKey.file(path), this.source.exists(path))
+  }
+
+  manifest(path: string): string | undefined {
+    return this.answer(LookupKey.manifest(path), this.source.text(path))
+  }
+
+  named(basename: string): string[] {
+    return this.answer(LookupKey.named(basename), this.source.named(basename))
+  }
+
+  filesIn(folder: string): string[] {
+    return this.answer(LookupKey.folder(folder), this.source.filesIn(folder))
+  }
+
+  memo<T>(key: string, derive: () => T): T {
+    let memo = this.memos.get(key)
+    if (!memo) {
+      const outer = this.asked
+      const asked = new Set<string>()
+      this.asked = asked
+      try {
+        memo = { value: derive(), asked }
+      } finally {
+        this.asked = outer
+      }
+      this.memos.set(key, memo)
+    }
+    for (const asked of memo.asked) this.asked.add(asked)
+    return memo.value as T
+  }
+
+  private answer<T>(key: string, value: T): T {
+    this.note(key)
+    return value
+  }
+
+  private load(path: string): FileScopes | undefined {
+    if (this.files.has(path)) return this.files.get(path)
+    const surface = this.source.surface(path)
+    const file = surface && new FileScopes(path, surface, languageNamed(surface.language)!.rules)
+    this.files.set(path, file)
+    this.cachedDecls += surface?.decls.length ?? 0
+    return file
+  }
+
+  /** Only between files, since symbols compare by identity. The files loaded first go first. */
+  private evict(): void {
+    const oldest = [...this.files.keys()]
+    this.forget(oldest.slice(0, oldest.length / 2))
+  }
+}

@@ -1,0 +1,95 @@
+import { type Binding, containersOf, type Decl, qualify, type Surface } from "../languages/facts"
+import type { Rules, SourceFile, Sym } from "../languages/rules"
+import { LookupKey } from "./lookup-keys"
+
+const NONE: never[] = []
+/** The name under which an `impl` is published in its type's space. */
+export const IMPL = "#impl"
+
+/** A file's surface, indexed by scope and name. */
+export class FileScopes implements SourceFile {
+  readonly symbols: Sym[]
+  private readonly declared = new Map<number, Map<string, Sym[]>>()
+  private readonly bound = new Map<number, Map<string, Binding[]>>()
+  private readonly dependencyKeys: string[] = []
+  private identities: Identity[] | undefined
+
+  constructor(
+    readonly path: string,
+    readonly surface: Surface,
+    readonly rules: Rules,
+  ) {
+    this.symbols = surface.decls.map((decl, index) => ({ file: this, index, decl }))
+    for (const symbol of this.symbols) {
+      // A member declared outside its type is found through its space, not by its bare name.
+      const outOfLine = symbol.decl.kind === "impl" || (symbol.decl.container !== undefined && symbol.decl.space)
+      if (!outOfLine) add(this.declared, symbol.decl.parent, symbol.decl.name, symbol)
+    }
+    for (const binding of surface.bindings) add(this.bound, binding.scope, binding.name, binding)
+  }
+
+  declaredIn(scope: number, name: string): Sym[] {
+    return this.declared.get(scope)?.get(name) ?? NONE
+  }
+
+  childrenOf(scope: number): Sym[] {
+    return [...(this.declared.get(scope)?.values() ?? [])].flat()
+  }
+
+  boundIn(scope: number, name: string): Binding[] {
+    return this.bound.get(scope)?.get(name) ?? NONE
+  }
+
+  published(space: string, name: string): Sym[] {
+    return this.symbols.filter(({ decl }) => decl.space === space && publishedName(decl) === name)
+  }
+
+  /** The lookup key that changes whenever the declaration at `index` does. */
+  dependencyKey(index: number): string {
+    this.dependencyKeys[index] ??= LookupKey.fileName(this.path, outermost(this.surface.decls, index).name)
+    return this.dependencyKeys[index]
+  }
+
+  identity(index: number): Identity {
+    this.identities ??= identitiesOf(this.surface.decls)
+    return this.identities[index]!
+  }
+}
+
+/** The resolver makes every `SourceFile` that rules ever see. */
+export const scopesOf = (file: SourceFile): FileScopes => file as FileScopes
+
+export function publishedName(decl: Decl): string {
+  return decl.kind === "impl" ? IMPL : decl.name
+}
+
+export function outermost(decls: Decl[], index: number): Decl {
+  let decl = decls[index]!
+  while (decl.parent >= 0) decl = decls[decl.parent]!
+  return decl
+}
+
+/** With its file's path, this names a declaration across edits. */
+export interface Identity {
+  container: string
+  qualifiedName: string
+  duplicate: number
+}
+
+export function identitiesOf(decls: Decl[]): Identity[] {
+  const seen = new Map<string, number>()
+  return containersOf(decls).map((container, index) => {
+    const qualifiedName = qualify(container, decls[index]!.name)
+    const duplicate = seen.get(qualifiedName) ?? 0
+    seen.set(qualifiedName, duplicate + 1)
+    return { container, qualifiedName, duplicate }
+  })
+}
+
+function add<T>(scopes: Map<number, Map<string, T[]>>, scope: number, name: string, entry: T): void {
+  const names = scopes.get(scope) ?? new Map<string, T[]>()
+  scopes.set(scope, names)
+  const entries = names.get(name)
+  if (entries) entries.push(entry)
+  else names.set(name, [entry])
+}

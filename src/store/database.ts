@@ -1,0 +1,94 @@
+import { constants, Database } from "bun:sqlite"
+import { rmSync, statSync } from "node:fs"
+import { systemCode } from "../platform/errors"
+
+// The default of 20 is fewer statements than a reader or a writer uses.
+Database.MAX_QUERY_CACHE_SIZE = 256
+
+export function createDatabase(path: string): Database {
+  const db = new Database(path, { create: true, strict: true })
+  db.run("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL")
+  return forBulkLoad(db)
+}
+
+/** Nobody reads a build before it is published and a crash abandons it, so it needs no journal. */
+export function forBulkLoad(db: Database): Database {
+  db.run("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32000")
+  return db
+}
+
+export function openForWriting(path: string): Database {
+  const db = new Database(path, { readwrite: true, strict: true })
+  try {
+    db.run("PRAGMA busy_timeout = 5000")
+    enableWal(db)
+    db.run("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000")
+    return db
+  } catch (error) {
+    db.close()
+    throw error
+  }
+}
+
+/** Readers that write nothing need both sidecar files, so they are created now and outlive the connection. */
+export function enableWal(db: Database): void {
+  db.run("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 0")
+  db.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1)
+  db.query("SELECT count(*) FROM meta").get()
+}
+
+/** Empties the WAL unless a reader is in the way; the next edit tries again. */
+export function checkpoint(db: Database): void {
+  db.run("PRAGMA busy_timeout = 50")
+  db.query("PRAGMA wal_checkpoint(TRUNCATE)").get()
+  db.run("PRAGMA busy_timeout = 5000")
+}
+
+export interface ReadConnection {
+  db: Database
+  /** Set for a copy without sidecars, which is read without locks: true while it has not changed since it was opened. */
+  unchanged?: () => boolean
+}
+
+/** Opens an index without changing a byte of it or of its sidecars. */
+export function openForReading(path: string): ReadConnection {
+  const state = (): string => [path, `${path}-wal`].map((file) => describe(file)).join()
+  const before = state()
+  const [wal, shm] = ["-wal", "-shm"].map((suffix) => statSync(path + suffix, { throwIfNoEntry: false }))
+  const bare = !wal || !shm
+  if (bare && wal?.size) throw Object.assign(new Error("its -shm file is missing"), { code: "SQLITE_CORRUPT" })
+  const uri = `file:${path.split("/").map(encodeURIComponent).join("/")}?mode=ro&${bare ? "immutable" : "readonly_shm"}=1`
+  const db = new Database(uri, constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI)
+  db.run("PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY")
+  return { db, unchanged: bare ? () => state() === before : undefined }
+}
+
+function describe(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  return `${stats?.size}:${stats?.mtimeMs}`
+}
+
+export function isCorruption(error: unknown): boolean {
+  return (
+    /^SQLITE_(CORRUPT|NOTADB|CANTOPEN|IOERR_SHORT_READ)|^ERR_ZSTD/.test(systemCode(error)) ||
+    /^no such table: meta/.test((error as Error)?.message)
+  )
+}
+
+export const SIDECARS = ["", "-wal", "-shm"]
+
+export function removeDatabase(path: string): void {
+  for (const suffix of SIDECARS) rmSync(path + suffix, { force: true })
+}
+
+export function databaseBytes(path: string): number {
+  return SIDECARS.reduce((sum, suffix) => sum + (statSync(path + suffix, { throwIfNoEntry: false })?.size ?? 0), 0)
+}
+
+export function readMeta<T extends number | string>(db: Database, key: string): T | undefined {
+  return db.query<{ value: T }, [string]>("SELECT value FROM meta WHERE key = ?").get(key)?.value
+}
+
+export function writeMeta(db: Database, key: string, value: number | string): void {
+  db.query("INSERT OR REPLACE INTO meta VALUES (?, ?)").run(key, value)
+}

@@ -1,0 +1,99 @@
+import { hash53 } from "../platform/hash"
+
+// These numbers are stored. Add to them; never renumber.
+
+export const FileRole = { source: 0, test: 1, generated: 2 } as const
+export type FileRole = (typeof FileRole)[keyof typeof FileRole]
+
+/** `partial` has symbols but lost some to a syntax error; `unparsed` is searchable only; `skipped` has no text. */
+export const FileState = { indexed: 0, partial: 1, unparsed: 2, skipped: 3 } as const
+export type FileState = (typeof FileState)[keyof typeof FileState]
+
+export const EdgeKind = {
+  call: 0,
+  reference: 1,
+  extends: 2,
+  implements: 3,
+  overrides: 4,
+  import: 5,
+} as const
+export type EdgeKind = (typeof EdgeKind)[keyof typeof EdgeKind]
+
+/** An `external` edge is known to leave the project; an `unresolved` one could go anywhere. Neither has a target. */
+export const Confidence = { certain: 0, guess: 1, unresolved: 2, external: 3 } as const
+export type Confidence = (typeof Confidence)[keyof typeof Confidence]
+
+export const SymbolFlag = { exported: 1, local: 2, decorated: 4, abstract: 8 } as const
+
+/** The name of a stored number, such as "guess" for `Confidence.guess`. */
+export function labelOf<T extends Record<string, number>>(table: T, value: number): keyof T & string {
+  return Object.keys(table).find((label) => table[label] === value)!
+}
+
+export const symbolKey = (path: string, qualifiedName: string, duplicate: number): number =>
+  hash53(`${path}\0${qualifiedName}\0${duplicate}`)
+export const fileKey = (path: string): number => hash53(`file\0${path}`)
+export const nameKey = (name: string): number => hash53(`name\0${name}`)
+
+export interface FileRecord {
+  path: string
+  size: number
+  mtime: number
+  stamp: number
+  hash: number
+  language: string | null
+  lines: number
+  role: FileRole
+  state: FileState
+  reason: string | null
+}
+
+export interface StoredFile extends FileRecord {
+  id: number
+}
+
+export interface ChunkRecord {
+  firstLine: number
+  compressed: Uint8Array
+  trigrams: Int32Array
+}
+
+/** One row of `symbols`, as a tuple, since a build sends millions between threads. */
+export type SymbolRecord = [
+  key: number,
+  name: string,
+  container: string,
+  kind: string,
+  line: number,
+  startLine: number,
+  endLine: number,
+  depth: number,
+  flags: number,
+  signature: string,
+  doc: string | null,
+]
+
+export interface GraphRecord {
+  surface: Uint8Array
+  body: Uint8Array
+  provides: number[]
+  symbols: SymbolRecord[]
+  /** For each symbol in turn: the number of its word keys, then those keys. */
+  words: Int32Array
+}
+
+/** `source` counts the file's symbols from 0, and is -1 at the top level. */
+export type EdgeRecord = [
+  line: number,
+  source: number,
+  kind: EdgeKind,
+  confidence: Confidence,
+  target: number,
+  name: string | null,
+]
+
+export interface LinkRecord {
+  edges: EdgeRecord[]
+  edgesHash: number
+  lookups: Int32Array
+}

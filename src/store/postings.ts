@@ -1,0 +1,83 @@
+import type { Database } from "bun:sqlite"
+import { ByteReader, fromBlob, sortedIncludes } from "./bytes"
+import type { Family } from "./keys"
+
+/**
+ * A row of `postings` holds the lists of 64 neighbouring keys of one segment: for each key, the list's length in
+ * bytes and then the gaps between its documents. A family's segments hold ascending ranges of documents.
+ */
+export const KEYS_PER_ROW = 64
+export const ROWS_PER_SEGMENT = 1 << 16
+
+export function rowId(segment: number, key: number): number {
+  return segment * ROWS_PER_SEGMENT + Math.floor(key / KEYS_PER_ROW)
+}
+
+/** Appends the list at the reader's position to `documents`. */
+export function readList(reader: ByteReader, documents: number[]): void {
+  const end = reader.varint() + reader.offset
+  for (let document = 0; reader.offset < end; ) {
+    document += reader.varint()
+    documents.push(document)
+  }
+}
+
+export function segmentsOf(db: Database, family: Family): { id: number; entries: number }[] {
+  return db
+    .query<{ id: number; entries: number }, [number]>("SELECT id, entries FROM segments WHERE family = ? ORDER BY id")
+    .all(family)
+}
+
+export function recentDocuments(db: Database, family: Family): { document: number; keys: Int32Array }[] {
+  return db
+    .query<{ document: number; keys: Uint8Array }, [number]>(
+      "SELECT document, keys FROM recent WHERE family = ? ORDER BY id",
+    )
+    .all(family)
+    .map(({ document, keys }) => ({ document, keys: fromBlob(keys) }))
+}
+
+export function readRow(db: Database, id: number): Uint8Array | undefined {
+  return db.query<{ lists: Uint8Array }, [number]>("SELECT lists FROM postings WHERE id = ?").get(id)?.lists
+}
+
+export interface PostingList {
+  /** Grows with the number of documents, and costs no decoding. */
+  weight: number
+  /** Ascending. It may name documents that are dead in the reader's snapshot. */
+  documents(): number[]
+}
+
+/** Reads one family's postings, within one read transaction. */
+export class PostingsReader {
+  private readonly segments: { id: number }[]
+  private readonly recent: { document: number; keys: Int32Array }[]
+
+  constructor(
+    private readonly db: Database,
+    family: Family,
+  ) {
+    this.segments = segmentsOf(db, family)
+    this.recent = recentDocuments(db, family)
+  }
+
+  list(key: number): PostingList {
+    const recent = this.recent.filter(({ keys }) => sortedIncludes(keys, key)).map(({ document }) => document)
+    const starts: [row: Uint8Array, offset: number][] = []
+    let weight = recent.length
+    for (const segment of this.segments) {
+      const row = readRow(this.db, rowId(segment.id, key))
+      if (!row) continue
+      const reader = new ByteReader(row)
+      for (let before = key % KEYS_PER_ROW; before > 0; before--) reader.offset = reader.varint() + reader.offset
+      starts.push([row, reader.offset])
+      weight += reader.varint()
+    }
+    const documents = (): number[] => {
+      const all: number[] = []
+      for (const [row, offset] of starts) readList(new ByteReader(row, offset), all)
+      return recent.length > 0 ? all.concat(recent) : all
+    }
+    return { weight, documents }
+  }
+}

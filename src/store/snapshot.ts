@@ -1,0 +1,117 @@
+import type { Database, SQLQueryBindings } from "bun:sqlite"
+import { CairnError } from "../platform/errors"
+import { isCorruption, openForReading, type ReadConnection, readMeta } from "./database"
+import { corruptIndex, indexPath, type Project, readPointer } from "./registry"
+
+type Parameters = Record<string, string | number | null>
+
+/** One generation of one build. Every query on it runs in the same read transaction. */
+export class Snapshot {
+  constructor(
+    readonly project: Project,
+    readonly db: Database,
+    readonly build: string,
+    readonly generation: number,
+    /** False for the text-only snapshot of a first build. */
+    readonly hasGraph: boolean,
+  ) {}
+
+  get id(): string {
+    return `${this.build}.${this.generation.toString(36)}`
+  }
+
+  /** Runs SQL with named parameters, and with `$generation` bound for `live()`. */
+  all<Row>(sql: string, parameters: Parameters = {}): Row[] {
+    return this.db.query<Row, [SQLQueryBindings]>(sql).all(this.bind(parameters))
+  }
+
+  get<Row>(sql: string, parameters: Parameters = {}): Row | undefined {
+    return this.db.query<Row, [SQLQueryBindings]>(sql).get(this.bind(parameters)) ?? undefined
+  }
+
+  /** Like `all`, with rows as tuples, which is faster for long results. */
+  values<Row extends unknown[]>(sql: string, parameters: Parameters = {}): Row[] {
+    return this.db.query(sql).values(this.bind(parameters)) as Row[]
+  }
+
+  get details(): { createdAt: number; commit: string | null } {
+    return this.get("SELECT created_at AS createdAt, git_commit AS 'commit' FROM generations WHERE id = $generation")!
+  }
+
+  private bind(parameters: Parameters): Parameters {
+    const bound: Parameters = { $generation: this.generation }
+    for (const name in parameters) bound[`$${name}`] = parameters[name]!
+    return bound
+  }
+}
+
+const MAX_CONNECTIONS = 8
+
+/** Opens snapshots, and keeps the connections to the indexes used last. */
+export class SnapshotReader {
+  private readonly connections = new Map<string, ReadConnection>()
+
+  constructor(private readonly ttlMs: number) {}
+
+  /** Runs `read` on the pinned snapshot, or on the latest. */
+  read<T>(project: Project, pinned: string | undefined, read: (snapshot: Snapshot) => T): T {
+    const { build, generation } = this.locate(project, pinned)
+    const path = indexPath(project, build)
+    try {
+      const { db, unchanged } = this.connect(path)
+      const result = db.transaction(() => {
+        const latest = readMeta<number>(db, "generation")!
+        if (generation !== undefined && generation !== latest) this.assertRetained(db, generation, pinned!)
+        return read(new Snapshot(project, db, build, generation ?? latest, readMeta(db, "graph") === 1))
+      })()
+      if (unchanged) this.disconnect(path)
+      if (unchanged?.() === false) throw new CairnError("busy", "the index changed while it was read; ask again")
+      return result
+    } catch (error) {
+      if (error instanceof CairnError) throw error
+      this.disconnect(path)
+      throw isCorruption(error) ? corruptIndex(project, error) : error
+    }
+  }
+
+  close(): void {
+    for (const path of this.connections.keys()) this.disconnect(path)
+  }
+
+  private locate(project: Project, pinned: string | undefined): { build: string; generation?: number } {
+    const pointer = readPointer(project)
+    if (!pointer) throw new CairnError("not_found", `${project.root} is not indexed; run \`cairn index\` there`)
+    if (pinned === undefined) return { build: pointer.build }
+    const [, build, generation] = pinned.match(/^([0-9a-z]+)\.([0-9a-z]+)$/) ?? []
+    if (!build || !generation) {
+      throw new CairnError("invalid_argument", `"${pinned}" is not a snapshot id; pass one from an answer, or none`)
+    }
+    const replaced = pointer.replaced.find((old) => old.build === build)
+    if (build !== pointer.build && !(replaced && replaced.at + this.ttlMs > Date.now())) throw expired(pinned)
+    return { build, generation: Number.parseInt(generation, 36) }
+  }
+
+  private assertRetained(db: Database, generation: number, pinned: string): void {
+    const [own, next] = db
+      .query("SELECT created_at FROM generations WHERE id IN (?1, ?1 + 1) ORDER BY id")
+      .values(generation)
+    if (!own || !next || (next[0] as number) + this.ttlMs <= Date.now()) throw expired(pinned)
+  }
+
+  private connect(path: string): ReadConnection {
+    const connection = this.connections.get(path) ?? openForReading(path)
+    this.connections.delete(path)
+    this.connections.set(path, connection)
+    if (this.connections.size > MAX_CONNECTIONS) this.disconnect(this.connections.keys().next().value!)
+    return connection
+  }
+
+  private disconnect(path: string): void {
+    this.connections.get(path)?.db.close()
+    this.connections.delete(path)
+  }
+}
+
+function expired(pinned: string): CairnError {
+  return new CairnError("snapshot_expired", `snapshot ${pinned} has expired; ask again without \`snapshot\``)
+}

@@ -1,0 +1,113 @@
+import type { Database, Statement } from "bun:sqlite"
+import { toBlob } from "./bytes"
+import { readMeta, writeMeta } from "./database"
+import { Family } from "./keys"
+import type { ChunkRecord, FileRecord, FileState, GraphRecord, LinkRecord } from "./model"
+import { PostingsWriter } from "./postings-writer"
+
+const STATEMENTS = {
+  file: "INSERT INTO files VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  restamp: "UPDATE files SET stamp = ?, mtime = ? WHERE id = ?",
+  state: "UPDATE files SET state = ?, reason = ? WHERE id = ?",
+  chunk: "INSERT INTO chunks VALUES (?, ?, ?, ?)",
+  facts: "INSERT INTO facts VALUES (?, ?, ?)",
+  provider: "INSERT OR IGNORE INTO providers VALUES (?, ?)",
+  symbol: "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  firstSymbol: "SELECT min(id) FROM symbols WHERE file_id = ?",
+  edge: "INSERT INTO edges VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?)",
+  edgesHash: "SELECT edges_hash FROM lookups WHERE file_id = ?",
+  lookups: "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?)",
+  endEdges: "UPDATE edges SET died = ? WHERE file_id = ? AND died IS NULL",
+  endFile: "UPDATE files SET died = ? WHERE id = ?",
+  dropProvider: "DELETE FROM providers WHERE key = ? AND file_id = ?",
+  dropFacts: "DELETE FROM facts WHERE file_id = ?",
+  dropLookups: "DELETE FROM lookups WHERE file_id = ?",
+}
+
+/** Writes one generation of an index. The caller holds the transaction. */
+export class GenerationWriter {
+  readonly generation: number
+  private readonly sql: Record<keyof typeof STATEMENTS, Statement>
+  private readonly trigrams: PostingsWriter
+  private readonly words: PostingsWriter
+  private readonly lastIds: { file: number; chunk: number; symbol: number }
+
+  constructor(private readonly db: Database) {
+    const prepared = Object.entries(STATEMENTS).map(([name, sql]) => [name, db.query(sql)])
+    this.sql = Object.fromEntries(prepared)
+    this.generation = (readMeta<number>(db, "generation") ?? 0) + 1
+    this.lastIds = JSON.parse(readMeta<string>(db, "lastIds") ?? '{"file":0,"chunk":0,"symbol":0}')
+    this.trigrams = new PostingsWriter(db, Family.trigrams)
+    this.words = new PostingsWriter(db, Family.words)
+  }
+
+  addFile(file: FileRecord, chunks: ChunkRecord[]): number {
+    const id = ++this.lastIds.file
+    const { path, size, mtime, stamp, hash, language, lines, role, state, reason } = file
+    this.sql.file.run(id, path, this.generation, size, mtime, stamp, hash, language, lines, role, state, reason)
+    for (const chunk of chunks) {
+      this.sql.chunk.run(++this.lastIds.chunk, id, chunk.firstLine, chunk.compressed)
+      this.trigrams.add(this.lastIds.chunk, chunk.trigrams)
+    }
+    return id
+  }
+
+  /** For a file whose `stat` data changed while its bytes did not. */
+  restamp(fileId: number, { stamp, mtime }: FileRecord): void {
+    this.sql.restamp.run(stamp, mtime, fileId)
+  }
+
+  setState(fileId: number, state: FileState, reason: string): void {
+    this.sql.state.run(state, reason, fileId)
+  }
+
+  addGraph(fileId: number, { surface, body, provides, symbols, words }: GraphRecord): void {
+    this.sql.facts.run(fileId, surface, body)
+    for (const key of provides) this.sql.provider.run(key, fileId)
+    let at = 0
+    for (const symbol of symbols) {
+      this.sql.symbol.run(++this.lastIds.symbol, fileId, ...symbol)
+      const count = words[at++]!
+      this.words.add(this.lastIds.symbol, words.subarray(at, at + count))
+      at += count
+    }
+  }
+
+  /** Replaces a file's edges, unless they came out the same. */
+  setLinks(fileId: number, { edges, edgesHash, lookups }: LinkRecord): void {
+    const previous = this.sql.edgesHash.values(fileId)[0]?.[0]
+    this.sql.lookups.run(fileId, edgesHash, toBlob(lookups))
+    if (previous === edgesHash) return
+    if (previous !== undefined) this.sql.endEdges.run(this.generation, fileId)
+    const firstSymbol = this.sql.firstSymbol.values(fileId)[0]![0] as number
+    edges.forEach(([line, source, kind, confidence, target, name], seq) => {
+      const sourceId = source < 0 ? null : firstSymbol + source
+      this.sql.edge.run(fileId, this.generation, seq, line, sourceId, kind, confidence, target, name)
+    })
+  }
+
+  /** Ends a file version. Pinned readers keep its text, symbols and edges; only resolution needed the rest. */
+  endFile(fileId: number, provides: number[]): void {
+    this.sql.endFile.run(this.generation, fileId)
+    this.sql.endEdges.run(this.generation, fileId)
+    for (const key of provides) this.sql.dropProvider.run(key, fileId)
+    this.sql.dropFacts.run(fileId)
+    this.sql.dropLookups.run(fileId)
+  }
+
+  /** Frees the memory of the postings gathered so far. */
+  writeSegments(): void {
+    this.trigrams.writeSegment()
+    this.words.writeSegment()
+  }
+
+  finish(gitCommit: string | undefined): void {
+    this.trigrams.flush()
+    this.words.flush()
+    this.db
+      .query("INSERT OR REPLACE INTO generations VALUES (?, ?, ?)")
+      .run(this.generation, Date.now(), gitCommit ?? null)
+    writeMeta(this.db, "generation", this.generation)
+    writeMeta(this.db, "lastIds", JSON.stringify(this.lastIds))
+  }
+}

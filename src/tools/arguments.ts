@@ -1,0 +1,88 @@
+import * as v from "valibot"
+import { CairnError } from "../platform/errors"
+import type { CommonArgs, Tool } from "./define"
+
+/** Gemini CLI adds this to every call. */
+const ADDED_BY_HOSTS = ["wait_for_previous"]
+
+export interface Argument {
+  name: string
+  type: "string" | "number" | "boolean" | "array" | "picklist"
+  required: boolean
+  description: string | undefined
+  options: string[] | undefined
+  fallback: unknown
+}
+
+export function argumentsOf(tool: Tool): Argument[] {
+  return Object.entries(tool.input).map(([name, entry]) => {
+    const optional = entry.type === "optional" ? (entry as v.OptionalSchema<v.GenericSchema, unknown>) : undefined
+    const schema = optional?.wrapped ?? (entry as v.GenericSchema)
+    const { options } = schema as { options?: string[] }
+    const type = schema.type as Argument["type"]
+    return {
+      name,
+      type,
+      required: !optional,
+      description: v.getDescription(schema),
+      options,
+      fallback: optional?.default,
+    }
+  })
+}
+
+/** Checks arguments, forgiving what models and hosts commonly do to them. `ignored` names the unknown ones. */
+export function parseArguments(tool: Tool, given: unknown): { args: CommonArgs; ignored: string[] } {
+  if (typeof given !== "object" || given === null || Array.isArray(given)) {
+    throw new CairnError("invalid_argument", `the arguments of ${tool.name} must be a JSON object`)
+  }
+  const raw = given as Record<string, unknown>
+  const known = argumentsOf(tool)
+  const args: Record<string, unknown> = {}
+  for (const argument of known) {
+    const value = coerce(raw[argument.name], argument)
+    const result = v.safeParse(tool.input[argument.name]!, value)
+    const isPlaceholder = value === "" || value === 0 || (Array.isArray(value) && value.length === 0)
+    if (result.success) args[argument.name] = result.output
+    else if (isPlaceholder && !argument.required) args[argument.name] = argument.fallback
+    else throw new CairnError("invalid_argument", complaint(tool, argument, value, result.issues[0]))
+  }
+  const ignored = Object.keys(raw).filter((name) => !Object.hasOwn(tool.input, name) && !ADDED_BY_HOSTS.includes(name))
+  return { args: args as CommonArgs, ignored }
+}
+
+function coerce(value: unknown, { type }: Argument): unknown {
+  if (value === null) return undefined
+  if (typeof value === "number" && type === "string") return value === 0 ? "" : String(value)
+  if (typeof value !== "string" || value === "") return value
+  if (type === "number") return Number.isNaN(Number(value)) ? value : Number(value)
+  if (type === "boolean") return /^(true|false)$/i.test(value) ? value.toLowerCase() === "true" : value
+  if (type !== "array") return value
+  try {
+    return value.startsWith("[") ? JSON.parse(value) : [value]
+  } catch {
+    return [value] // a path such as [id].ts
+  }
+}
+
+function complaint(
+  tool: Tool,
+  { name, type, options, description }: Argument,
+  value: unknown,
+  issue: v.BaseIssue<unknown>,
+): string {
+  if (value === undefined || value === "")
+    return `${tool.name} needs \`${name}\`${description ? `: ${description}` : ""}`
+  const wanted = options
+    ? `one of ${options.join(", ")}`
+    : issue.type.endsWith("_value")
+      ? issue.expected!.replace(">=", "at least ").replace("<=", "at most ")
+      : {
+          string: "a string",
+          number: "a whole number",
+          boolean: "true or false",
+          array: "a list of strings",
+          picklist: "",
+        }[type]
+  return `\`${name}\` must be ${wanted}, not ${JSON.stringify(value).slice(0, 60)}`
+}

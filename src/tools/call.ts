@@ -1,0 +1,44 @@
+import { CairnError, errorBody } from "../platform/errors"
+import { type Answer, failureAnswer, presentAnswer } from "./answer"
+import { parseArguments } from "./arguments"
+import { inProfile, toolNamed } from "./catalog"
+import type { CommonArgs, Context, Outcome, Tool } from "./define"
+import { retrieve } from "./retrieve"
+
+/** The one way in, for every transport: check the arguments, authorize, run, present. It never throws. */
+export async function callTool(context: Context, name: string, given: unknown): Promise<Answer> {
+  const { host, caller } = context
+  const started = performance.now()
+  const record = (project?: string, error?: string): void =>
+    host.record?.({ tool: name, project, client: caller.client, elapsedMs: performance.now() - started, error })
+  try {
+    const tool = toolNamed(name)
+    const { args, ignored } = parseArguments(tool, given ?? {})
+    const outcome = await run(context, tool, args)
+    record(outcome.project?.name)
+    return presentAnswer(tool, args, outcome, { ignored, readOnly: host.readOnly })
+  } catch (error) {
+    const failure = errorBody(caller.signal.aborted ? new CairnError("cancelled", "the call was cancelled") : error)
+    record(undefined, failure.code)
+    return failureAnswer(failure, (given as CommonArgs | undefined)?.format === "json")
+  }
+}
+
+function run(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<object>> {
+  const { host, caller } = context
+  if (!inProfile(tool, caller.profile)) {
+    throw new CairnError(
+      "forbidden",
+      `${tool.name} is not in the ${caller.profile} profile; start with --tool-profile ${tool.profile}`,
+    )
+  }
+  if (!tool.write) return tool.run ? tool.run(context, args) : retrieve(context, tool, args)
+  if (caller.principal.readOnly) throw new CairnError("forbidden", `${tool.name} writes, and this token is read-only`)
+  if (!host.owner) {
+    throw new CairnError(
+      "read_only",
+      `${tool.name} writes, and cairn is read-only here (${host.readOnly}); it needs a daemon: \`cairn daemon start\``,
+    )
+  }
+  return tool.write(host.owner, context, args)
+}

@@ -1,0 +1,99 @@
+import * as v from "valibot"
+import type { Project } from "../store/registry"
+import type { Snapshot } from "../store/snapshot"
+import type { Caller, Freshness, Host, Owner, Profile } from "./host"
+
+export const DEFAULT_BUDGET = 10_000
+
+export const text = (description: string) => v.pipe(v.string(), v.nonEmpty(), v.description(description))
+export const texts = (description: string) => v.pipe(v.array(v.string()), v.nonEmpty(), v.description(description))
+export const flag = (description: string) => v.optional(v.pipe(v.boolean(), v.description(description)), false)
+export const choice = <const Options extends string[]>(options: Options) => v.picklist(options)
+export const whole = (least: number, most = Number.MAX_SAFE_INTEGER) =>
+  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most))
+
+/** The arguments of a tool whose answer is a list. */
+export const paging = (limit: number) => ({ limit: v.optional(whole(1), limit), offset: v.optional(whole(0), 0) })
+
+// The server's instructions describe these once, which keeps the tool list small.
+const COMMON = {
+  project: v.optional(v.pipe(v.string(), v.nonEmpty())),
+  format: v.optional(choice(["text", "json"]), "text"),
+}
+const READING = {
+  snapshot: v.optional(v.pipe(v.string(), v.nonEmpty())),
+  budget: v.optional(whole(200), DEFAULT_BUDGET),
+}
+
+type Output<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>
+export type CommonArgs = Output<typeof COMMON> & Partial<Output<typeof READING>> & { limit?: number; offset?: number }
+
+/** A CLI command that runs a tool. Every argument that it does not take otherwise becomes a flag. */
+export interface Command {
+  name: string
+  description: string
+  /** The argument that the command's words fill. A list takes each word; a text takes them all. */
+  positional?: string
+  fixed?: Record<string, unknown>
+  /** One-letter flags. */
+  short?: Record<string, string>
+  examples: string[]
+}
+
+/** What a tool found, and where. */
+export interface Outcome<Data> extends Freshness {
+  data: Data
+  project?: Project
+  snapshot?: string
+  commit?: string
+  /** The snapshot is a first build's text, without symbols or edges. */
+  textOnly?: boolean
+  /** The projects that a question to all of them leaves out. */
+  unanswered?: string[]
+}
+
+export interface Context {
+  host: Host
+  caller: Caller
+}
+
+interface Definition<Entries extends v.ObjectEntries, Data, Args = Output<Entries> & CommonArgs> {
+  name: string
+  description: string
+  /** The smallest profile that has it. */
+  profile: Profile
+  /** For cairn's own clients: it can be called, but agents are not told of it. */
+  unlisted?: boolean
+  input: Entries
+  /** Arguments that work, but are left out of the tool list. */
+  unlistedArguments?: string[]
+  commands: Command[]
+  /** Runs in a read thread, on one snapshot. */
+  read?(snapshot: Snapshot, args: Args): Data
+  /** Replaces the usual way of finding a snapshot and calling `read`. */
+  run?(context: Context, args: Args): Promise<Outcome<Data>>
+  /** Makes it a writing tool, which is refused wherever there is no owner to hand to it. */
+  write?(owner: Owner, context: Context, args: Args): Promise<Outcome<Data>>
+  destructive?: boolean
+  /** It can answer from the text alone, while a first build is still at work on the graph. */
+  worksOnText?: boolean
+  /** The field, or the first of these that is set, that holds one page of `total` rows. Text drops rows to fit. */
+  list?: string[]
+  /** Joins the answers of several projects, for `project: "*"`. Its list is joined already. */
+  merge?(parts: Data[]): Data
+  render(data: Data, args: Args): string
+  /** The JSON answer, where that is not the data itself. */
+  json?(data: Data, args: Args): object
+  /** Whether nothing was found, if an empty `list` does not tell. */
+  isEmpty?(data: Data): boolean
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: each tool has its own arguments and data, checked where it is defined
+export type Tool = Definition<v.ObjectEntries, any, any>
+
+/** One definition drives MCP, the HTTP routes, the CLI and the reference page. */
+export function defineTool<Entries extends v.ObjectEntries, Data extends object>(
+  tool: Definition<Entries, Data>,
+): Tool {
+  return { ...tool, input: { ...tool.input, ...COMMON, ...(tool.write ? {} : READING), ...tool.input } }
+}

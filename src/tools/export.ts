@@ -1,0 +1,57 @@
+import * as v from "valibot"
+import { edgesOfFile } from "../query/edges"
+import { byPlace, type SymbolRow, symbolByKey, symbolsInFile, toPublic } from "../query/symbols"
+import { Confidence, EdgeKind, labelOf } from "../store/model"
+import { live } from "../store/schema"
+import type { Snapshot } from "../store/snapshot"
+import { choice, defineTool } from "./define"
+
+export interface ExportPage {
+  rows: object[]
+  /** The last file of this page, to pass as `after`; absent at the end. */
+  last?: string
+}
+
+const PAGE_FILES = 200
+
+/** The pages behind `cairn export`. */
+export const exportRows = defineTool({
+  name: "export",
+  description: "All symbols or all calls, a page of files at a time.",
+  profile: "analysis",
+  unlisted: true,
+  input: { kind: choice(["symbols", "calls"]), after: v.optional(v.string(), "") },
+  commands: [],
+
+  read(snapshot, { kind, after }): ExportPage {
+    const files = snapshot.values<[number, string]>(
+      `SELECT id, path FROM files f WHERE ${live("f")} AND path > $after ORDER BY path LIMIT ${PAGE_FILES}`,
+      { after },
+    )
+    const targets = new Map<number, SymbolRow>()
+    const rows = files.flatMap(([id]): object[] =>
+      kind === "symbols" ? symbolsInFile(snapshot, id).sort(byPlace).map(toPublic) : callsIn(snapshot, id, targets),
+    )
+    return { rows, last: files[PAGE_FILES - 1]?.[1] }
+  },
+
+  render: ({ rows }) => rows.map((row) => JSON.stringify(row)).join("\n"),
+})
+
+function callsIn(snapshot: Snapshot, fileId: number, targets: Map<number, SymbolRow>): object[] {
+  return edgesOfFile(snapshot, fileId)
+    .filter(({ kind, confidence }) => kind === EdgeKind.call && confidence <= Confidence.guess)
+    .map((edge) => {
+      if (!targets.has(edge.target)) targets.set(edge.target, symbolByKey(snapshot, edge.target)!)
+      return { edge, target: targets.get(edge.target)! }
+    })
+    .sort((one, other) => one.edge.line - other.edge.line || byPlace(one.target, other.target))
+    .map(({ edge: { file, line, confidence }, target }) => ({
+      file,
+      line,
+      targetFile: target.file,
+      targetLine: target.line,
+      targetName: target.name,
+      confidence: labelOf(Confidence, confidence),
+    }))
+}

@@ -1,0 +1,22 @@
+import { incompleteFiles } from "../query/files"
+import { FileState } from "../store/model"
+import type { Snapshot } from "../store/snapshot"
+import { plural, some } from "./wording"
+
+/** A sentence on the files that could explain an empty answer about text, or about symbols, if there are any. */
+export function gapNote(
+  snapshot: Snapshot,
+  about: "text" | "symbols",
+  accept: (path: string) => boolean = () => true,
+): string | undefined {
+  const gaps = incompleteFiles(snapshot).filter(
+    ({ path, state, reason }) =>
+      reason !== "binary" && (about === "symbols" || state === FileState.skipped) && accept(path),
+  )
+  if (gaps.length === 0) return undefined
+  const named = some(
+    gaps.map(({ path, reason }) => `${path} (${reason})`),
+    3,
+  )
+  return `${plural(gaps.length, "file was", "files were")} ${about === "text" ? "skipped" : "skipped or not fully parsed"}: ${named}. index_status lists them.`
+}

@@ -1,0 +1,48 @@
+import * as v from "valibot"
+import type { BuildCost } from "../indexer/full-build"
+import { type Counts, countIndex } from "../query/counts"
+import { defineTool, flag, type Outcome, type Tool } from "./define"
+import { gapNote } from "./gaps"
+import { locateRoot } from "./locate"
+import { lines, plural } from "./wording"
+
+interface Indexed {
+  counts: Counts
+  note?: string
+  /** Present after a full build. */
+  cost?: BuildCost
+}
+
+export const indexRepository: Tool = defineTool({
+  name: "index_repository",
+  description: "Index a project now. Rarely needed: a first question does it, and edits are followed.",
+  profile: "all",
+  input: { full: flag("Rebuild from scratch"), repo_path: v.optional(v.pipe(v.string(), v.nonEmpty())) },
+  unlistedArguments: ["repo_path"],
+  commands: [
+    {
+      name: "index",
+      description: "Index a project, and return when it is published",
+      positional: "project",
+      examples: ["", "--full ~/code/shop"],
+    },
+  ],
+
+  async write(owner, context, args): Promise<Outcome<Indexed>> {
+    const { host, caller } = context
+    const { project, cost } = await owner.index(locateRoot(context, args.project ?? args.repo_path), args.full, caller)
+    const outcome = (await host.read(
+      { tool: indexRepository.name, project, args, unwatched: false },
+      caller.signal,
+    )) as Outcome<Indexed>
+    return { ...outcome, data: { ...outcome.data, cost } }
+  },
+
+  read: (snapshot): Indexed => ({ counts: countIndex(snapshot), note: gapNote(snapshot, "symbols") }),
+
+  render: ({ counts, cost, note }) =>
+    lines(
+      `Indexed ${plural(counts.files, "file")}: ${plural(counts.symbols, "symbol")}, ${plural(counts.edges, "edge")}${cost ? `, in ${(cost.elapsedMs / 1000).toFixed(1)} s` : ""}`,
+      note,
+    ),
+})

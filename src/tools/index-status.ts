@@ -1,0 +1,139 @@
+import { lstatSync } from "node:fs"
+import { join } from "node:path"
+import * as v from "valibot"
+import { Discovery } from "../indexer/discover"
+import { foldersUp } from "../languages/paths"
+import { isInside } from "../platform/files"
+import { type Counts, countIndex } from "../query/counts"
+import { fileAt, filesUnder, incompleteFiles, projectPath } from "../query/files"
+import { databaseBytes } from "../store/database"
+import { FileState, labelOf } from "../store/model"
+import { indexPath, readPointer } from "../store/registry"
+import type { Snapshot } from "../store/snapshot"
+import { type Context, defineTool, type Outcome, paging, type Tool, text } from "./define"
+import type { LiveState } from "./host"
+import { locateRoot, registeredProject } from "./locate"
+import { retrieveFrom } from "./retrieve"
+import { describeProgress, lines, megabytes, plural } from "./wording"
+
+interface PathStatus {
+  path: string
+  indexed: boolean
+  reason?: string
+}
+
+export interface Status {
+  state: "ready" | "building" | "not_indexed"
+  root: string
+  watch?: LiveState
+  counts?: Counts
+  indexBytes?: number
+  updatedAt?: string
+  path?: PathStatus
+  /** How many files are skipped, unparsed or partly parsed. */
+  total: number
+  skipped: { file: string; state: string; reason: string }[]
+}
+
+const OUTCOMES: Record<string, string> = { skipped: "skipped", unparsed: "searchable only", partial: "partly parsed" }
+
+export const indexStatus: Tool = defineTool({
+  name: "index_status",
+  description: "Index state, counts, and skipped files with reasons.",
+  profile: "scout",
+  input: {
+    path: v.optional(text("Is it indexed, and if not why")),
+    /** Reports on the index as it is, without waking a project that is not being watched. */
+    passive: v.optional(v.boolean(), false),
+    ...paging(30),
+  },
+  unlistedArguments: ["passive"],
+  commands: [],
+  worksOnText: true,
+  list: ["skipped"],
+
+  async run(context, args): Promise<Outcome<Status>> {
+    const { host, caller } = context
+    const root = locateRoot(context, args.project)
+    const project = registeredProject(context, root)
+    if (!project || !readPointer(project)) {
+      const watch = project && host.liveState(project)
+      return {
+        project,
+        data: { state: watch?.building ? "building" : "not_indexed", root, watch, total: 0, skipped: [] },
+      }
+    }
+    const outcome = args.passive
+      ? ((await host.read(
+          { tool: indexStatus.name, project, args, unwatched: false },
+          caller.signal,
+        )) as Outcome<Status>)
+      : await retrieveFrom<Status>(context, indexStatus, args, root)
+    const watch = host.liveState(project)
+    const { path } = outcome.data
+    if (path && !path.indexed) path.reason ??= reasonOnDisk(context, root, path.path)
+    return { ...outcome, data: { ...outcome.data, state: watch?.building ? "building" : outcome.data.state, watch } }
+  },
+
+  read(snapshot, { path: given, offset, limit }): Status {
+    const path = given === undefined ? undefined : projectPath(snapshot, given)
+    const incomplete = incompleteFiles(snapshot).filter((file) => isInside(file.path, path ?? ""))
+    return {
+      state: snapshot.hasGraph ? "ready" : "building",
+      root: snapshot.project.root,
+      counts: countIndex(snapshot),
+      indexBytes: databaseBytes(indexPath(snapshot.project, snapshot.build)),
+      updatedAt: new Date(snapshot.details.createdAt).toISOString(),
+      path: path === undefined ? undefined : pathStatus(snapshot, path),
+      total: incomplete.length,
+      skipped: incomplete
+        .slice(offset, offset + limit)
+        .map(({ path: file, state, reason }) => ({ file, state: labelOf(FileState, state), reason: reason! })),
+    }
+  },
+
+  isEmpty: ({ state, path }) => state === "not_indexed" || path?.indexed === false,
+
+  render: ({ state, root, watch, counts, indexBytes, path, total, skipped }) =>
+    lines(
+      path &&
+        `${path.path || "."} is ${path.indexed ? "indexed" : "not indexed"}${path.reason ? `: ${path.reason}` : ""}`,
+      state === "not_indexed"
+        ? `${root} is not indexed; the first question about it, or \`cairn index\`, does that`
+        : `${root}: ${state}${watch?.building ? ` (${describeProgress(watch.building)})` : ""}`,
+      watch?.failure && `Last failure: ${watch.failure}`,
+      counts && [
+        `${plural(counts.files, "file")}, ${plural(counts.symbols, "symbol")}, ${plural(counts.edges, "edge")}; ${megabytes(indexBytes!)}`,
+        `Calls: ${Object.entries(counts.calls)
+          .map(([confidence, count]) => `${count} ${confidence}`)
+          .join(", ")}`,
+        `Freshness: ${watch ? `${watch.mode}${watch.reason ? ` (${watch.reason})` : ""}` : "not being watched"}`,
+      ],
+      total > 0 && `${plural(total, "file")} not fully indexed:`,
+      skipped.map(({ file, state: outcome, reason }) => `  ${file}: ${OUTCOMES[outcome]}, ${reason}`),
+    ),
+})
+
+function pathStatus(snapshot: Snapshot, path: string): PathStatus {
+  for (const candidate of foldersUp(path)) {
+    const file = fileAt(snapshot, candidate)
+    if (!file || (candidate !== path && file.state !== FileState.skipped)) continue
+    return {
+      path,
+      indexed: file.state !== FileState.skipped,
+      reason: candidate === path ? (file.reason ?? undefined) : `${candidate} is ${file.reason}`,
+    }
+  }
+  return { path, indexed: filesUnder(snapshot, path).some(({ state }) => state !== FileState.skipped) }
+}
+
+/** Ignored files are not in the index at all, so the ignore files are asked. */
+function reasonOnDisk({ host }: Context, root: string, path: string): string {
+  const ignoredBy = new Discovery(root, host.settings, host.home.dir).ignoredBy(path)
+  if (ignoredBy) return `ignored by ${ignoredBy}; a \`!\` line in .cairnignore includes it again`
+  try {
+    return lstatSync(join(root, path)).isDirectory() ? "it holds no indexed file" : "it is not in this snapshot"
+  } catch {
+    return "there is no such file"
+  }
+}

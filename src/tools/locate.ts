@@ -1,0 +1,60 @@
+import { realpathSync, statSync } from "node:fs"
+import { homedir } from "node:os"
+import { dirname, isAbsolute, resolve } from "node:path"
+import { CairnError } from "../platform/errors"
+import { isInside } from "../platform/files"
+import { enclosingWorktree } from "../platform/git"
+import { knownProjects, type Project, projectFolder, readProject } from "../store/registry"
+import type { Context } from "./define"
+
+export function visibleProjects({ host, caller }: Context): Project[] {
+  const { project: only } = caller.principal
+  return knownProjects(host.home).filter(({ root }) => only === undefined || root === only)
+}
+
+export function registeredProject({ host }: Context, root: string): Project | undefined {
+  return readProject(projectFolder(host.home, root))
+}
+
+/** The root of the project that a call is about, if its caller may see that project. */
+export function locateRoot(context: Context, given: string | undefined): string {
+  const { folder, principal } = context.caller
+  const named = given && !given.includes("/") ? visibleProjects(context).find(({ name }) => name === given) : undefined
+  if (named) return named.root
+  const written = (given ?? principal.project ?? folder)?.replace(/^~(?=\/|$)/, homedir())
+  const path = written !== undefined && (isAbsolute(written) || folder) ? resolve(folder ?? "/", written) : undefined
+  const root = path && rootAround(context, path)
+  // Checked before existence, so that a limited principal learns nothing of other folders.
+  if (principal.project !== undefined && root !== principal.project) {
+    throw new CairnError("forbidden", `this token is limited to ${principal.project}`)
+  }
+  if (root) return root
+  const names = visibleProjects(context).map(({ name }) => name)
+  const fix = `pass \`project\`: an absolute path${names.length > 0 ? `, or one of ${names.slice(0, 10).join(", ")}` : ""}`
+  if (given === undefined && !path) throw new CairnError("invalid_argument", `no project was named; ${fix}`)
+  throw new CairnError("not_found", `no project or folder ${given ?? path}; ${fix}`)
+}
+
+/** The git worktree around a path, else a known project around it, else its folder. */
+function rootAround(context: Context, path: string): string | undefined {
+  let folder: string
+  try {
+    folder = realpathSync(path)
+    if (!statSync(folder).isDirectory()) folder = dirname(folder)
+  } catch {
+    return knownProjects(context.host.home).find(({ root }) => root === path)?.root // an index answers without its tree
+  }
+  const worktree = enclosingWorktree(folder)
+  if (worktree && !isTooWide(worktree)) return worktree
+  const around = knownProjects(context.host.home).filter(({ root }) => isInside(folder, root))
+  return around.sort((one, other) => other.root.length - one.root.length)[0]?.root ?? folder
+}
+
+/** The home folder and everything above it are indexed only on request. */
+export function isTooWide(root: string): boolean {
+  const home = homedir()
+  return (
+    isInside(home, root) ||
+    (statSync(home, { throwIfNoEntry: false }) !== undefined && isInside(realpathSync(home), root))
+  )
+}

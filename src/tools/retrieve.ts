@@ -1,0 +1,84 @@
+import { CairnError } from "../platform/errors"
+import { type Project, readPointer } from "../store/registry"
+import type { CommonArgs, Context, Outcome, Tool } from "./define"
+import type { Freshness } from "./host"
+import { isTooWide, locateRoot, registeredProject, visibleProjects } from "./locate"
+
+/** Finds the project, brings it up to date, and runs the tool's `read` on it. */
+export function retrieve<Data>(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<Data>> {
+  return args.project === "*"
+    ? retrieveEverywhere(context, tool, args)
+    : retrieveFrom(context, tool, args, locateRoot(context, args.project))
+}
+
+export async function retrieveFrom<Data>(
+  context: Context,
+  tool: Tool,
+  args: CommonArgs,
+  root: string,
+): Promise<Outcome<Data>> {
+  const { host, caller } = context
+  const { project, ...freshness } = await prepare(context, root, args.snapshot !== undefined, !tool.worksOnText)
+  const reading = await host.read({ tool: tool.name, project, args, unwatched: !host.owner }, caller.signal)
+  return { ...(reading as Outcome<Data>), ...freshness }
+}
+
+async function prepare(
+  context: Context,
+  root: string,
+  pinned: boolean,
+  needsGraph: boolean,
+): Promise<Freshness & { project: Project }> {
+  const { host, caller } = context
+  const project = registeredProject(context, root)
+  if (project && (pinned || !host.owner)) return { project }
+  if (!host.owner) {
+    throw new CairnError(
+      "not_found",
+      `${root} is not indexed, and this client is read-only (${host.readOnly}); run \`cairn index\` there`,
+    )
+  }
+  if (!project && caller.principal.readOnly)
+    throw new CairnError("forbidden", `${root} is not indexed, and this token is read-only`)
+  if (!project && isTooWide(root)) {
+    throw new CairnError(
+      "invalid_argument",
+      `${root} is too wide to index unasked; pass \`project\`, or run \`cairn index ${root}\``,
+    )
+  }
+  return host.owner.prepare(root, needsGraph, caller)
+}
+
+/** One list from every project that the caller may see. A project that cannot answer is named, and the rest do. */
+async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<Data>> {
+  const [list] = tool.list ?? []
+  if (!tool.merge || !list || args.snapshot) {
+    throw new CairnError(
+      "invalid_argument",
+      'only search_code and search_graph take `project: "*"`, and without `snapshot`',
+    )
+  }
+  const { offset = 0, limit = 0 } = args
+  const parts: Record<string, object[]>[] = []
+  const [rows, stale, snapshots, unanswered]: [object[], string[], string[], string[]] = [[], [], [], []]
+  for (const project of visibleProjects(context)) {
+    try {
+      if (!readPointer(project)) throw new CairnError("building", "not indexed yet")
+      const part = await retrieveFrom<Record<string, object[]>>(
+        context,
+        tool,
+        { ...args, offset: 0, limit: offset + limit },
+        project.root,
+      )
+      parts.push(part.data)
+      rows.push(...part.data[list]!.map((row) => ({ project: project.name, ...row })))
+      stale.push(...(part.stale ?? []).map((path) => `${project.name}:${path}`))
+      snapshots.push(`${project.name}@${part.snapshot}`)
+    } catch (error) {
+      if (!(error instanceof CairnError) || ["invalid_argument", "cancelled"].includes(error.code)) throw error
+      if (error.code !== "not_found") unanswered.push(`${project.name} (${error.code})`)
+    }
+  }
+  const data = { ...tool.merge(parts), [list]: rows.slice(offset, offset + limit) }
+  return { data, snapshot: snapshots.join(), stale, unanswered }
+}

@@ -1,0 +1,150 @@
+import * as v from "valibot"
+import { CairnError } from "../platform/errors"
+import { pathFilter } from "../query/files"
+import { compilePattern } from "../query/search/pattern"
+import { searchText } from "../query/search/text-search"
+import { clipLine, SourceLines } from "../query/source-text"
+import { enclosingSymbol, qualifiedName, symbolSpans, symbolsSpelled } from "../query/symbols"
+import { defineTool, flag, paging, text, whole } from "./define"
+import { gapNote } from "./gaps"
+import { lines, place, plural } from "./wording"
+
+interface Match {
+  project?: string
+  file: string
+  line: number
+  text: string
+  /** The qualified name of the enclosing symbol. */
+  symbol: string | null
+  definition?: boolean
+  before?: string[]
+  after?: string[]
+}
+
+interface Found {
+  total: number
+  totalExact: boolean
+  matches: Match[]
+  note?: string
+}
+
+/** JSON gives whole lines up to this length; text cuts them much shorter. */
+const MAX_JSON_LINE = 1000
+const SHORT = { i: "ignore_case", w: "word", e: "regex", C: "context" }
+
+export const searchCode = defineTool({
+  name: "search_code",
+  description: "Find text in all files. Hits are grouped under their enclosing symbol, definitions first.",
+  profile: "scout",
+  input: {
+    pattern: text("Literal text, matched within one line"),
+    regex: flag("pattern is a JavaScript regex"),
+    word: flag("Whole words only"),
+    ignore_case: v.optional(v.boolean(), false),
+    path: v.optional(text("File, folder or glob")),
+    context: v.optional(v.pipe(whole(0, 50), v.description("Lines around each hit")), 0),
+    ...paging(50),
+  },
+  commands: [
+    {
+      name: "search",
+      description: "Find text",
+      positional: "pattern",
+      short: SHORT,
+      examples: ['"connection refused"', "--regex 'retry\\w+' --path src"],
+    },
+    {
+      name: "word",
+      description: "Find a whole word",
+      positional: "pattern",
+      fixed: { word: true },
+      short: SHORT,
+      examples: ["timeout"],
+    },
+  ],
+  worksOnText: true,
+  list: ["matches"],
+
+  read(snapshot, args): Found {
+    if (args.pattern.includes("\n"))
+      throw new CairnError(
+        "invalid_argument",
+        "pattern holds a line break, but text is matched a line at a time; search for one line",
+      )
+    const pattern = compilePattern(args.pattern, { regex: args.regex, word: args.word, ignoreCase: args.ignore_case })
+    const accept = pathFilter(snapshot, args.path)
+    const lastWord = args.pattern
+      .replace(/\\[a-z]/g, " ")
+      .match(/[\p{L}\p{N}_]+/gu)
+      ?.at(-1)
+    const definitions = lastWord && snapshot.hasGraph ? symbolsSpelled(snapshot, lastWord) : []
+    const { hits, total, exact } = searchText(snapshot, {
+      pattern,
+      accept,
+      definitions,
+      needed: args.offset + args.limit,
+    })
+    const source = new SourceLines(snapshot)
+    const page = hits.slice(args.offset)
+    const spans = new Map(
+      [...Map.groupBy(page, ({ fileId }) => fileId)].map(([id, inFile]) => [
+        id,
+        symbolSpans(
+          snapshot,
+          id,
+          inFile.map(({ line }) => line),
+        ),
+      ]),
+    )
+    const matches = page.map(({ file, fileId, line, text }): Match => {
+      const symbol = enclosingSymbol(spans.get(fileId)!, line)
+      const around = (first: number, last: number): string[] | undefined =>
+        args.context > 0 ? source.range(fileId, first, last).map((other) => clipLine(other)) : undefined
+      return {
+        file,
+        line,
+        text: clipLine(text, text.search(pattern.line), args.format === "json" ? MAX_JSON_LINE : undefined),
+        symbol: symbol ? qualifiedName(symbol) : null,
+        definition: definitions.some((known) => known.fileId === fileId && known.line === line) || undefined,
+        before: around(line - args.context, line - 1),
+        after: around(line + 1, line + args.context),
+      }
+    })
+    return { total, totalExact: exact, matches, note: total === 0 ? gapNote(snapshot, "text", accept) : undefined }
+  },
+
+  merge: (parts) => ({
+    total: parts.reduce((sum, { total }) => sum + total, 0),
+    totalExact: parts.every(({ totalExact }) => totalExact),
+    matches: [],
+  }),
+
+  render({ total, totalExact, matches, note }, { pattern, regex }) {
+    if (total === 0)
+      return lines(
+        `No line matches ${JSON.stringify(pattern)}.${!regex && /[|\\]|\.[*+]/.test(pattern) ? " It was taken literally; set regex for a pattern." : ""}`,
+        note,
+      )
+    const rows = matches.flatMap((match, at) => {
+      const [previous, next] = [matches[at - 1], matches[at + 1]].map((other) =>
+        other?.file === match.file && other.project === match.project ? other : undefined,
+      )
+      const heading =
+        previous?.symbol === match.symbol
+          ? []
+          : [(match.symbol ?? match.file) + (match.definition ? " (definition)" : "")]
+      const shownUpTo = previous && previous.line < match.line ? previous.line + (previous.after?.length ?? 0) : 0
+      const context = (texts: string[] | undefined, first: number, keep: (line: number) => boolean): string[] =>
+        (texts ?? []).flatMap((text, offset) =>
+          keep(first + offset) ? `  ${place({ ...match, line: first + offset })}- ${text}` : [],
+        )
+      return [
+        ...heading,
+        ...context(match.before, match.line - (match.before?.length ?? 0), (line) => line > shownUpTo),
+        `  ${place(match)}: ${match.before ? match.text : match.text.trim()}`,
+        ...context(match.after, match.line + 1, (line) => !next || next.line < match.line || line < next.line),
+      ]
+    })
+    return lines(`${totalExact ? "" : "At least "}${plural(total, "matching line")}`, rows)
+  },
+})

@@ -1,0 +1,54 @@
+import { expect, test } from "bun:test"
+import { readdirSync, readFileSync } from "node:fs"
+import { join, posix } from "node:path"
+import { ROOT } from "./support/sandbox"
+
+const LAYERS = [
+  "cli",
+  "setup",
+  "client",
+  "daemon",
+  "web",
+  "mcp",
+  "tools",
+  "query",
+  "indexer",
+  "resolve",
+  "languages",
+  "store",
+  "platform",
+]
+const SOURCE = join(ROOT, "src")
+const files = [...new Bun.Glob("*/**/*.{ts,tsx}").scanSync(SOURCE)]
+const layerOf = (path) => LAYERS.indexOf(path.split("/")[0])
+const importsOf = (file) =>
+  [...readFileSync(join(SOURCE, file), "utf8").matchAll(/(?:from |import\(?\s*)"([^"]+)"/g)].map((match) => match[1])
+
+function upwardImports(file, specifiers) {
+  const targets = specifiers.filter((path) => path.startsWith(".")).map((path) => posix.join(posix.dirname(file), path))
+  return targets
+    .filter((target) => !target.startsWith("..") && layerOf(target) < layerOf(file))
+    .map((target) => `${file} -> ${target}`)
+}
+
+test("every source folder is a layer", () => {
+  const folders = readdirSync(SOURCE, { withFileTypes: true }).filter((entry) => entry.isDirectory())
+  expect(LAYERS).toEqual(expect.arrayContaining(folders.map(({ name }) => name)))
+})
+
+test("imports point down the layers only", () => {
+  expect(upwardImports("store/a.ts", ["../query/b", "../platform/c"])).toEqual(["store/a.ts -> query/b"])
+  expect(files.flatMap((file) => upwardImports(file, importsOf(file)))).toEqual([])
+})
+
+test("only mcp/ knows the SDK", () => {
+  const users = files.filter((file) => importsOf(file).some((path) => path.startsWith("@modelcontextprotocol/")))
+  expect([...new Set(users.map((file) => file.split("/")[0]))]).toEqual(["mcp"])
+})
+
+test("languages and the resolver do no I/O and know no storage", () => {
+  const pure = files.filter((file) => /^(languages|resolve)\//.test(file))
+  expect(pure.filter((file) => importsOf(file).some((path) => /^(node:fs|bun:sqlite)|\/store\//.test(path)))).toEqual(
+    [],
+  )
+})
