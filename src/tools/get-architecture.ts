@@ -1,12 +1,147 @@
-import { defineTool } from "./define"
+import * as v from "valibot"
+import { CairnError } from "../platform/errors"
+import { type Aspect, type Aspects, describeArchitecture } from "../query/architecture/architecture"
+import { pathFilter } from "../query/files"
+import { defineTool, paging, text, texts } from "./define"
+import { fitSections, type Section } from "./sections"
+import { place, plural, some } from "./wording"
+
+type Report = Partial<Aspects> & {
+  /** How many rows each aspect has. `hotspots` and `unused` count no further than one past the page. */
+  totals: Partial<Record<Aspect, number>>
+  truncated?: boolean
+  nextOffset?: number
+}
+
+interface Presentation<Rows> {
+  argument: string
+  title: string
+  /** Its rows are not counted to the end. */
+  open?: boolean
+  rows(found: Rows): string[]
+}
+
+const ASPECTS: { [Name in Aspect]: Presentation<Aspects[Name]> } = {
+  languages: {
+    argument: "languages",
+    title: "Languages",
+    rows: (all) =>
+      all.map(({ language, files, lines }) => `${language}: ${plural(files, "file")}, ${plural(lines, "line")}`),
+  },
+  packages: {
+    argument: "packages",
+    title: "Packages, without tests",
+    rows: (all) => all.map(({ path, files, lines }) => `${path}: ${plural(files, "file")}, ${plural(lines, "line")}`),
+  },
+  dependencies: {
+    argument: "dependencies",
+    title: "Dependencies, with uses",
+    rows: (all) => all.map(({ from, to, count, cyclic }) => `${from} → ${to} ${count}${cyclic ? " (in a cycle)" : ""}`),
+  },
+  cycles: {
+    argument: "cycles",
+    title: "Cycles",
+    rows: (all) =>
+      all.map(({ level, members, loop }) => {
+        const others = members.filter((member) => !loop.includes(member))
+        return `${plural(members.length, level)}: ${loop.join(" → ")}${others.length > 0 ? `; also ${some(others, 3)}` : ""}`
+      }),
+  },
+  entryPoints: {
+    argument: "entry_points",
+    title: "Entry points",
+    rows: (all) => all.map((entry) => `${place(entry)} ${entry.name} (${entry.reason})`),
+  },
+  hotspots: {
+    argument: "hotspots",
+    title: "Most depended on",
+    open: true,
+    rows: (all) => all.map((one) => `${place(one)} ${one.qualifiedName}, by ${plural(one.dependents, "file")}`),
+  },
+  clusters: {
+    argument: "clusters",
+    title: "Clusters of files that use each other",
+    rows: (all) =>
+      all.map(
+        ({ name, size, cohesion, files }) =>
+          `${name} (${size} files, cohesion ${cohesion}): ${files.slice(0, 3).join(", ")}`,
+      ),
+  },
+  routes: {
+    argument: "routes",
+    title: "HTTP routes",
+    rows: (all) =>
+      all.map(({ method, path, handler, ...route }) => {
+        const handled = handler ? ` → ${handler.qualifiedName} ${place(handler)}` : ""
+        return `${method} ${path} (${route.framework}, ${place(route)})${handled}`
+      }),
+  },
+  unused: {
+    argument: "unused",
+    title: "Unused: not exported, routed, overriding or named anywhere",
+    open: true,
+    rows: (all) => all.map((symbol) => `${place(symbol)} ${symbol.kind} ${symbol.qualifiedName}`),
+  },
+}
+const NAMES = Object.keys(ASPECTS) as Aspect[]
+const ARGUMENTS = NAMES.map((name) => ASPECTS[name].argument).join(", ")
 
 export const getArchitecture = defineTool({
   name: "get_architecture",
-  description: "Not built yet.",
+  description: "How the project or a folder is put together.",
   profile: "analysis",
-  unlisted: true,
-  input: {},
-  commands: [],
-  read: () => ({}),
-  render: () => "Not built yet.",
+  input: {
+    path: v.optional(text("Folder or glob")),
+    aspects: v.optional(texts(`Any of ${ARGUMENTS}; default all`)),
+    ...paging(100),
+  },
+  commands: [
+    {
+      name: "architecture",
+      description: "Show packages, dependencies, cycles, routes and unused code",
+      positional: "aspects",
+      examples: ["", "routes", "packages cycles --path src"],
+    },
+  ],
+
+  read(snapshot, { path, aspects, offset, limit }): Report {
+    const wanted = aspects?.flatMap((given) => given.split(",")).map(aspectNamed) ?? NAMES
+    const end = offset + limit
+    const describe = describeArchitecture(snapshot, pathFilter(snapshot, path), end + 1)
+    const found = [...new Set(wanted)].map((name) => [name, describe[name]()] as const)
+    return {
+      ...Object.fromEntries(found.map(([name, rows]) => [name, rows.slice(offset, end)])),
+      totals: Object.fromEntries(found.map(([name, rows]) => [name, rows.length])),
+      ...(found.some(([, rows]) => rows.length > end) && { truncated: true, nextOffset: end }),
+    }
+  },
+
+  render(report, { budget, offset }) {
+    const asked = NAMES.filter((name) => report[name])
+    const sections = asked.map((name) => sectionOf(name, report, offset))
+    return fitSections(sections, budget, asked.length > 1 ? OVERVIEW_ROWS : undefined)
+  },
+
+  isEmpty: ({ totals }) => Object.values(totals).every((total) => total === 0),
 })
+
+/** Of each aspect, where several are asked for. */
+const OVERVIEW_ROWS = 30
+
+function aspectNamed(given: string): Aspect {
+  const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase().replace(/[^a-z]/g, ""))
+  if (!name) throw new CairnError("invalid_argument", `no aspect ${JSON.stringify(given)}; choose from ${ARGUMENTS}`)
+  return name
+}
+
+function sectionOf<Name extends Aspect>(name: Name, report: Report, offset: number): Section {
+  const { argument, title, open, rows } = ASPECTS[name]
+  const found = rows(report[name] as Aspects[Name])
+  const total = report.totals[name]!
+  const count = total === 0 ? "none" : open && total > offset + found.length ? `over ${total - 1}` : total
+  return {
+    title: `${title} (${count})`,
+    rows: found,
+    more: (shown) => offset + shown < total && `… more: aspects=${argument} offset=${offset + shown}`,
+  }
+}

@@ -1,0 +1,78 @@
+import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { FileState, type StoredFile } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { filesUnder } from "../files"
+import { type PublicSymbol, type SymbolRow, symbolsByIds, toPublic } from "../symbols"
+import { sum } from "../tally"
+import { type Cluster, findClusters } from "./clusters"
+import { type EntryPoint, findEntryPoints } from "./entry-points"
+import { type CodeFile, fileGraph } from "./file-graph"
+import { type Cycle, type Dependency, type Package, Packages } from "./packages"
+import { findRoutes, type Route } from "./routes"
+import { findUnused } from "./unused"
+
+export interface Aspects {
+  languages: { language: string; files: number; lines: number }[]
+  packages: Package[]
+  dependencies: Dependency[]
+  cycles: Cycle[]
+  entryPoints: EntryPoint[]
+  /** `dependents` counts the other files of production code that use it. */
+  hotspots: (PublicSymbol & { dependents: number })[]
+  clusters: Cluster[]
+  routes: Route[]
+  unused: PublicSymbol[]
+}
+
+export type Aspect = keyof Aspects
+
+/** The aspects of the files that pass `accept`. Those that cost something for each row stop after `needed`. */
+export function describeArchitecture(
+  snapshot: Snapshot,
+  accept: (path: string) => boolean,
+  needed: number,
+): { [Name in Aspect]: () => Aspects[Name] } {
+  const scope = filesUnder(snapshot, "").filter(({ path, state }) => state !== FileState.skipped && accept(path))
+  const code = (): CodeFile[] => fileGraph(snapshot).files.filter(({ path }) => accept(path))
+  const routes = (): Route[] => findRoutes(snapshot)
+  return {
+    languages: () => languagesOf(scope),
+    packages: () => new Packages(code()).list(),
+    dependencies: () => new Packages(code()).dependencies(),
+    cycles: () => new Packages(code()).cycles(),
+    entryPoints: () => findEntryPoints(snapshot, scope),
+    hotspots: () =>
+      mostUsed(snapshot, accept, needed).map(({ symbol, dependents }) => ({ ...toPublic(symbol), dependents })),
+    clusters: () => findClusters(code()),
+    routes: () => routes().filter(({ file }) => accept(file)),
+    unused() {
+      const routed = new Set(routes().map(({ handler }) => handler?.id))
+      const unused = findUnused(
+        snapshot,
+        scope.flatMap(({ id, language }) => (language ? id : [])),
+      ).map(toPublic)
+      return [...unused.filter(({ id }) => !routed.has(id)).take(needed)]
+    },
+  }
+}
+
+/** The functions and types that most other files use. */
+export function mostUsed(
+  snapshot: Snapshot,
+  accept: (path: string) => boolean,
+  needed: number,
+): { symbol: SymbolRow; dependents: number }[] {
+  const found = fileGraph(snapshot)
+    .used.values()
+    .filter(({ file }) => accept(file.path))
+    .map(({ id, dependents }) => ({ symbol: symbolsByIds(snapshot, [id])[0]!, dependents }))
+  return [...found.filter(({ symbol }) => isCallableKind(symbol.kind) || isTypeKind(symbol.kind)).take(needed)]
+}
+
+function languagesOf(files: StoredFile[]): Aspects["languages"] {
+  return [...Map.groupBy(files, ({ language }) => language)]
+    .flatMap(([language, all]) =>
+      language ? { language, files: all.length, lines: sum(all, ({ lines }) => lines) } : [],
+    )
+    .sort((one, other) => other.lines - one.lines)
+}

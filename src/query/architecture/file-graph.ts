@@ -1,0 +1,82 @@
+import { Confidence, EdgeKind, type FileRole, FileRole as Role } from "../../store/model"
+import { live } from "../../store/schema"
+import type { Snapshot } from "../../store/snapshot"
+
+export interface CodeFile {
+  id: number
+  path: string
+  language: string
+  lines: number
+  symbols: number
+  role: FileRole
+  /** How often it imports or uses each other file. */
+  uses: Map<CodeFile, number>
+  imports: Set<CodeFile>
+}
+
+/** Production code and its certain dependencies. Tests depend on everything, so they would hide the structure. */
+export interface FileGraph {
+  files: CodeFile[]
+  /** The symbols that other files use, most used first. */
+  used: { id: number; file: CodeFile; dependents: number }[]
+}
+
+/** It takes a pass over all edges, and drilling down asks for it again and again. */
+let latest: { id: string; graph: WeakRef<FileGraph> } | undefined
+
+export function fileGraph(snapshot: Snapshot): FileGraph {
+  const id = `${snapshot.project.root}@${snapshot.id}`
+  const graph = (latest?.id === id && latest.graph.deref()) || readGraph(snapshot)
+  latest = { id, graph: new WeakRef(graph) }
+  return graph
+}
+
+function readGraph(snapshot: Snapshot): FileGraph {
+  const files = codeFiles(snapshot)
+  const byId = new Map(files.map((file) => [file.id, file]))
+  const byPath = new Map(files.map((file) => [file.path, file]))
+  const used = new Map<number, FileGraph["used"][number]>()
+  for (const file of files) {
+    for (const [id, fileId, count] of usedSymbols(snapshot, file.id)) {
+      const target = byId.get(fileId)
+      if (!target || target === file) continue
+      file.uses.set(target, (file.uses.get(target) ?? 0) + count)
+      if (!used.has(id)) used.set(id, { id, file: target, dependents: 0 })
+      used.get(id)!.dependents++
+    }
+    for (const [path] of importedPaths(snapshot, file.id)) {
+      const target = byPath.get(path)
+      if (!target) continue
+      file.imports.add(target)
+      if (!file.uses.has(target)) file.uses.set(target, 1)
+    }
+  }
+  return { files, used: [...used.values()].sort((one, other) => other.dependents - one.dependents) }
+}
+
+function codeFiles(snapshot: Snapshot): CodeFile[] {
+  return snapshot
+    .all<CodeFile>(
+      `SELECT id, path, language, lines, role, (SELECT count(*) FROM symbols WHERE file_id = f.id) AS symbols
+       FROM files f WHERE ${live("f")} AND role != ${Role.test} AND language IS NOT NULL
+       AND (EXISTS (SELECT 1 FROM edges WHERE file_id = f.id)
+         OR EXISTS (SELECT 1 FROM symbols WHERE file_id = f.id AND kind NOT IN ('section', 'key'))) ORDER BY path`,
+    )
+    .map((file) => ({ ...file, uses: new Map(), imports: new Set() }))
+}
+
+const CERTAIN = `FROM edges e WHERE file_id = $fileId AND ${live("e")} AND confidence = ${Confidence.certain}`
+
+/** `implements` is left out: a Go type can satisfy an interface that it has never heard of. */
+function usedSymbols(snapshot: Snapshot, fileId: number): [id: number, fileId: number, count: number][] {
+  return snapshot.values(
+    `SELECT s.id, s.file_id, uses FROM (SELECT target, count(*) AS uses ${CERTAIN}
+       AND kind IN (${EdgeKind.call}, ${EdgeKind.reference}, ${EdgeKind.extends}) GROUP BY +target)
+     CROSS JOIN symbols s ON s.key = target`,
+    { fileId },
+  )
+}
+
+function importedPaths(snapshot: Snapshot, fileId: number): [string][] {
+  return snapshot.values(`SELECT DISTINCT name ${CERTAIN} AND kind = ${EdgeKind.import}`, { fileId })
+}

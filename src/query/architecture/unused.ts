@@ -1,0 +1,87 @@
+import { isTypeKind, TYPE_KINDS } from "../../languages/facts"
+import { folderOf } from "../../languages/paths"
+import { Confidence, EdgeKind, FileRole, nameKey, SymbolFlag } from "../../store/model"
+import { live } from "../../store/schema"
+import type { Snapshot } from "../../store/snapshot"
+import { fileText } from "../../store/text"
+import { edgesFrom, edgesTo } from "../edges"
+import { matchingLines } from "../search/matching-lines"
+import { type SymbolRow, symbolsInFile, symbolsNamed, symbolsWhere } from "../symbols"
+import { isCommentLine } from "./call-text"
+
+const KINDS = ["function", "method", ...TYPE_KINDS].map((kind) => `'${kind}'`).join()
+const REACHABLE = SymbolFlag.exported | SymbolFlag.decorated | SymbolFlag.abstract
+/** Called by a runtime, or not named at all. */
+const IMPLICIT = /^(main|init|_|default|__\w+__|finalize|(read|write)(Object|Resolve|Replace|ObjectNoData))$|[^\w$#]/i
+const HAS_BASE = /\b(extends|implements|for)\b|\w\s*\(\s*\w|\w\s*:\s*\w|\w\s+<\s+\w/
+const PROSE = /\.(md|markdown|rst|txt|po)$/
+const MAX_MENTIONS = 200
+
+/**
+ * Functions and types of production code that nothing can be seen to reach, by place. Whatever might be reached in a way
+ * that the graph does not hold is left out. Each costs a text search, so they are found as they are asked for.
+ */
+export function* findUnused(snapshot: Snapshot, fileIds: number[]): Generator<SymbolRow> {
+  for (const fileId of fileIds) {
+    const candidates = symbolsWhere(
+      snapshot,
+      `s.file_id = $fileId AND f.role = ${FileRole.source} AND s.kind IN (${KINDS}) AND s.flags & ${REACHABLE} = 0
+       AND NOT EXISTS (SELECT 1 FROM edges e WHERE e.target = s.key AND ${live("e")} AND e.source IS NOT s.id)
+       ORDER BY s.line`,
+      { fileId },
+    )
+    for (const symbol of candidates) {
+      if (IMPLICIT.test(symbol.name) || isInPlace(symbol) || mayOverride(snapshot, symbol)) continue
+      if (!mayBeCalled(snapshot, symbol) && !isMentioned(snapshot, symbol)) yield symbol
+    }
+  }
+}
+
+/** A function that is a value where it stands: a named callback, or a member of an object literal. */
+function isInPlace({ signature, name, kind }: SymbolRow): boolean {
+  const before = signature.slice(0, Math.max(0, signature.lastIndexOf(`${name}(`)))
+  return (
+    kind === "function" && (signature.startsWith(`${name}:`) || /(=|\(|,|\breturn)\s*(async )?function\b/.test(before))
+  )
+}
+
+/** A base outside the project has no symbols, so any method that it could see might override one of its own. */
+function mayOverride(snapshot: Snapshot, symbol: SymbolRow): boolean {
+  if (edgesFrom(snapshot, symbol).some(({ kind }) => kind === EdgeKind.overrides)) return true
+  if (symbol.depth === 0 || /\bprivate\b/.test(symbol.signature) || /^(#|__)/.test(symbol.name)) return false
+  const holder = symbolsInFile(snapshot, symbol.fileId).findLast(
+    ({ depth, startLine }) => depth === symbol.depth - 1 && startLine <= symbol.startLine,
+  )
+  const inType = holder !== undefined && (isTypeKind(holder.kind) || holder.kind === "impl")
+  return inType ? HAS_BASE.test(holder.signature) : symbol.kind === "method"
+}
+
+function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
+  if (edgesTo(snapshot, nameKey(name)).some(({ confidence }) => confidence === Confidence.unresolved)) return true
+  const text = fileText(snapshot.db, fileId)
+  // A name that is put together, as in getattr(self, "_handle_" + kind).
+  const prefixes = [...name.matchAll(/(?<=[a-z])_/g)].map(({ index }) => RegExp.escape(name.slice(0, index + 1)))
+  return prefixes.length > 0 && new RegExp(`["'\`](${prefixes.join("|")})["'%{$]`).test(text)
+}
+
+/** Whether its name stands anywhere, be it in a string or a template, that a namesake does not account for. */
+function isMentioned(snapshot: Snapshot, symbol: SymbolRow): boolean {
+  const word = new RegExp(`(^|\\W)${RegExp.escape(symbol.name)}\\b`)
+  const hits = matchingLines(snapshot, word, (path) => !PROSE.test(path), MAX_MENTIONS)
+  if (hits.length === MAX_MENTIONS) return true
+  const explained = new Set<string>()
+  for (const namesake of symbolsNamed(snapshot, symbol.name)) {
+    if (!(namesake.flags & SymbolFlag.abstract)) explained.add(`${namesake.file}:${namesake.line}`)
+    // A namesake beside it may be its variant for another platform, of which calls resolve to only one.
+    const isBeside = folderOf(namesake.file) === folderOf(symbol.file)
+    for (const { file, line, confidence } of edgesTo(snapshot, namesake.key)) {
+      const isOwn = file === namesake.file && file !== symbol.file
+      if (confidence === Confidence.certain && (isOwn || !isBeside)) explained.add(`${file}:${line}`)
+    }
+  }
+  return hits.some(({ file, line, text }) => {
+    const isInside = file === symbol.file && symbol.startLine <= line && line <= symbol.endLine
+    const isRemark = isCommentLine(text) && !/^\/\/(go:|export )/.test(text)
+    return !isInside && !isRemark && !explained.has(`${file}:${line}`)
+  })
+}

@@ -1,0 +1,37 @@
+import { DEFAULT_BUDGET } from "./define"
+import { lines } from "./wording"
+
+export interface Section {
+  title: string
+  rows: string[]
+  /** A last line on what is left out when this many rows are shown, if anything is. */
+  more(shown: number): string | false
+}
+
+/** What an answer's footer may take of its budget. */
+const FOOTER = 300
+
+export function roomIn(budget = DEFAULT_BUDGET): number {
+  return budget - FOOTER
+}
+
+/** Several lists within one budget. The longest gives up rows first, so that none crowds out another. */
+export function fitSections(
+  sections: Section[],
+  budget: number | undefined,
+  mostRows = Number.POSITIVE_INFINITY,
+): string {
+  const parts = sections.map((section) => {
+    const rows = section.rows.slice(0, mostRows).map((row) => `  ${row}`)
+    return { ...section, rows, size: rows.join("\n").length }
+  })
+  const frame = lines(parts.flatMap(({ title, more }) => [title, `  ${more(0)}  `])).length
+  for (let size = parts.reduce((sum, part) => sum + part.size, frame); size > roomIn(budget); ) {
+    const longest = parts.reduce((one, other) => (other.size > one.size ? other : one))
+    if (longest.rows.length <= 1) break
+    const freed = longest.rows.pop()!.length + 1
+    longest.size -= freed
+    size -= freed
+  }
+  return lines(parts.map(({ title, rows, more }) => lines(title, rows, more(rows.length) && `  ${more(rows.length)}`)))
+}
