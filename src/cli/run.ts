@@ -1,49 +1,75 @@
-import { defineCommand, runCommand } from "citty"
-import { CairnError } from "../platform/errors"
-import { isLocked } from "../platform/flock"
-import { fetchLocal, probeHome } from "../platform/handshake"
-import { Home } from "../platform/home"
-import { ask, printAnswer, toolCommands } from "./tool-commands"
+import { type CommandDef, runCommand } from "citty"
+import { FINGERPRINT, PROTOCOL, VERSION } from "../platform/build-info"
+import { errorBody } from "../platform/errors"
+import { checkArguments, flagPart, seeHelp } from "./check-arguments"
+import { type Command, type Commands, commandNamed, visible } from "./command"
+import { findCommand, loadCommands, loadGroups } from "./groups"
+import { commandHelp, overview } from "./help"
+import { print, printJson, warn } from "./output"
+import { suggestion, usageError } from "./usage-error"
 
-const call = defineCommand({ run: ({ args }) => printAnswer(args._[0] ?? "", JSON.parse(args._[1] ?? "{}")) })
+const HELP_FLAGS = ["--help", "-h"]
+const VERSION_WORDS = ["--version", "-v", "-V", "version"]
 
-const exportCommand = defineCommand({
-  args: { project: { type: "string" } },
-  async run({ args }) {
-    for (let page = { last: "", snapshot: undefined, rows: [] }; page.last !== undefined; ) {
-      const { text, status } = await ask("export", {
-        kind: args._[0],
-        project: args.project,
-        after: page.last,
-        snapshot: page.snapshot,
-        format: "json",
-      })
-      if (status === 2) throw new CairnError("internal", JSON.parse(text).error.message)
-      page = JSON.parse(text)
-      await Bun.write(Bun.stdout, page.rows.map((row) => `${JSON.stringify(row)}\n`).join(""))
-    }
-  },
-})
-
-const stop = defineCommand({
-  async run() {
-    const home = Home.fromEnvironment()
-    const probe = await probeHome(home, 2000)
-    if (probe.found !== "daemon") return
-    await fetchLocal(probe.daemon.port, "/api/shutdown", {
-      method: "POST",
-      headers: { authorization: `Bearer ${probe.daemon.token}` },
-      keepalive: false,
-    })
-    while (isLocked(home.dir, home.lock)) await Bun.sleep(10)
-  },
-})
-
+/** Runs a command line, and ends the process: read threads or sockets may linger after the work is done. */
 export async function runCli(rawArgs: string[]): Promise<void> {
-  await runCommand(
-    defineCommand({
-      subCommands: { ...toolCommands, call, export: exportCommand, daemon: defineCommand({ subCommands: { stop } }) },
-    }),
-    { rawArgs },
-  )
+  try {
+    if ((await dispatch(rawArgs)) === "lingers") return
+  } catch (error) {
+    const failure = errorBody(error)
+    process.exitCode = 2
+    warn(`cairn: ${failure.message}`)
+    if (wantsJson(rawArgs)) printJson({ error: failure })
+  }
+  process.exit()
+}
+
+async function dispatch([name = "help", ...rest]: string[]): Promise<unknown> {
+  if (VERSION_WORDS.includes(name)) {
+    if (wantsJson(rest)) return printJson({ version: VERSION, build: FINGERPRINT, protocolVersion: PROTOCOL })
+    return print(`cairn ${VERSION}`)
+  }
+  if (name === "help" || HELP_FLAGS.includes(name)) {
+    const topic = rest.filter((word) => !word.startsWith("-"))
+    return topic.length > 0 ? dispatch([...topic, "--help"]) : print(overview(await loadGroups()))
+  }
+  const command = await findCommand(name)
+  if (!command) throw unknownCommand("cairn", name, await loadCommands())
+  return execute(`cairn ${name}`, command, rest)
+}
+
+async function execute(title: string, command: Command, rawArgs: string[]): Promise<unknown> {
+  const { subCommands } = command
+  const [word, ...rest] = rawArgs
+  if (subCommands && word !== undefined && !word.startsWith("-")) {
+    const named = commandNamed(subCommands, word)
+    if (!named) throw unknownCommand(title, word, subCommands)
+    return execute(`${title} ${word}`, named, rest)
+  }
+  if (flagPart(rawArgs).some((flag) => HELP_FLAGS.includes(flag))) return print(commandHelp(title, command))
+  if (subCommands) {
+    if (command.default) return execute(title, subCommands[command.default]!, rawArgs)
+    throw usageError(`missing command; follow \`${title}\` with one of ${namesOf(subCommands).join(", ")}`)
+  }
+  const { result } = await runCommand(command as CommandDef, { rawArgs: checkArguments(title, command, rawArgs) })
+  if (typeof result === "number") process.exitCode = result
+  return command.meta.lingers && "lingers"
+}
+
+function unknownCommand(title: string, word: string, commands: Commands): Error {
+  if (word.startsWith("-")) {
+    const hint = suggestion(word, ["--help", "--version"], `name a command first, or ${seeHelp(title)}`)
+    return usageError(`unknown flag ${word}; ${hint}`)
+  }
+  const hint = suggestion(word, namesOf(commands), seeHelp(title))
+  return usageError(`unknown command ${JSON.stringify(word)}; ${hint}`)
+}
+
+function namesOf(commands: Commands): string[] {
+  return visible(commands).map(([name]) => name)
+}
+
+function wantsJson(rawArgs: string[]): boolean {
+  const last = flagPart(rawArgs).findLast((word) => /^--(no-)?json(=|$)/.test(word))
+  return /^--json(=true|=1)?$/.test(last ?? "")
 }

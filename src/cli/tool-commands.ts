@@ -1,53 +1,83 @@
-import { type ArgsDef, type CommandDef, defineCommand } from "citty"
-import { Session } from "../client/session"
-import { Meta, type ToolResult } from "../mcp/wire"
 import { CairnError } from "../platform/errors"
-import { argumentsOf } from "../tools/arguments"
+import { type Argument, argumentsOf, parseArguments } from "../tools/arguments"
 import { TOOLS } from "../tools/catalog"
-import type { Command, Tool } from "../tools/define"
+import type { Tool, Command as ToolCommand } from "../tools/define"
+import { type AskOptions, ask, CLIENT_FLAGS, orThrow } from "./ask"
+import { repeated } from "./check-arguments"
+import { type Command, type Commands, command, JSON_FLAG, type Parameter } from "./command"
+import { withLocalPaths } from "./local-paths"
+import { paint, print } from "./output"
+import { describeArgument } from "./tool-wording"
 
-const session = new Session({ folder: process.cwd(), profile: "all", name: "cli" })
+/** Someone who asks for a number of rows wants them all, however long they are. */
+const BUDGET_WITH_LIMIT = 100_000_000
 
-export async function ask(name: string, args: object): Promise<{ text: string; status: number }> {
-  const response = await session.send(
-    { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } },
-    new AbortController().signal,
-    () => {},
-  )
-  if (response.error) throw new CairnError("internal", response.error.message)
-  const { content, isError, _meta } = response.result as ToolResult
-  return { text: content[0].text, status: isError ? 2 : _meta?.[Meta.empty] ? 1 : 0 }
-}
+export const toolCommands: Commands = Object.fromEntries(
+  TOOLS.flatMap((tool) => tool.commands.map((definition) => [definition.name, commandFor(tool, definition)])),
+)
 
-export async function printAnswer(name: string, args: object): Promise<void> {
-  const { text, status } = await ask(name, args)
-  await Bun.write(Bun.stdout, `${text}\n`)
-  process.exitCode = status
-}
-
-function commandFor(tool: Tool, { name, description, positional, fixed }: Command): CommandDef {
-  const known = argumentsOf(tool)
-  const flags: ArgsDef = Object.fromEntries(
-    known.map((argument) => [
-      argument.name.replaceAll("_", "-"),
-      { type: argument.type === "boolean" ? "boolean" : "string" },
-    ]),
-  )
-  return defineCommand({
-    meta: { name, description },
-    args: { ...flags, json: { type: "boolean" } } as ArgsDef,
-    run({ args }) {
-      const given = Object.fromEntries(
-        known.map((argument) => [argument.name, args[argument.name.replaceAll("_", "-")] as unknown]),
-      )
-      if (positional && args._.length > 0)
-        given[positional] =
-          known.find((argument) => argument.name === positional)!.type === "array" ? args._ : args._.join(" ")
-      return printAnswer(tool.name, { ...given, ...fixed, ...(args.json ? { format: "json" } : {}) })
+function commandFor(tool: Tool, { description, examples, positional, fixed = {}, short = {} }: ToolCommand): Command {
+  const open = argumentsOf(tool).filter(({ name }) => name !== "format" && !(name in fixed))
+  const filled = open.find(({ name }) => name === positional)
+  // Every command takes `--project`, also one whose word is the project.
+  const flags = open.filter((argument) => argument !== filled || argument.name === "project")
+  return command({
+    meta: { description, examples },
+    args: {
+      ...(filled && { [filled.name === "project" ? "folder" : filled.name]: positionalFor(filled) }),
+      ...Object.fromEntries(flags.map((argument) => [flagName(argument.name), flagFor(argument, short)])),
+      ...JSON_FLAG,
+      ...CLIENT_FLAGS,
+    },
+    run({ args, rawArgs }) {
+      const given: Record<string, unknown> = { ...fixed, ...(args.json && { format: "json" }) }
+      for (const { name, type, fallback } of flags) {
+        const value = type === "array" ? repeated(rawArgs, flagName(name)) : args[flagName(name)]
+        const isDefault = Array.isArray(value) ? value.length === 0 : value === undefined || value === `${fallback}`
+        if (!isDefault) given[name] = value
+      }
+      if (filled && args._.length > 0) given[filled.name] = filled.type === "array" ? args._ : args._.join(" ")
+      if (given.limit && "budget" in tool.input && repeated(rawArgs, "budget").length === 0) {
+        given.budget = BUDGET_WITH_LIMIT
+      }
+      return answer(tool, withLocalPaths(given), args as AskOptions).catch((error) => {
+        throw inFlagTerms(error, flags)
+      })
     },
   })
 }
 
-export const toolCommands: Record<string, CommandDef> = Object.fromEntries(
-  TOOLS.flatMap((tool) => tool.commands.map((command) => [command.name, commandFor(tool, command)])),
-)
+async function answer(tool: Tool, args: Record<string, unknown>, options: AskOptions): Promise<number> {
+  parseArguments(tool, args) // a typing mistake should not start a daemon
+  const { text, status } = orThrow(await ask(tool.name, args, options))
+  print(args.format === "json" ? text : text.replace(/^\[.*\]$(?!\n)/m, (footer) => paint("dim", footer)))
+  return status
+}
+
+function positionalFor(argument: Argument): Parameter {
+  const multiple = argument.type === "array" || !["project", "path"].includes(argument.name)
+  return { type: "positional", required: argument.required, multiple, description: describeArgument(argument) }
+}
+
+function flagFor(argument: Argument, short: Record<string, string>): Parameter {
+  const { name, type, required, options, fallback } = argument
+  const alias = Object.keys(short).filter((letter) => short[letter] === name)
+  const shared = { description: describeArgument(argument), alias, required }
+  if (type === "boolean") return { ...shared, type, default: fallback === true || undefined }
+  if (type === "array") return { ...shared, type: "string", multiple: true }
+  const value = { ...shared, default: fallback ? String(fallback) : undefined }
+  if (options) return { ...value, type: "enum", options }
+  return { ...value, type: "string", valueHint: type === "number" ? "N" : undefined }
+}
+
+function flagName(argument: string): string {
+  return argument.replaceAll("_", "-")
+}
+
+/** A tool's complaint names `ignore_case` where its user typed `--ignore-case`. */
+function inFlagTerms(error: unknown, flags: Argument[]): unknown {
+  if (!(error instanceof CairnError)) return error
+  const rename = (quoted: string, name: string): string =>
+    flags.some((flag) => flag.name === name) ? `--${flagName(name)}` : quoted
+  return new CairnError(error.code, error.message.replace(/`(\w+)`/g, rename))
+}

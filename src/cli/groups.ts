@@ -1,0 +1,37 @@
+import { type Command, type Commands, commandNamed } from "./command"
+
+export interface Group {
+  title: string
+  commands: Commands
+}
+
+// Each is imported on demand, so that a command pays for little but itself.
+const daemon = async (): Promise<Commands> => (await import("./daemon-commands")).daemonCommands
+const tools = async (): Promise<Commands> => (await import("./tool-commands")).toolCommands
+const scripting = async (): Promise<Commands> => (await import("./script-commands")).scriptCommands
+const shell = async (): Promise<Commands> => (await import("./completions")).completionCommands
+
+const GROUPS = { Questions: [tools], Scripting: [scripting, shell], Daemon: [daemon] }
+
+/** Every command, as help lists them. */
+export function loadGroups(): Promise<Group[]> {
+  return Promise.all(
+    Object.entries(GROUPS).map(async ([title, loaders]) => ({
+      title,
+      commands: Object.assign({}, ...(await Promise.all(loaders.map((load) => load())))),
+    })),
+  )
+}
+
+export async function loadCommands(): Promise<Commands> {
+  return Object.assign({}, ...(await loadGroups()).map(({ commands }) => commands))
+}
+
+export async function findCommand(name: string): Promise<Command | undefined> {
+  // `stdio` is looked for first: it is the one whose start-up time and memory count most.
+  for (const load of new Set([daemon, ...Object.values(GROUPS).flat()])) {
+    const found = commandNamed(await load(), name)
+    if (found) return found
+  }
+  return undefined
+}

@@ -1,0 +1,49 @@
+import { writeSync } from "node:fs"
+import { isatty } from "node:tty"
+import { systemCode } from "../platform/errors"
+
+const STDOUT = 1
+const STDERR = 2
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 }
+
+/** Writes a line of results. It returns once all of it is written, so exiting never cuts it short. */
+export function print(text: string): void {
+  if (!writeAll(STDOUT, `${text}\n`)) process.exit(0) // the reader has seen enough
+}
+
+export function printJson(data: unknown): void {
+  print(JSON.stringify(data))
+}
+
+/** Writes a line that is not a result. */
+export function warn(text: string): void {
+  writeAside(`${text}\n`)
+}
+
+export function writeAside(text: string): void {
+  writeAll(STDERR, text)
+}
+
+export function isTerminal(stream: "stdout" | "stderr"): boolean {
+  return process.env.TERM !== "dumb" && isatty(stream === "stdout" ? STDOUT : STDERR)
+}
+
+/** Styles text for stdout, if that is a terminal that wants colour. */
+export function paint(style: keyof typeof STYLES, text: string): string {
+  return !process.env.NO_COLOR && isTerminal("stdout") ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text
+}
+
+/** False if the other end is closed. */
+function writeAll(descriptor: number, text: string): boolean {
+  const bytes = Buffer.from(text)
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written)
+    } catch (error) {
+      if (["EPIPE", "ECONNRESET"].includes(systemCode(error))) return false
+      if (systemCode(error) !== "EAGAIN") throw error
+      Bun.sleepSync(1) // a full pipe that its owner made non-blocking
+    }
+  }
+  return true
+}
