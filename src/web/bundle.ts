@@ -1,0 +1,10 @@
+import { join } from "node:path"
+
+/** Runs at build time. It starts a process, since the bundler cannot be entered from within a macro. */
+export function bundle(entry: string): string {
+  const built = Bun.spawnSync([process.execPath, "build", "--minify", "--production", entry], {
+    cwd: join(import.meta.dir, "browser"),
+  })
+  if (!built.success) throw new Error(`the dashboard's ${entry} does not build: ${built.stderr}`)
+  return built.stdout.toString()
+}
