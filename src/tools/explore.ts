@@ -1,12 +1,127 @@
-import { defineTool } from "./define"
+import * as v from "valibot"
+import { type Finding, type Findings, findAnswer, MAX_SYMBOLS } from "../query/explore/findings"
+import { mapRepository, type RepositoryMap } from "../query/explore/map"
+import { pathFilter } from "../query/files"
+import { defineTool, text, whole } from "./define"
+import { gapNote } from "./gaps"
+import { fitSections, roomIn } from "./sections"
+import { lines, place, plural, some } from "./wording"
+
+type Explored = (Findings & { note?: string }) | RepositoryMap
+
+/** Less than other tools take, since this is the one that agents call most. */
+const BUDGET = 8000
+const ARROWS = { certain: " → ", guess: " →? ", dispatch: " ⇒ " }
 
 export const explore = defineTool({
   name: "explore",
-  description: "Not built yet.",
+  description:
+    "Start here. Gives the symbols that answer a question, the calls between them and their source. No query: a map of the repository.",
   profile: "scout",
-  unlisted: true,
-  input: {},
-  commands: [],
-  read: () => ({}),
-  render: () => "Not built yet.",
+  input: {
+    query: v.optional(text("Plain words, symbol names or an error message")),
+    path: v.optional(text("File, folder or glob")),
+    budget: v.optional(whole(200), BUDGET),
+  },
+  commands: [
+    {
+      name: "explore",
+      description: "Ask a question about the code, or get a map of it",
+      positional: "query",
+      examples: ['"how are failed requests retried?"', "Cart.total checkout", ""],
+    },
+  ],
+
+  read(snapshot, { query, path, budget }): Explored {
+    const accept = pathFilter(snapshot, path)
+    const room = roomIn(budget)
+    if (!query?.trim()) {
+      const map = mapRepository(snapshot, accept, MAX_SYMBOLS)
+      while (renderLeanedOn(map).length > room * 0.4 && map.symbols.length > 0) map.symbols.pop()
+      return map
+    }
+    const sizeOf = (findings: Findings): number => renderFindings(findings).length
+    const findings = findAnswer(snapshot, query, path ? accept : undefined, { room, sizeOf })
+    return findings.symbols.length > 0 ? findings : { ...findings, note: gapNote(snapshot, "symbols", accept) }
+  },
+
+  render(data, { budget }) {
+    if ("packages" in data) return renderMap(data, budget)
+    if (data.symbols.length > 0 || data.decision) return renderFindings(data)
+    return lines(
+      "No symbol has any of these words. Try the code's own terms, or search_code for other text.",
+      data.note,
+    )
+  },
+
+  isEmpty: (data) => ("packages" in data ? data.languages.length === 0 : data.symbols.length === 0 && !data.decision),
 })
+
+function renderFindings({ symbols, flow, decision }: Findings): string {
+  const listed = [
+    ...Map.groupBy(
+      symbols.filter(({ source }) => !source),
+      ({ file }) => file,
+    ),
+  ]
+  const vias = new Set(flow.flat().map(({ via }) => via))
+  const legend = [vias.has("guess") && "→? is a guess", vias.has("dispatch") && "⇒ leads to an override"].filter(
+    Boolean,
+  )
+  const parts = [
+    flow.length > 0 &&
+      lines(
+        `Flow${legend.length > 0 ? ` (${legend.join(", ")})` : ""}`,
+        flow.map((chain) => `  ${chain.map(({ name, via }) => (via ? ARROWS[via] : "") + name).join("")}`),
+      ),
+    decision &&
+      lines(
+        `Decision: ${decision.title}${decision.status ? ` (${decision.status})` : ""}`,
+        `  ${place(decision)}: ${decision.text}`,
+      ),
+    ...symbols.filter(({ source }) => source).map(renderSource),
+    listed.length > 0 &&
+      lines("Also relevant", ...listed.map(([file, inFile]) => [file, ...inFile.map(renderDeclaration)])),
+  ]
+  return parts.filter(Boolean).join("\n\n")
+}
+
+function renderSource({ qualifiedName, file, line, endLine, source = [] }: Finding): string {
+  return lines(
+    `${qualifiedName}  ${file}:${line}-${endLine}`,
+    source.map((row) => `  ${row.line}  ${row.text}${row.cutAfter ? "\n  ⋮" : ""}`),
+  )
+}
+
+function renderDeclaration({ qualifiedName, name, line, declaration }: Finding): string {
+  const container = qualifiedName.slice(0, -name.length - 1)
+  return `  ${line}  ${declaration}${container && !declaration.includes(container) ? `  (in ${container})` : ""}`
+}
+
+function renderMap(map: RepositoryMap, budget: number | undefined): string {
+  const languages = some(
+    map.languages.map(({ language, lines }) => `${language} (${plural(lines, "line")})`),
+    5,
+  )
+  const head = `Languages: ${languages || "none that cairn parses"}`
+  const leanedOn = renderLeanedOn(map)
+  const section = (title: string, rows: string[]) => ({
+    title,
+    rows,
+    more: (shown: number) => shown < rows.length && `… and ${rows.length - shown} more`,
+  })
+  const packages = map.packages.map(
+    ({ path, files, lines, uses }) =>
+      `${path}: ${plural(files, "file")}, ${plural(lines, "line")}${uses.length > 0 ? `; uses ${some(uses, 3)}` : ""}`,
+  )
+  const starts = map.entryPoints.map((entry) => `${place(entry)} ${entry.name}`)
+  const sections = [section("Packages", packages), section("Entry points", starts)].filter(({ rows }) => rows.length)
+  return lines(head, fitSections(sections, roomIn(budget) - head.length - leanedOn.length) || false, leanedOn || false)
+}
+
+function renderLeanedOn({ symbols }: RepositoryMap): string {
+  return lines(
+    symbols.length > 0 && "Most depended on",
+    symbols.map((symbol) => `  ${place(symbol)}  ${symbol.signature.slice(0, 100)}`),
+  )
+}

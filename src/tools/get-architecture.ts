@@ -3,7 +3,7 @@ import { CairnError } from "../platform/errors"
 import { type Aspect, type Aspects, describeArchitecture } from "../query/architecture/architecture"
 import { pathFilter } from "../query/files"
 import { defineTool, paging, text, texts } from "./define"
-import { fitSections, type Section } from "./sections"
+import { fitSections, roomIn, type Section } from "./sections"
 import { place, plural, some } from "./wording"
 
 type Report = Partial<Aspects> & {
@@ -119,7 +119,7 @@ export const getArchitecture = defineTool({
   render(report, { budget, offset }) {
     const asked = NAMES.filter((name) => report[name])
     const sections = asked.map((name) => sectionOf(name, report, offset))
-    return fitSections(sections, budget, asked.length > 1 ? OVERVIEW_ROWS : undefined)
+    return fitSections(sections, roomIn(budget), asked.length > 1 ? OVERVIEW_ROWS : undefined)
   },
 
   isEmpty: ({ totals }) => Object.values(totals).every((total) => total === 0),

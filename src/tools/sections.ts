@@ -15,18 +15,15 @@ export function roomIn(budget = DEFAULT_BUDGET): number {
   return budget - FOOTER
 }
 
-/** Several lists within one budget. The longest gives up rows first, so that none crowds out another. */
-export function fitSections(
-  sections: Section[],
-  budget: number | undefined,
-  mostRows = Number.POSITIVE_INFINITY,
-): string {
+/** Several lists within `room` characters. The longest gives up rows first, so that none crowds out another. */
+export function fitSections(sections: Section[], room: number, mostRows = Number.POSITIVE_INFINITY): string {
   const parts = sections.map((section) => {
     const rows = section.rows.slice(0, mostRows).map((row) => `  ${row}`)
     return { ...section, rows, size: rows.join("\n").length }
   })
+  if (parts.length === 0) return ""
   const frame = lines(parts.flatMap(({ title, more }) => [title, `  ${more(0)}  `])).length
-  for (let size = parts.reduce((sum, part) => sum + part.size, frame); size > roomIn(budget); ) {
+  for (let size = parts.reduce((sum, part) => sum + part.size, frame); size > room; ) {
     const longest = parts.reduce((one, other) => (other.size > one.size ? other : one))
     if (longest.rows.length <= 1) break
     const freed = longest.rows.pop()!.length + 1

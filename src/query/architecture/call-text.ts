@@ -1,3 +1,5 @@
+import { isCommentLine } from "../comments"
+
 /** A call as written, found by a regex that ends with its opening parenthesis. */
 export interface WrittenCall {
   groups: Record<string, string | undefined>
@@ -12,15 +14,10 @@ export interface Argument {
 }
 
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\/.*|# .*|\/\*[\s\S]*?\*\/|[()[\]{},]/g
-const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![[\w]))/
-
-export function isCommentLine(line: string): boolean {
-  return COMMENT_LINE.test(line)
-}
 
 export function callsIn(text: string, opening: RegExp): WrittenCall[] {
   return [...text.matchAll(opening)]
-    .filter(({ index }) => !isCommentLine(text.slice(text.lastIndexOf("\n", index) + 1, index + 1)))
+    .filter(({ index }) => !isCommentLine(text.slice(text.lastIndexOf("\n", index) + 1, index + 2)))
     .map(({ 0: head, index, groups = {} }) => {
       const from = index + head.length
       return { groups, start: index, ...(head.endsWith("(") ? argumentsAt(text, from) : { end: from, args: [] }) }

@@ -4,10 +4,10 @@ import { Confidence, EdgeKind, FileRole, nameKey, SymbolFlag } from "../../store
 import { live } from "../../store/schema"
 import type { Snapshot } from "../../store/snapshot"
 import { fileText } from "../../store/text"
+import { isCommentLine } from "../comments"
 import { edgesFrom, edgesTo } from "../edges"
 import { matchingLines } from "../search/matching-lines"
 import { type SymbolRow, symbolsInFile, symbolsNamed, symbolsWhere } from "../symbols"
-import { isCommentLine } from "./call-text"
 
 const KINDS = ["function", "method", ...TYPE_KINDS].map((kind) => `'${kind}'`).join()
 const REACHABLE = SymbolFlag.exported | SymbolFlag.decorated | SymbolFlag.abstract

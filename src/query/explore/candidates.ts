@@ -1,0 +1,121 @@
+import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { Family, WordField, wordKey } from "../../store/keys"
+import { FileRole, SymbolFlag } from "../../store/model"
+import { PostingsReader } from "../../store/postings"
+import { live } from "../../store/schema"
+import type { Snapshot } from "../../store/snapshot"
+import { type SymbolRow, symbolsByIds } from "../symbols"
+import type { Question } from "./question"
+import { STAGES, WEIGHTS } from "./weights"
+
+/** What each term that stands for a word is worth in this project: its weight times its rarity. */
+export type Word = Map<string, number>
+
+/** Postings know only that a word is there, or is there often. These stand in for its BM25 share. */
+const SHARE = { once: 0.5, often: 0.8 }
+const WORDS_PER_LINE = 5
+
+/** The symbols whose text is worth reading for a question, by the word postings alone. */
+export function findCandidates(
+  snapshot: Snapshot,
+  question: Question,
+  accept: ((path: string) => boolean) | undefined,
+): { words: Word[]; candidates: SymbolRow[] } {
+  const { last } = snapshot.get<{ last: number }>("SELECT coalesce(max(id), 0) AS last FROM symbols")!
+  const postings = new PostingsReader(snapshot.db, Family.words)
+  const scores = new Float32Array(last + 1)
+  const words = question.words.map((variants) => addWord(postings, variants, scores)).filter(({ size }) => size > 0)
+  if (accept) keepAccepted(snapshot, scores, accept)
+  const rough = roughRows(snapshot, highest(scores, STAGES.fromPostings)).map((row) => {
+    const length = (row.endLine - row.startLine + 1) * WORDS_PER_LINE
+    const dilution = isCallableKind(row.kind) ? Math.max(1, length / WEIGHTS.typicalWords) ** 0.15 : 1
+    return { id: row.id, score: (scores[row.id]! * priorOf(row)) / dilution }
+  })
+  const best = rough.sort((one, other) => other.score - one.score).slice(0, STAGES.read)
+  return {
+    words,
+    candidates: symbolsByIds(
+      snapshot,
+      best.map(({ id }) => id),
+    ),
+  }
+}
+
+type Rough = Pick<SymbolRow, "id" | "kind" | "flags" | "role" | "startLine" | "endLine" | "container">
+
+/** How likely a symbol is to be an answer, whatever the question. */
+export function priorOf({ kind, flags, role, container }: Rough): number {
+  const ofKind = WEIGHTS.kind[isCallableKind(kind) ? "callable" : isTypeKind(kind) ? "type" : "other"]
+  const isInlineTest = /^tests?(\.|$)/.test(container)
+  return (
+    ofKind *
+    WEIGHTS.role[isInlineTest ? FileRole.test : role]! *
+    (flags & SymbolFlag.abstract ? WEIGHTS.bodiless : 1) *
+    (flags & SymbolFlag.local ? WEIGHTS.local : 1)
+  )
+}
+
+/** Adds to each symbol's score what the best of a word's variants gives it. */
+function addWord(postings: PostingsReader, variants: Map<string, number>, scores: Float32Array): Word {
+  const word: Word = new Map()
+  const best = new Float32Array(scores.length)
+  let ceiling: number | undefined
+  for (const [term, weight] of variants) {
+    const holding = (field: WordField): number[] => postings.list(wordKey(term, field)).documents()
+    const inBody = holding(WordField.body)
+    const rarity = Math.log(1 + (scores.length - inBody.length + 0.5) / (inBody.length + 0.5))
+    // A rare synonym of a common word tells no more than the word itself.
+    ceiling ??= rarity
+    if (inBody.length === 0) continue
+    const worth = weight * Math.min(rarity, ceiling)
+    word.set(term, worth)
+    const shares = [
+      [inBody, SHARE.once],
+      [holding(WordField.often), SHARE.often],
+      [holding(WordField.name), SHARE.often + WEIGHTS.name],
+    ] as const
+    for (const [ids, share] of shares) {
+      for (const id of ids) {
+        const gain = worth * share - best[id]!
+        if (!(gain > 0)) continue
+        best[id]! += gain
+        scores[id]! += gain
+      }
+    }
+  }
+  return word
+}
+
+function keepAccepted(snapshot: Snapshot, scores: Float32Array, accept: (path: string) => boolean): void {
+  const files = snapshot.values<[number, string]>(`SELECT id, path FROM files f WHERE ${live("f")}`)
+  const inside = snapshot.values<[number]>(
+    "SELECT id FROM symbols WHERE file_id IN (SELECT value FROM json_each($ids))",
+    {
+      ids: JSON.stringify(files.flatMap(([id, path]) => (accept(path) ? id : []))),
+    },
+  )
+  const kept = new Float32Array(scores.length)
+  for (const [id] of inside) kept[id] = scores[id]!
+  scores.set(kept)
+}
+
+function highest(scores: Float32Array, count: number): number[] {
+  let ids: number[] = []
+  let floor = 0
+  const trim = (): number[] => ids.sort((one, other) => scores[other]! - scores[one]!).slice(0, count)
+  for (let id = 0; id < scores.length; id++) {
+    if (scores[id]! <= floor || ids.push(id) < count * 2) continue
+    ids = trim()
+    floor = scores[ids.at(-1)!]!
+  }
+  return trim()
+}
+
+function roughRows(snapshot: Snapshot, ids: number[]): Rough[] {
+  return snapshot.all<Rough>(
+    `SELECT s.id, s.kind, s.flags, f.role, s.start_line AS startLine, s.end_line AS endLine, s.container
+     FROM symbols s CROSS JOIN files f ON f.id = s.file_id
+     WHERE s.id IN (SELECT value FROM json_each($ids)) AND ${live("f")}`,
+    { ids: JSON.stringify(ids) },
+  )
+}

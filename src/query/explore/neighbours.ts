@@ -1,0 +1,36 @@
+import { Confidence, EdgeKind } from "../../store/model"
+import { live } from "../../store/schema"
+import type { Snapshot } from "../../store/snapshot"
+import type { SymbolRow } from "../symbols"
+
+/** A symbol with more users than this is a utility, and its users have nothing else in common. */
+const MAX_USERS = 40
+const LINKED = `${live("e")} AND e.confidence <= ${Confidence.guess} AND e.kind != ${EdgeKind.import}`
+
+export interface Use {
+  key: number
+  line: number
+  kind: EdgeKind
+  confidence: Confidence
+}
+
+/** What a symbol's lines call or mention. */
+export function usesOf(
+  snapshot: Snapshot,
+  { fileId, startLine, endLine }: Pick<SymbolRow, "fileId" | "startLine" | "endLine">,
+): Use[] {
+  return snapshot.all<Use>(
+    `SELECT e.target AS key, e.line, e.kind, e.confidence FROM edges e
+     WHERE e.file_id = $fileId AND e.line BETWEEN $startLine AND $endLine AND ${LINKED}`,
+    { fileId, startLine, endLine },
+  )
+}
+
+/** The rows of the symbols that call, mention or override one; none if it is a utility. */
+export function usersOf(snapshot: Snapshot, key: number): number[] {
+  const rows = snapshot.values<[number]>(
+    `SELECT DISTINCT e.source FROM edges e WHERE e.target = $key AND e.source IS NOT NULL AND ${LINKED} LIMIT ${MAX_USERS + 1}`,
+    { key },
+  )
+  return rows.length > MAX_USERS ? [] : rows.flat()
+}

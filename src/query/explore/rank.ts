@@ -1,0 +1,139 @@
+import { isCallableKind } from "../../languages/facts"
+import { EdgeKind } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import type { Hit } from "../search/text-search"
+import { byPlace, enclosingSymbol, type SymbolRow, symbolsByIds, symbolsInFile, symbolsWhere } from "../symbols"
+import { addTo } from "../tally"
+import { findSymbols } from "../targets"
+import { findCandidates, priorOf } from "./candidates"
+import { Matcher } from "./matcher"
+import { usersOf, usesOf } from "./neighbours"
+import { parseQuestion } from "./question"
+import { linesQuoting } from "./quotes"
+import { type Line, ownLines } from "./symbol-text"
+import { STAGES, WEIGHTS } from "./weights"
+
+export interface Ranked {
+  symbol: SymbolRow
+  lines: Line[]
+  /** The parts of its score: its own words, being named or quoted, its file, and its neighbours in the graph. */
+  why: { words: number; exact: number; file: number; graph: number }
+  score: number
+}
+
+export interface Ranking {
+  ranked: Ranked[]
+  matcher: Matcher
+  /** The lines that hold what the question quotes. */
+  quoted: Hit[]
+}
+
+const MAX_NAMESAKES = 6
+
+/** The symbols that bear on a question, best first. */
+export function rankSymbols(
+  snapshot: Snapshot,
+  text: string,
+  accept: ((path: string) => boolean) | undefined,
+): Ranking {
+  const question = parseQuestion(text)
+  const { words, candidates } = findCandidates(snapshot, question, accept)
+  const pool = new Pool(snapshot, new Matcher(words), accept ?? (() => true), candidates)
+  for (const name of question.names) {
+    const named = findSymbols(snapshot, name).filter(({ file }) => pool.accept(file))
+    for (const entry of pool.add(named.slice(0, MAX_NAMESAKES)))
+      entry.why.exact += WEIGHTS.named / Math.sqrt(named.length)
+  }
+  const quoted = question.quotes.flatMap((quote) => linesQuoting(snapshot, quote, pool.accept))
+  for (const entry of pool.add(quoted.flatMap((hit) => sourcesOf(snapshot, hit)))) entry.why.exact += WEIGHTS.quoted
+  creditFiles(pool.ranked())
+  spread(snapshot, pool)
+  return { ranked: pool.ranked(), matcher: pool.matcher, quoted }
+}
+
+/** The symbols under consideration, each read and scored once. */
+class Pool {
+  private readonly entries = new Map<number, Ranked>()
+  private scale = 1
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    readonly matcher: Matcher,
+    readonly accept: (path: string) => boolean,
+    candidates: SymbolRow[],
+  ) {
+    const entries = this.add(candidates)
+    this.scale = 1 / (this.ranked()[0]?.score ?? 1)
+    for (const { why } of entries) why.words *= this.scale
+  }
+
+  add(symbols: SymbolRow[]): Ranked[] {
+    const accepted = symbols.filter(({ file }) => this.accept(file))
+    for (const symbol of accepted) {
+      if (this.entries.has(symbol.id)) continue
+      const lines = ownLines(this.snapshot, symbol)
+      const words = this.matcher.score(symbol, lines) * this.scale
+      this.entries.set(symbol.id, { symbol, lines, why: { words, exact: 0, file: 0, graph: 0 }, score: 0 })
+    }
+    return [...new Set(accepted.map(({ id }) => this.entries.get(id)!))]
+  }
+
+  ranked(): Ranked[] {
+    const all = [...this.entries.values()]
+    for (const entry of all) {
+      const { words, exact, file, graph } = entry.why
+      entry.score = (words + exact + file + graph) * priorOf(entry.symbol)
+    }
+    return all
+      .filter(({ score }) => score > 0)
+      .sort((one, other) => other.score - one.score || byPlace(one.symbol, other.symbol))
+  }
+}
+
+/** The symbol around a message, and the users of what its line declares or names: a constant, or an error's kind. */
+function sourcesOf(snapshot: Snapshot, { fileId, line }: Hit): SymbolRow[] {
+  const around = enclosingSymbol(symbolsInFile(snapshot, fileId), line)
+  if (!around) return []
+  const labels = usesOf(snapshot, { fileId, startLine: line - 1, endLine: line }).filter(
+    ({ kind }) => kind === EdgeKind.reference,
+  )
+  const keys = isCallableKind(around.kind) ? labels.map(({ key }) => key) : [around.key]
+  const users = keys.map((key) => usersOf(snapshot, key)).filter(({ length }) => length <= MAX_NAMESAKES)
+  return [around, ...symbolsByIds(snapshot, users.flat())]
+}
+
+function creditFiles(ranked: Ranked[]): void {
+  for (const inFile of Map.groupBy(ranked, ({ symbol }) => symbol.fileId).values()) {
+    for (const entry of inFile) {
+      const [first, second] = inFile.slice(0, 3).filter((other) => other !== entry)
+      entry.why.file = (WEIGHTS.file * ((first?.score ?? 0) + (second?.score ?? 0))) / 2
+    }
+  }
+}
+
+/** An answer often has none of the question's words, but is called by a symbol that does, or calls it. */
+function spread(snapshot: Snapshot, pool: Pool): void {
+  const gains = new Map<number, number>()
+  const symbols = new Map<number, SymbolRow>()
+  for (const { symbol, score } of pool.ranked().slice(0, STAGES.seeds)) {
+    const pass = (neighbours: SymbolRow[], weight: number): void => {
+      for (const neighbour of neighbours.filter(({ id }) => id !== symbol.id)) {
+        symbols.set(neighbour.id, neighbour)
+        addTo(gains, neighbour.id, (weight * Math.min(score, 1) ** 2) / Math.sqrt(neighbours.length))
+      }
+    }
+    if (isCallableKind(symbol.kind)) pass(calleesOf(snapshot, symbol), WEIGHTS.callee)
+    pass(symbolsByIds(snapshot, usersOf(snapshot, symbol.key)), WEIGHTS.caller)
+  }
+  const best = [...gains].sort((one, other) => other[1] - one[1]).slice(0, STAGES.neighbours)
+  for (const { symbol, why } of pool.add(best.map(([id]) => symbols.get(id)!))) {
+    why.graph = Math.min(gains.get(symbol.id)!, WEIGHTS.graphAtMost)
+  }
+}
+
+function calleesOf(snapshot: Snapshot, symbol: SymbolRow): SymbolRow[] {
+  const keys = JSON.stringify(usesOf(snapshot, symbol).map(({ key }) => key))
+  return symbolsWhere(snapshot, "s.key IN (SELECT value FROM json_each($keys))", { keys }).filter(
+    ({ kind, key }) => (isCallableKind(kind) || kind === "property") && usersOf(snapshot, key).length > 0,
+  )
+}
