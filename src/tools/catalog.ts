@@ -11,7 +11,10 @@ import { getOutline } from "./get-outline"
 import { PROFILES, type Profile } from "./host"
 import { indexRepository } from "./index-repository"
 import { indexStatus } from "./index-status"
+import { ingestTraces } from "./ingest-traces"
 import { listProjects } from "./list-projects"
+import { manageAdr } from "./manage-adr"
+import { queryGraph } from "./query-graph"
 import { searchCode } from "./search-code"
 import { searchGraph } from "./search-graph"
 import { tracePath } from "./trace-path"
@@ -27,8 +30,11 @@ export const TOOLS: Tool[] = [
   listProjects,
   detectChanges,
   getArchitecture,
+  queryGraph,
   indexRepository,
   deleteProject,
+  manageAdr,
+  ingestTraces,
   exportRows,
 ]
 

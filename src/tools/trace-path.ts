@@ -1,60 +1,45 @@
 import * as v from "valibot"
-import { edgesFrom, edgesTo } from "../query/edges"
-import { clipLine, SourceLines } from "../query/source-text"
-import { type PublicSymbol, symbolByKey, symbolsByIds, toPublic } from "../query/symbols"
-import { requireSymbols } from "../query/targets"
-import { Confidence, EdgeKind, labelOf } from "../store/model"
-import { choice, defineTool, paging, text } from "./define"
-import { lines, place, plural } from "./wording"
+import { RELATIONS, type Relation } from "../query/trace/relations"
+import { trace } from "../query/trace/trace"
+import { type Command, choice, defineTool, paging, text, whole } from "./define"
+import { gapNote } from "./gaps"
+import { renderTrace, type TraceAnswer } from "./trace-text"
 
-interface Trace {
-  total: number
-  edges: { from: PublicSymbol | null; to: PublicSymbol; file: string; line: number; text: string; confidence: string }[]
-}
+const MAX_DEPTH = 10
+
+const command = (relation: Relation, description: string, ...examples: string[]): Command => ({
+  name: relation,
+  description,
+  positional: "symbol",
+  fixed: { relation },
+  examples,
+})
 
 export const tracePath = defineTool({
   name: "trace_path",
-  description: "Follow the call graph from a symbol.",
+  description: "Callers (default), callees and other relations, with each site's text. Says what is unresolved.",
   profile: "scout",
   input: {
-    symbol: text("For example Cart.total"),
-    relation: v.optional(choice(["callers", "callees"]), "callers"),
+    symbol: text("Symbol, or file for imports"),
+    relation: v.optional(choice([...RELATIONS]), "callers"),
+    depth: v.optional(v.pipe(whole(1, MAX_DEPTH), v.description("Levels of the tree")), 1),
+    to: v.optional(text("Shortest path to this symbol")),
     ...paging(50),
   },
   commands: [
-    { name: "callers", description: "List the calls of a symbol", positional: "symbol", examples: ["Cart.total"] },
-    {
-      name: "callees",
-      description: "List the calls that a symbol makes",
-      positional: "symbol",
-      fixed: { relation: "callees" },
-      examples: ["main"],
-    },
+    command("callers", "List the calls of a symbol", "Cart.total", "Cart.total --depth 3"),
+    command("callees", "List the calls that a symbol makes", "main", "main --to Cart.total"),
+    command("implementations", "List what extends, implements or overrides a symbol", "Store"),
+    command("references", "List every use of a symbol", "Cart"),
+    command("importers", "List the files that import a file", "src/cart.ts"),
+    command("imports", "List what a file imports", "src/cart.ts"),
   ],
   list: ["edges"],
 
-  read(snapshot, { symbol, relation, offset, limit }): Trace {
-    const source = new SourceLines(snapshot)
-    const calls = requireSymbols(snapshot, symbol)
-      .flatMap((found) => (relation === "callers" ? edgesTo(snapshot, found.key) : edgesFrom(snapshot, found)))
-      .filter(({ kind, confidence }) => kind === EdgeKind.call && confidence <= Confidence.guess)
-    const edges = calls.slice(offset, offset + limit).map(({ file, fileId, line, ...edge }) => ({
-      from: symbolsByIds(snapshot, [edge.source ?? 0]).map(toPublic)[0] ?? null,
-      to: toPublic(symbolByKey(snapshot, edge.target)!),
-      file,
-      line,
-      text: clipLine(source.line(fileId, line).trim()),
-      confidence: labelOf(Confidence, edge.confidence),
-    }))
-    return { total: calls.length, edges }
+  read(snapshot, question): TraceAnswer {
+    const found = trace(snapshot, question)
+    return { ...found, note: found.total === 0 ? gapNote(snapshot, "symbols") : undefined }
   },
 
-  render: ({ total, edges }) =>
-    lines(
-      plural(total, "call"),
-      edges.map(
-        (edge) =>
-          `${place(edge)} ${edge.from?.qualifiedName ?? "(top level)"} → ${edge.to.qualifiedName}: ${edge.text}`,
-      ),
-    ),
+  render: renderTrace,
 })

@@ -1,0 +1,74 @@
+import { Database } from "bun:sqlite"
+import { CairnError, messageOf } from "../../platform/errors"
+import { isCorruption } from "../../store/database"
+import type { Snapshot } from "../../store/snapshot"
+import { createViewSql, SCHEMA, signatureOf, VIEWS } from "./views"
+
+export interface Selection {
+  sql: string
+  offset: number
+  limit: number
+}
+
+export interface Table {
+  columns: string[]
+  rows: unknown[][]
+}
+
+const MAX_RESULT_MB = 4
+const SCHEMA_ROOT_PAGE = 1
+
+/** Runs a user's SELECT on the views. It cannot be interrupted, so it belongs in a process of its own. */
+export function select({ db, generation }: Snapshot, { sql, offset, limit }: Selection): Table {
+  // Only a SELECT parses as a subquery, which rules out PRAGMA, ATTACH and VACUUM INTO.
+  const wrapped = `SELECT * FROM (\n${sql.trim().replace(/[;\s]+$/, "")}\n) LIMIT ${limit} OFFSET ${offset}`
+  try {
+    assertViewsOnly(wrapped)
+    for (const view in VIEWS) db.run(createViewSql(view, generation))
+    return tableOf(db, wrapped)
+  } catch (error) {
+    if (error instanceof CairnError || isCorruption(error)) throw error
+    throw wrongQuery(messageOf(error))
+  }
+}
+
+/** Compiles the query where nothing but the views' names exists, then looks for SQLite's own tables in its program. */
+function assertViewsOnly(sql: string): void {
+  using empty = new Database(":memory:")
+  empty.run("PRAGMA temp_store = MEMORY")
+  for (const view in VIEWS) empty.run(`CREATE TEMP TABLE ${signatureOf(view)}`)
+  const statement = empty.prepare(sql)
+  if (statement.paramsCount > 0) throw wrongQuery("parameters are not supported")
+  if (statement.toString() !== sql) throw wrongQuery("there is more than one statement")
+  const program = (query: string) =>
+    empty.prepare<{ opcode: string; p2: number; p4: string }, []>(`EXPLAIN ${query}`).all()
+  const jsonTables = program("SELECT * FROM json_each(1), json_tree(1)").map(({ p4 }) => p4)
+  const strays = program(sql).some(({ opcode, p2, p4 }) =>
+    opcode === "VOpen" ? !jsonTables.includes(p4) : opcode === "OpenRead" && p2 === SCHEMA_ROOT_PAGE,
+  )
+  if (strays) throw wrongQuery("it reads one of SQLite's own tables")
+}
+
+function tableOf(db: Database, sql: string): Table {
+  const statement = db.prepare<Record<string, unknown>, []>(sql)
+  const columns = statement.columnNames
+  const rows: unknown[][] = []
+  let size = 0
+  for (const record of statement.iterate()) {
+    const row = columns
+      .map((column) => record[column])
+      .map((cell) => (cell instanceof Uint8Array ? cell.toHex() : cell))
+    size += row.reduce((sum: number, cell) => sum + String(cell).length, 0)
+    if (size > MAX_RESULT_MB * 1e6)
+      throw new CairnError(
+        "invalid_argument",
+        `the result is over ${MAX_RESULT_MB} MB; select less, or lower \`limit\``,
+      )
+    rows.push(row)
+  }
+  return { columns, rows }
+}
+
+function wrongQuery(cause: string): CairnError {
+  return new CairnError("invalid_argument", `${cause}; write one SELECT over ${SCHEMA}`)
+}

@@ -1,0 +1,60 @@
+import { isCallableKind } from "../../languages/facts"
+import { Confidence, EdgeKind, nameKey } from "../../store/model"
+import { live } from "../../store/schema"
+import type { Snapshot } from "../../store/snapshot"
+import { type EdgeRow, edgesWhere } from "../edges"
+import { qualifiedName, type SymbolRow, symbolsNamed } from "../symbols"
+
+/** Where all the calls of one name go. A call with several possible targets counts for each. */
+export interface Account {
+  name: string
+  total: number
+  here: number
+  /** The other declarations of the name that are called, most called first. */
+  elsewhere: { symbol: string; file: string; calls: number }[]
+  external: number
+  unresolved: number
+}
+
+const IS_CALL = `e.kind = ${EdgeKind.call}`
+
+/** `here` holds the keys of the symbols that were asked about. */
+export function accountFor(snapshot: Snapshot, name: string, here: Set<number>): Account {
+  const called = snapshot.all<{ key: number; container: string; file: string; calls: number }>(
+    `SELECT s.key, s.container, f.path AS file, count(*) AS calls
+     FROM symbols s CROSS JOIN files f ON f.id = s.file_id CROSS JOIN edges e ON e.target = s.key
+     WHERE s.name = $name COLLATE NOCASE AND s.name = $name AND ${live("f")} AND ${live("e")} AND ${IS_CALL}
+     GROUP BY s.key ORDER BY calls DESC, file`,
+    { name },
+  )
+  const { external, unresolved } = snapshot.get<{ external: number; unresolved: number }>(
+    `SELECT total(confidence = ${Confidence.external}) AS external, total(confidence = ${Confidence.unresolved}) AS unresolved
+     FROM edges e WHERE e.target = $target AND ${live("e")} AND ${IS_CALL}`,
+    { target: nameKey(name) },
+  )!
+  const sum = (rows: typeof called): number => rows.reduce((count, { calls }) => count + calls, 0)
+  return {
+    name,
+    total: sum(called) + external + unresolved,
+    here: sum(called.filter(({ key }) => here.has(key))),
+    elsewhere: called
+      .filter(({ key }) => !here.has(key))
+      .map(({ container, file, calls }) => ({ symbol: qualifiedName({ container, name }), file, calls })),
+    external,
+    unresolved,
+  }
+}
+
+export function unresolvedCalls(snapshot: Snapshot, name: string): EdgeRow[] {
+  return edgesWhere(snapshot, `e.target = $target AND ${IS_CALL} AND e.confidence = ${Confidence.unresolved}`, {
+    target: nameKey(name),
+  })
+}
+
+/** The only function of this name in a language, if there is just one. */
+export function soleCallable(snapshot: Snapshot, name: string, language: string | null): SymbolRow | undefined {
+  const found = symbolsNamed(snapshot, name).filter(
+    (symbol) => symbol.language === language && isCallableKind(symbol.kind),
+  )
+  return found.length === 1 ? found[0] : undefined
+}

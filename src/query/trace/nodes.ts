@@ -1,0 +1,75 @@
+import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { baseName } from "../../languages/paths"
+import { SymbolFlag } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import type { EdgeRow } from "../edges"
+import { fileAt } from "../files"
+import { type PublicSymbol, type SymbolRow, symbolByKey, symbolsWhere, toPublic } from "../symbols"
+
+/** A file, which imports and top-level code start in, or a module outside the project. */
+export interface ModuleNode {
+  module: string
+  external?: boolean
+}
+
+export type GraphNode = SymbolRow | ModuleNode
+
+export const isSymbol = (node: GraphNode): node is SymbolRow => "key" in node
+export const identityOf = (node: GraphNode): number | string => (isSymbol(node) ? node.key : node.module)
+export const fileOf = (node: GraphNode): string => (isSymbol(node) ? node.file : node.module)
+
+/** Looks up the ends of edges, each once. */
+export class Nodes {
+  private readonly byRow = new Map<number, SymbolRow>()
+  private readonly keyed = new Map<number, SymbolRow | undefined>()
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  byKey(key: number): SymbolRow | undefined {
+    if (!this.keyed.has(key)) this.keyed.set(key, symbolByKey(this.snapshot, key))
+    return this.keyed.get(key)
+  }
+
+  /** Where an edge starts. What initialises a local variable is the work of the function around it. */
+  sourceOf({ source, file }: EdgeRow): GraphNode {
+    if (source === null) return { module: file }
+    if (!this.byRow.has(source)) {
+      const symbol = symbolsWhere(this.snapshot, "s.id = $source", { source })[0]!
+      const isLocalValue = symbol.flags & SymbolFlag.local && !isCallableKind(symbol.kind) && !isTypeKind(symbol.kind)
+      this.byRow.set(source, (isLocalValue && this.parentOf(symbol)) || symbol)
+    }
+    return this.byRow.get(source)!
+  }
+
+  parentOf({ fileId, line, depth }: SymbolRow): SymbolRow | undefined {
+    return symbolsWhere(
+      this.snapshot,
+      "s.file_id = $fileId AND s.depth < $depth AND $line BETWEEN s.start_line AND s.end_line ORDER BY s.depth DESC LIMIT 1",
+      { fileId, line, depth },
+    )[0]
+  }
+
+  constructorsOf({ fileId, startLine, endLine, depth }: SymbolRow): SymbolRow[] {
+    return symbolsWhere(
+      this.snapshot,
+      "s.file_id = $fileId AND s.kind = 'constructor' AND s.depth = $depth + 1 AND s.line BETWEEN $startLine AND $endLine",
+      { fileId, startLine, endLine, depth },
+    )
+  }
+
+  /** A module takes a symbol's shape, with its path as its id. */
+  toPublic(node: GraphNode): PublicSymbol {
+    if (isSymbol(node)) return toPublic(node)
+    const { module, external } = node
+    return {
+      id: module,
+      name: external ? module : baseName(module),
+      qualifiedName: module,
+      kind: external ? "external" : "file",
+      file: external ? "" : module,
+      line: 1,
+      endLine: (!external && fileAt(this.snapshot, module)?.lines) || 1,
+      signature: "",
+    }
+  }
+}

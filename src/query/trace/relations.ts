@@ -1,0 +1,164 @@
+import { isTypeKind } from "../../languages/facts"
+import { Confidence, EdgeKind, type FileRole, fileKey, labelOf, SymbolFlag } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { type ObservedCall, type ObservedCalls, observedCalls } from "../../store/traces"
+import { type EdgeRow, edgesFrom, edgesTo, edgesWhere } from "../edges"
+import { fileAt } from "../files"
+import { SourceLines } from "../source-text"
+import type { SymbolRow } from "../symbols"
+import { fileOf, type GraphNode, identityOf, isSymbol, type ModuleNode, Nodes } from "./nodes"
+
+export const RELATIONS = ["callers", "callees", "implementations", "references", "importers", "imports"] as const
+export type Relation = (typeof RELATIONS)[number]
+
+/** One step away from a node. */
+export interface Link {
+  near: GraphNode
+  /** Looked up on demand, since a page shows few of a popular symbol's callers. */
+  far(): GraphNode
+  kind: keyof typeof EdgeKind
+  confidence: keyof typeof Confidence | "observed"
+  site: { file: string; fileId: number; role: FileRole; line: number }
+  /** The interface's or base's method that the call names. */
+  via?: SymbolRow
+  samples?: number
+}
+
+const HERITAGE: EdgeKind[] = [EdgeKind.extends, EdgeKind.implements, EdgeKind.overrides]
+const CALL_OF_BASE = /\b(super|base|parent)\b/
+
+/** The relations of one snapshot's graph. */
+export class Graph {
+  readonly nodes: Nodes
+  readonly source: SourceLines
+  private readonly observed: ObservedCalls | undefined
+
+  constructor(readonly snapshot: Snapshot) {
+    this.nodes = new Nodes(snapshot)
+    this.source = new SourceLines(snapshot)
+    this.observed = observedCalls(snapshot.project)
+  }
+
+  /** Guesses last, and production code before tests. `reached` says that a walk came to the node by an edge. */
+  links(relation: Relation, node: GraphNode, reached: boolean): Link[] {
+    const isGuess = (link: Link): number => Number(link.confidence === "guess")
+    return this.unordered(relation, node, reached).sort(
+      (one, other) => isGuess(one) - isGuess(other) || one.site.role - other.site.role,
+    )
+  }
+
+  /** The calls that a symbol makes, or the top level of a file, with or without a target. */
+  callsFrom(node: GraphNode): EdgeRow[] {
+    const edges = isSymbol(node) ? edgesFrom(this.snapshot, node) : this.edgesOfModule(node, "e.source IS NULL")
+    return edges.filter(({ kind }) => kind === EdgeKind.call)
+  }
+
+  /** What a call can name to run a symbol directly: a class and its constructors stand for each other. */
+  aliasesOf(symbol: SymbolRow): SymbolRow[] {
+    if (isTypeKind(symbol.kind)) return [symbol, ...this.nodes.constructorsOf(symbol)]
+    const type = symbol.kind === "constructor" ? this.nodes.parentOf(symbol) : undefined
+    return type && isTypeKind(type.kind) ? [symbol, type] : [symbol]
+  }
+
+  private unordered(relation: Relation, node: GraphNode, reached: boolean): Link[] {
+    if (relation === "imports") return this.imports({ module: fileOf(node) })
+    if (relation === "importers") return this.importers({ module: fileOf(node) })
+    if (relation === "callees") return this.callees(node, reached)
+    if (!isSymbol(node)) return []
+    if (relation === "callers") return this.callers(node)
+    if (relation === "implementations") return this.implementations(node)
+    return edgesTo(this.snapshot, node.key).map((edge) => this.inward(node, edge))
+  }
+
+  private callers(symbol: SymbolRow): Link[] {
+    const callsTo = ({ key }: SymbolRow): EdgeRow[] =>
+      edgesTo(this.snapshot, key).filter(({ kind }) => kind === EdgeKind.call)
+    const aliases = this.aliasesOf(symbol)
+    const direct = aliases.flatMap(callsTo).map((edge) => this.inward(symbol, edge))
+    const dispatched = this.overriddenBy(symbol).flatMap((via) =>
+      callsTo(via)
+        .filter((edge) => !this.callsOwnBase(edge, via))
+        .map((edge) => ({ ...this.inward(symbol, edge), via })),
+    )
+    const seen = aliases.flatMap(({ key }) => this.observed?.byCallee.get(key) ?? [])
+    return this.withObserved([...direct, ...dispatched], symbol, seen, "callers")
+  }
+
+  private callees(node: GraphNode, reached: boolean): Link[] {
+    // To call a class runs its constructors, not all of its methods.
+    if (reached && isSymbol(node) && isTypeKind(node.kind)) {
+      return this.nodes.constructorsOf(node).flatMap((found) => this.callees(found, true))
+    }
+    const calls = this.callsFrom(node).flatMap((edge) => {
+      const target = edge.confidence <= Confidence.guess && this.nodes.byKey(edge.target)
+      return target ? linkOf(edge, node, () => target) : []
+    })
+    if (!isSymbol(node)) return calls
+    const dispatches = node.kind === "method" && (reached || node.flags & SymbolFlag.abstract)
+    const known = dispatches ? [...calls, ...this.implementations(node)] : calls
+    return this.withObserved(known, node, this.observed?.byCaller.get(node.key) ?? [], "callees")
+  }
+
+  private implementations(symbol: SymbolRow): Link[] {
+    return edgesTo(this.snapshot, symbol.key)
+      .filter(({ kind }) => HERITAGE.includes(kind))
+      .map((edge) => this.inward(symbol, edge))
+  }
+
+  private importers(node: ModuleNode): Link[] {
+    return edgesTo(this.snapshot, fileKey(node.module)).map((edge) => linkOf(edge, node, () => ({ module: edge.file })))
+  }
+
+  private imports(node: ModuleNode): Link[] {
+    return this.edgesOfModule(node, `e.kind = ${EdgeKind.import}`).map((edge) =>
+      linkOf(edge, node, () => ({ module: edge.name!, external: edge.confidence > Confidence.guess })),
+    )
+  }
+
+  private edgesOfModule({ module }: ModuleNode, condition: string): EdgeRow[] {
+    const file = fileAt(this.snapshot, module)
+    return file ? edgesWhere(this.snapshot, `e.file_id = $fileId AND ${condition}`, { fileId: file.id }) : []
+  }
+
+  /** The methods of interfaces and bases that a method stands in for, nearest first. */
+  private overriddenBy(method: SymbolRow): SymbolRow[] {
+    if (method.kind !== "method") return []
+    const found = new Map([[method.key, method]])
+    for (const { id, fileId } of found.values()) {
+      const condition = `e.file_id = $fileId AND e.source = $id AND e.kind = ${EdgeKind.overrides}`
+      for (const { target } of edgesWhere(this.snapshot, condition, { id, fileId })) {
+        const base = this.nodes.byKey(target)
+        if (base) found.set(target, base)
+      }
+    }
+    return [...found.values()].slice(1)
+  }
+
+  /** `super.save()` runs the base's own body, never an override. */
+  private callsOwnBase(edge: EdgeRow, base: SymbolRow): boolean {
+    if (base.flags & SymbolFlag.abstract) return false
+    const caller = this.nodes.sourceOf(edge)
+    return isSymbol(caller) && caller.name === base.name && CALL_OF_BASE.test(this.source.line(edge.fileId, edge.line))
+  }
+
+  /** Adds the calls that only a profile has seen. Their site is the caller's declaration: profiles give no other. */
+  private withObserved(known: Link[], near: SymbolRow, seen: ObservedCall[], relation: "callers" | "callees"): Link[] {
+    if (seen.length === 0) return known
+    const certain = new Set(known.flatMap((link) => (link.confidence === "certain" ? identityOf(link.far()) : [])))
+    const observed = seen.flatMap(([caller, callee, samples]): Link[] => {
+      const far = this.nodes.byKey(relation === "callers" ? caller : callee)
+      if (!far || this.aliasesOf(far).some(({ key }) => certain.has(key))) return []
+      const site = relation === "callers" ? far : near
+      return [{ near, far: () => far, kind: "call", confidence: "observed", site, samples }]
+    })
+    return [...known, ...observed]
+  }
+
+  private inward(near: SymbolRow, edge: EdgeRow): Link {
+    return linkOf(edge, near, () => this.nodes.sourceOf(edge))
+  }
+}
+
+function linkOf(edge: EdgeRow, near: GraphNode, far: () => GraphNode): Link {
+  return { near, far, kind: labelOf(EdgeKind, edge.kind), confidence: labelOf(Confidence, edge.confidence), site: edge }
+}

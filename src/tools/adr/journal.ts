@@ -1,0 +1,71 @@
+import { join } from "node:path"
+import { CairnError, messageOf } from "../../platform/errors"
+import { readRecord, writeRecord } from "../../platform/files"
+import type { Project } from "../../store/registry"
+import { findReplay, type Replay, withReplay } from "../../store/replays"
+import { readProjectFile, writeProjectFile } from "./folder"
+
+export interface FileWrite {
+  file: string
+  /** What the file held when the write was planned; absent for a new file. */
+  before?: string
+  text: string
+}
+
+export interface Plan<Result> {
+  writes: FileWrite[]
+  result: Result
+}
+
+interface Journal<Result> {
+  version: 1
+  replays: Replay<Result>[]
+  /** Promised, and perhaps not yet made. */
+  pending: FileWrite[]
+}
+
+const journalPath = (project: Project): string => join(project.folder, "adr-keys.json")
+
+/**
+ * Carries out a plan once for a key. The key and the plan are recorded together before the repository is touched, so
+ * after a kill at any point either nothing has happened, or the next call finishes the same writes.
+ */
+export function writeOnce<Result extends object>(
+  project: Project,
+  key: string | undefined,
+  request: unknown[],
+  plan: () => Plan<Result>,
+): Result & { replayed?: boolean } {
+  const journal = finishPending<Result>(project)
+  const earlier = findReplay(journal.replays, key, request)
+  if (earlier) return { ...earlier, replayed: true }
+  const { writes, result } = plan()
+  const replays = withReplay(journal.replays, key, request, result)
+  writeRecord(journalPath(project), { ...journal, replays, pending: writes })
+  let started = false
+  try {
+    for (const { file, text } of writes) {
+      writeProjectFile(project.root, file, text)
+      started = true
+    }
+  } catch (error) {
+    // A write that failed outright is withdrawn, or it would block every later one.
+    if (!started) writeRecord(journalPath(project), journal)
+    if (error instanceof CairnError) throw error
+    throw new CairnError("forbidden", `the record cannot be written (${messageOf(error)}); check the folder`)
+  }
+  writeRecord(journalPath(project), { ...journal, replays })
+  return result
+}
+
+export function finishPending<Result>(project: Project): Journal<Result> {
+  const journal = readRecord<Journal<Result>>(journalPath(project), 1) ?? { version: 1, replays: [], pending: [] }
+  if (journal.pending.length === 0) return journal
+  for (const { file, before, text } of journal.pending) {
+    // Anything else is this write, or someone's later edit.
+    if (readProjectFile(project.root, file) === before) writeProjectFile(project.root, file, text)
+  }
+  const finished = { ...journal, pending: [] }
+  writeRecord(journalPath(project), finished)
+  return finished
+}

@@ -1,0 +1,111 @@
+import type { PublicSymbol } from "../query/symbols"
+import type { Account } from "../query/trace/account"
+import type { Relation } from "../query/trace/relations"
+import { isOutward, type Question, type Trace, type TracedEdge } from "../query/trace/trace"
+import { lines, place, plural, some } from "./wording"
+
+export interface TraceAnswer extends Trace {
+  /** What could explain an empty answer. */
+  note?: string
+}
+
+const UNRESOLVED_SHOWN = 10
+
+const NOUNS: Record<Relation, [one: string, none: string]> = {
+  callers: ["call", "no callers"],
+  callees: ["call", "no calls within the project"],
+  implementations: ["implementation", "no implementations"],
+  references: ["reference", "no references"],
+  importers: ["import", "no importers"],
+  imports: ["import", "no imports"],
+}
+
+export function renderTrace(answer: TraceAnswer, question: Question): string {
+  return lines(
+    question.to ? pathLines(answer, question) : treeLines(answer, question),
+    answer.incomplete && "The search stopped at its size limit; start nearer, or lower `depth`.",
+    answer.account && accountLine(answer.account),
+    answer.external !== undefined &&
+      `Not shown: ${plural(answer.external, "call")} to libraries and built-ins, ${answer.unresolvedTotal} unresolved`,
+    unresolvedLines(answer),
+    answer.note,
+  )
+}
+
+function pathLines({ edges, total, relation }: Trace, { symbol, to }: Question): string[] {
+  const [first] = edges
+  if (total === 0) return [`No path between ${symbol} and ${to}, in either direction; unresolved calls may hide one.`]
+  const start = first && (isOutward(relation) ? first.from : first.to)
+  return [
+    `Shortest path${start ? ` from ${start.qualifiedName}` : ""}, ${plural(total, "step")}:`,
+    ...edges.map((edge) => siteLine(edge, `${edge.from.qualifiedName} → ${edge.to.qualifiedName}`, true)),
+  ]
+}
+
+function treeLines({ symbols, definitions, total, edges, relation }: Trace, question: Question): string[] {
+  const [noun, none] = NOUNS[relation]
+  const trees = Map.groupBy(edges, ({ root }) => root)
+  const shown = symbols.filter(({ id, edges: count }) => trees.has(id) || (count === 0 && question.offset === 0))
+  const body = shown.flatMap((symbol) => [
+    `${heading(symbol)}: ${symbol.edges > 0 ? plural(symbol.edges, noun) : none}`,
+    ...branchLines(trees.get(symbol.id) ?? [], relation),
+  ])
+  if (definitions === 1 && shown.length === 1 && total === symbols[0]!.edges) return body
+  const scope =
+    definitions > 1 ? ` for ${plural(definitions, symbols[0]!.kind === "file" ? "file" : "definition")}` : ""
+  const hidden = definitions > shown.length && shown.length > 0 ? ` (${shown.length} on this page)` : ""
+  return [
+    `${plural(total, noun)}${question.depth > 1 ? ` within ${question.depth} levels` : ""}${scope}${hidden}`,
+    ...body,
+  ]
+}
+
+function heading(symbol: PublicSymbol): string {
+  return symbol.kind === "file" ? symbol.file : `${symbol.qualifiedName} (${symbol.kind}, ${place(symbol)})`
+}
+
+function branchLines(edges: TracedEdge[], relation: Relation): string[] {
+  const firstGuess = edges.find(({ depth, confidence }) => depth === 1 && confidence === "guess")
+  return edges.flatMap((edge) => {
+    const line = "  ".repeat(edge.depth) + siteLine(edge, farEnd(edge, relation), relation === "references")
+    return edge === firstGuess ? [" Guesses, to be checked:", line] : line
+  })
+}
+
+function farEnd({ from, to, kind }: TracedEdge, relation: Relation): string {
+  if (!isOutward(relation)) return from.kind !== "file" ? from.qualifiedName : kind === "import" ? "" : "(top level)"
+  return `→ ${to.qualifiedName}${kind === "call" ? ` (${place(to)})` : ""}`
+}
+
+function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
+  const { kind, confidence, via, samples, test, text } = edge
+  const marks = [
+    !["call", "import", "reference"].includes(kind) && (withKind || label.startsWith("→")) && kind,
+    via && `through ${via.qualifiedName}`,
+    confidence !== "certain" && confidence,
+    samples !== undefined && plural(samples, "sample"),
+    test && "test",
+  ].filter(Boolean)
+  return `${[place(edge), label, marks.length > 0 && `[${marks.join(", ")}]`].filter(Boolean).join(" ")}: ${text}`
+}
+
+function accountLine({ name, total, here, elsewhere, external, unresolved }: Account): string {
+  const others = elsewhere.map(({ symbol, file, calls }) => `${calls} to ${symbol === name ? `${file}:` : ""}${symbol}`)
+  const parts = [
+    `${here} here`,
+    some(others, 5),
+    external > 0 && `${external} to libraries`,
+    `${unresolved} unresolved`,
+  ]
+  return `${plural(total, "call")} named ${name}: ${parts.filter(Boolean).join(", ")}`
+}
+
+function unresolvedLines({ unresolved, unresolvedTotal }: Trace): string[] {
+  const shown = unresolved.slice(0, UNRESOLVED_SHOWN).map((call) => {
+    const { name, candidate, text } = call
+    const guess = candidate ? ` [guess: ${candidate.qualifiedName}, ${place(candidate)}]` : ""
+    return `  ${place(call)} ${name} [unresolved]${guess}: ${text}`
+  })
+  const more = unresolvedTotal - shown.length
+  return more > 0 ? [...shown, `  … and ${more} more; format=json lists up to \`limit\` of them`] : shown
+}
