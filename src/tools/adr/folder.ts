@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs"
 import { basename, dirname, join, posix } from "node:path"
 import { CairnError } from "../../platform/errors"
-import { isInside, readText, writeAtomically } from "../../platform/files"
+import { isInside, isMissing, readText, writeAtomically } from "../../platform/files"
 import { adrNumber } from "../../query/adr-folder"
 import { fieldsOf } from "./markdown"
 
@@ -46,7 +46,18 @@ function confined(root: string, relative: string): string {
   if (!existsSync(root)) throw new CairnError("not_found", `${root} is gone; decision records live in the project`)
   const path = join(root, relative)
   let existing = path
-  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing)
+  while (!isEntry(existing)) existing = dirname(existing)
   if (existsSync(existing) && isInside(realpathSync(existing), root)) return path
   throw new CairnError("forbidden", `${relative} leads out of the project; keep decision records in a folder inside it`)
+}
+
+/** Unlike `existsSync`, this sees a dangling link. */
+function isEntry(path: string): boolean {
+  try {
+    lstatSync(path)
+    return true
+  } catch (error) {
+    if (isMissing(error)) return false
+    throw error
+  }
 }
