@@ -1,0 +1,150 @@
+import { useMemo } from "preact/hooks"
+import type { PublicSymbol } from "../../../query/symbols"
+import type { Trace, TracedEdge } from "../../../query/trace/trace"
+import { callTool } from "../api"
+import { type Arrow, type Box, Diagram, Legend } from "../diagram"
+import { counted, number } from "../format"
+import { Panel } from "../panel"
+import { Empty, Loaded, useQuery } from "../query"
+import { fileHref, symbolHref } from "../route"
+import { Source } from "../source"
+
+const LISTED = 200
+const DRAWN_PER_SIDE = 8
+const MAX_SOURCE_LINES = 400
+
+export function SymbolPage({ project, id }: { project: string; id: string }) {
+  const query = useQuery((signal) => load(project, id, signal), [])
+  return (
+    <Loaded query={query}>
+      {({ symbol, snippet, callers, callees, implementations }) => (
+        <div class="stack">
+          <div class="title">
+            <span class="badge">{symbol.kind}</span>
+            <h1>{symbol.qualifiedName}</h1>
+            <a class="path" href={fileHref(project, symbol)}>{`${symbol.file}:${symbol.line}`}</a>
+          </div>
+          <CallGraph project={project} symbol={symbol} callers={callers} callees={callees} />
+          <div class="columns wide-narrow">
+            <Panel title="Source" aside={snippet.endLine < symbol.endLine && `first ${MAX_SOURCE_LINES} lines`}>
+              <Source project={project} snippet={snippet} />
+            </Panel>
+            <div class="stack">
+              <Edges title="Callers" project={project} trace={callers} end="from" />
+              <Edges title="Callees" project={project} trace={callees} end="to" />
+              <Edges title="Implementations" project={project} trace={implementations} end="from" />
+            </div>
+          </div>
+        </div>
+      )}
+    </Loaded>
+  )
+}
+
+/** All of it comes from one snapshot, so that the lines agree. */
+async function load(project: string, id: string, signal: AbortSignal) {
+  const callers = await callTool("trace_path", { project, symbol: id, limit: LISTED }, signal)
+  const pinned = { project, snapshot: callers.snapshot }
+  const symbol = callers.symbols[0]!
+  const trace = (relation: string) =>
+    callTool("trace_path", { ...pinned, symbol: symbol.id, relation, limit: LISTED }, signal)
+  const [{ snippets }, callees, implementations] = await Promise.all([
+    callTool("get_code_snippet", { ...pinned, targets: [symbol.id] }, signal),
+    trace("callees"),
+    trace("implementations"),
+  ])
+  const lines = snippets[0]!.text.split("\n").slice(0, MAX_SOURCE_LINES)
+  const snippet = { ...snippets[0]!, text: lines.join("\n"), endLine: snippets[0]!.line + lines.length - 1 }
+  return { symbol, snippet, callers, callees, implementations }
+}
+
+interface GraphProps {
+  project: string
+  symbol: PublicSymbol
+  callers: Trace
+  callees: Trace
+}
+
+function CallGraph(props: GraphProps) {
+  const drawing = useMemo(() => drawingOf(props), [props.callers, props.callees])
+  const styles = { certain: "certain", via: "through a base", guess: "guess", observed: "observed" }
+  return (
+    <Panel title="Call graph" aside={<Legend styles={styles} />}>
+      {drawing.arrows.length === 0 ? (
+        <Empty>No calls are known to or from it.</Empty>
+      ) : (
+        <Diagram name="Callers and callees" direction="LR" {...drawing} />
+      )}
+    </Panel>
+  )
+}
+
+function drawingOf({ project, symbol, callers, callees }: GraphProps): { boxes: Box[]; arrows: Arrow[] } {
+  const boxes: Box[] = [{ id: "focus", label: symbol.qualifiedName, detail: symbol.file, style: "focus" }]
+  const arrows: Arrow[] = []
+  for (const [{ edges, total }, end] of [
+    [callers, "from"],
+    [callees, "to"],
+  ] as const) {
+    const add = (box: Box, style: string, title: string): void => {
+      boxes.push(box)
+      arrows.push({ from: "focus", to: "focus", [end]: box.id, style, title })
+    }
+    const groups = [...Map.groupBy(edges, (edge) => edge[end].id).values()]
+    const drawn = groups.slice(0, groups.length > DRAWN_PER_SIDE ? DRAWN_PER_SIDE - 1 : undefined)
+    for (const calls of drawn) {
+      const other = calls[0]![end]
+      const style = styleOf(calls[0]!)
+      const box = {
+        id: end + other.id,
+        label: other.qualifiedName,
+        detail: other.file,
+        href: symbolHref(project, other),
+      }
+      add({ ...box, style }, style, counted(calls.length, "call"))
+    }
+    const rest = total - drawn.flat().length
+    if (rest > 0) add({ id: end, label: counted(rest, "more call"), detail: "listed below", style: "rest" }, "rest", "")
+  }
+  return { boxes, arrows }
+}
+
+function styleOf({ confidence, via, kind }: TracedEdge): string {
+  return confidence === "certain" && (via || kind === "overrides") ? "via" : confidence
+}
+
+function Edges({ title, project, trace, end }: { title: string; project: string; trace: Trace; end: "from" | "to" }) {
+  const { edges, total, unresolved, unresolvedTotal } = trace
+  const site = (call: { file: string; line: number; text: string }) => (
+    <a href={fileHref(project, call)} class="muted" title={`${call.file}:${call.line}`}>
+      <code>{call.text}</code>
+      <span class="path">{`${call.file.split("/").at(-1)}:${call.line}`}</span>
+    </a>
+  )
+  return (
+    <Panel title={title} aside={total > edges.length ? `first ${edges.length} of ${number(total)}` : total}>
+      {total === 0 && <Empty>None known.</Empty>}
+      <ul class="sites">
+        {edges.map((edge, at) => (
+          <li key={at}>
+            <a href={symbolHref(project, edge[end])}>{edge[end].qualifiedName}</a>
+            {edge.via && <span class="badge">through {edge.via.qualifiedName}</span>}
+            {edge.confidence !== "certain" && <span class={`badge ${edge.confidence}`}>{edge.confidence}</span>}
+            {edge.test && <span class="badge">test</span>}
+            {site(edge)}
+          </li>
+        ))}
+      </ul>
+      {unresolvedTotal > 0 && (
+        <details>
+          <summary>{counted(unresolvedTotal, "unresolved call") + (end === "from" ? " of this name" : "")}</summary>
+          <ul class="sites">
+            {unresolved.map((call, at) => (
+              <li key={at}>{site(call)}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </Panel>
+  )
+}
