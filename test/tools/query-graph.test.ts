@@ -82,8 +82,7 @@ test.skipIf(process.platform !== "linux")("the child ends when the call is cance
 })
 
 test.skipIf(process.platform !== "linux")("the child ends at the deadline, and with its daemon", async () => {
-  await using own = new Sandbox()
-  writeFiles(own.home, { "config.json": JSON.stringify({ version: 1, queryTimeoutMs: 3000 }) })
+  await using own = new Sandbox({ CAIRN_QUERY_TIMEOUT_MS: "2000" })
   const args = { project: own.project(FILES), sql: `${ENDLESS} SELECT count(*) FROM n` }
   await own.run(["index", args.project])
   const stored = readdirSync(own.home, { recursive: true })

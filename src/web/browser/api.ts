@@ -1,4 +1,4 @@
-import type { Architecture } from "../../query/architecture/architecture"
+import type { Aspects } from "../../query/architecture/architecture"
 import type { PublicSymbol } from "../../query/symbols"
 import type { Trace } from "../../query/trace/trace"
 import type { Status } from "../../tools/index-status"
@@ -31,7 +31,7 @@ interface Answers {
   get_code_snippet: { snippets: Snippet[] }
   get_outline: { symbols?: (PublicSymbol & { depth: number })[] }
   trace_path: Trace
-  get_architecture: Required<Architecture>
+  get_architecture: Aspects
 }
 
 export type Answer<Tool extends keyof Answers> = Answers[Tool] & { snapshot: string; stale?: string[] }

@@ -54,11 +54,11 @@ export function ProjectCard({ project, onChange }: { project: ProjectSummary; on
         ))}
       </header>
       {building && (
-        <label class="progress">
+        <p class="progress" role="status">
           {building.total > 0 ? <progress value={building.done} max={building.total} /> : <progress />}
           {building.phase}
           {building.total > 0 && ` ${number(building.done)} of ${counted(building.total, "file")}`}
-        </label>
+        </p>
       )}
       {failure && <Failure error={failure} />}
       {watch?.failure && <Failure error={new Error(watch.failure)} />}
