@@ -1,12 +1,109 @@
-import { defineTool } from "./define"
+import * as v from "valibot"
+import { CairnError } from "../platform/errors"
+import { type Edit, findEdits } from "../query/impact/edits"
+import { withFormerSymbols } from "../query/impact/former-symbols"
+import { findImpact, type Impact } from "../query/impact/impact"
+import { type CommonArgs, defineTool, flag, type Outcome, paging, type Tool, text, texts } from "./define"
+import { retrieve } from "./retrieve"
+import { fitSections, roomIn, wholeSection } from "./sections"
+import { lines, place, some } from "./wording"
 
-export const detectChanges = defineTool({
+interface Report extends Impact {
+  totalAffected: number
+  truncated?: boolean
+  nextOffset?: number
+}
+
+/** A diff takes two readings of one snapshot, because the base's versions are parsed in between. */
+type Reading = Report | { edits: Edit[] }
+
+const TIES = {
+  call: "calls",
+  reference: "uses",
+  extends: "extends",
+  implements: "implements",
+  overrides: "overrides",
+  import: "imports",
+  dispatch: "may dispatch to",
+  member: "has",
+  name: "names",
+}
+
+export const detectChanges: Tool = defineTool({
   name: "detect_changes",
-  description: "Not built yet.",
+  description: "What a change affects: the changed symbols, their dependents and the tests to run. Default: uncommitted changes.",
   profile: "analysis",
-  unlisted: true,
-  input: {},
-  commands: [],
-  read: () => ({}),
-  render: () => "Not built yet.",
+  input: {
+    base: v.optional(text("Git ref to compare with")),
+    targets: v.optional(texts("Symbols or files, instead of a diff")),
+    tests_only: flag("Print only the paths of the tests, for a test runner"),
+    ...paging(50),
+  },
+  unlistedArguments: ["tests_only"],
+  commands: [
+    {
+      name: "impact",
+      description: "Show what a change affects, and which tests to run",
+      positional: "targets",
+      examples: ["", "--base main", "Cart.total", "--tests-only | xargs -r pytest"],
+    },
+  ],
+
+  async run(context, args): Promise<Outcome<Reading>> {
+    if (args.base && args.targets) throw new CairnError("invalid_argument", "give `base` or `targets`, not both")
+    const first = await retrieve<Reading>(context, detectChanges, args)
+    if (!("edits" in first.data)) return first
+    const edits = await withFormerSymbols(first.data.edits, context.host.settings)
+    const pinned = { ...args, snapshot: first.snapshot, edits }
+    return { ...first, data: (await retrieve<Reading>(context, detectChanges, pinned as CommonArgs)).data }
+  },
+
+  read(snapshot, args): Reading {
+    const { edits, base, targets, offset, limit } = args as typeof args & { edits?: Edit[] }
+    if (!edits && !targets) return { edits: findEdits(snapshot, base) }
+    const impact = findImpact(snapshot, edits ?? [], targets ?? [])
+    const end = offset + limit
+    const more = impact.affected.length > end && { truncated: true, nextOffset: end }
+    return { ...impact, affected: impact.affected.slice(offset, end), totalAffected: impact.affected.length, ...more }
+  },
+
+  bare: ({ tests_only }) => tests_only,
+  isEmpty: (report, { tests_only }) => (report as Report)[tests_only ? "tests" : "changed"].length === 0,
+
+  render(reading, { tests_only, base, offset, budget }) {
+    const { changed, affected, totalAffected, tests, untraced, incomplete } = reading as Report
+    if (tests_only) return lines(tests.map(({ file }) => file))
+    if (changed.length === 0) return `No code has changed since ${base ?? "the last commit; pass base to look further back"}.`
+    const notes = lines(
+      untraced.length > 0 && `Not traced, since no code names them: ${some(untraced)}`,
+      incomplete && "The change reaches so much that the search stopped early; run all tests.",
+    )
+    const sections = [
+      wholeSection(`Changed (${changed.length})`, changed.map((one) => `${one.change} ${label(one)}`)),
+      wholeSection(
+        tests.length > 0 ? `Tests to run (${tests.length}), nearest first` : "No test was seen to reach the change",
+        tests.map((test) => `${place(test)}${mark(test)}: ${test.distance > 0 ? chainText(test) : "changed"}`),
+      ),
+      {
+        title: `Dependents (${totalAffected}), by distance`,
+        rows: affected.map(
+          (one) => `${one.distance} ${label({ ...one, line: one.via.line })} ${TIES[one.via.tie]} ${one.via.name}${mark(one)}`,
+        ),
+        more: (shown: number) => offset + shown < totalAffected && `… more: repeat with offset=${offset + shown}`,
+      },
+    ]
+    return lines(fitSections(sections, roomIn(budget) - notes.length), notes || false)
+  },
 })
+
+function label(unit: { kind: string; qualifiedName: string; file: string; line: number }): string {
+  return `${place(unit)} ${unit.kind === "file" ? "(top level)" : unit.qualifiedName}`
+}
+
+function mark({ confidence }: { confidence: string }): string {
+  return confidence === "guess" ? " (guess)" : ""
+}
+
+function chainText({ file, chain }: Impact["tests"][number]): string {
+  return chain.filter((name) => name !== file).join(" → ")
+}

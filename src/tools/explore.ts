@@ -4,7 +4,7 @@ import { mapRepository, type RepositoryMap } from "../query/explore/map"
 import { pathFilter } from "../query/files"
 import { defineTool, text, whole } from "./define"
 import { gapNote } from "./gaps"
-import { fitSections, roomIn } from "./sections"
+import { fitSections, roomIn, wholeSection } from "./sections"
 import { lines, place, plural, some } from "./wording"
 
 type Explored = (Findings & { note?: string }) | RepositoryMap
@@ -105,17 +105,12 @@ function renderMap(map: RepositoryMap, budget: number | undefined): string {
   )
   const head = `Languages: ${languages || "none that cairn parses"}`
   const leanedOn = renderLeanedOn(map)
-  const section = (title: string, rows: string[]) => ({
-    title,
-    rows,
-    more: (shown: number) => shown < rows.length && `… and ${rows.length - shown} more`,
-  })
   const packages = map.packages.map(
     ({ path, files, lines, uses }) =>
       `${path}: ${plural(files, "file")}, ${plural(lines, "line")}${uses.length > 0 ? `; uses ${some(uses, 3)}` : ""}`,
   )
   const starts = map.entryPoints.map((entry) => `${place(entry)} ${entry.name}`)
-  const sections = [section("Packages", packages), section("Entry points", starts)].filter(({ rows }) => rows.length)
+  const sections = [wholeSection("Packages", packages), wholeSection("Entry points", starts)].filter(({ rows }) => rows.length)
   return lines(head, fitSections(sections, roomIn(budget) - head.length - leanedOn.length) || false, leanedOn || false)
 }
 

@@ -8,6 +8,11 @@ export interface Section {
   more(shown: number): string | false
 }
 
+/** A list that has no pages. */
+export function wholeSection(title: string, rows: string[]): Section {
+  return { title, rows, more: (shown) => shown < rows.length && `… and ${rows.length - shown} more; raise budget` }
+}
+
 /** What an answer's footer may take of its budget. */
 const FOOTER = 300
 

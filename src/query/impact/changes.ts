@@ -1,0 +1,64 @@
+import { EdgeKind, FileRole, type StoredFile, SymbolFlag, type SymbolRecord } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { edgesOfFile } from "../edges"
+import { fileAt, filesNamed, filesUnder, projectPath } from "../files"
+import { enclosingSymbol, qualifiedName } from "../symbols"
+import { findSymbols, missingSymbol } from "../targets"
+import type { Edit } from "./edits"
+import { isCode, isFile, topLevelOf, type Unit, type Units } from "./units"
+
+export interface Change {
+  unit: Unit
+  change: Edit["status"] | "named"
+  /** For a file: any of its symbols may behave differently. */
+  whole?: boolean
+}
+
+/** Symbols, files and folders that a caller names as changed. */
+export function changesNamed(snapshot: Snapshot, units: Units, target: string): Change[] {
+  const named = filesNamed(snapshot, target)
+  const symbols = named.length > 0 ? [] : findSymbols(snapshot, target)
+  const files = named.length + symbols.length > 0 ? named : filesUnder(snapshot, projectPath(snapshot, target))
+  if (files.length + symbols.length === 0) throw missingSymbol(snapshot, target)
+  const members = symbols.flatMap((type) => units.inFile(type.fileId).filter((one) => one.container === qualifiedName(type)))
+  return [...files.map(topLevelOf), ...symbols, ...members.filter(({ flags }) => !(flags & SymbolFlag.local))].map(
+    (unit) => ({ unit, change: "named", whole: isFile(unit) }),
+  )
+}
+
+/** The symbols whose lines an edit touches, those that it deletes, and its file if it touches lines outside all. */
+export function changesOf(snapshot: Snapshot, units: Units, { path, status, added, removed, formerSymbols }: Edit): Change[] {
+  const file = fileAt(snapshot, path)
+  const top = topLevelOf(file ?? { id: 0, path, role: FileRole.source })
+  const former = (formerSymbols ?? []).map((record) => formerUnit(top, record)).filter(isCode)
+  const present = file ? units.inFile(file.id).filter(isCode) : []
+  const [formerKeys, byKey] = [new Set(former.map(({ key }) => key)), new Map(present.map((one) => [one.key, one]))]
+  const touched = [
+    ...added.map((line) => enclosingSymbol(present, line)),
+    ...removed.map((line) => enclosingSymbol(former, line)).map((old) => old && (byKey.get(old.key) ?? old)),
+    ...former.filter(({ key }) => !byKey.has(key)),
+  ]
+  // With no line removed the base was not parsed, and a symbol is new if its name's line is.
+  const isNew = ({ key, line }: Unit): boolean => (formerSymbols ? !formerKeys.has(key) : added.includes(line))
+  const changes = [...new Set(touched.filter((unit) => unit !== undefined))]
+    .map((unit): Change => ({ unit, change: !byKey.has(unit.key) ? "deleted" : isNew(unit) ? "added" : "modified" }))
+    .filter(({ unit, change }) => change === "modified" || !(unit.flags & SymbolFlag.local))
+  const outside = added.filter((line) => !enclosingSymbol(present, line))
+  const isTopChanged =
+    status === "deleted" ||
+    (file && !file.language) ||
+    (touched.includes(undefined) && (changes.length === 0 || !onlyImports(snapshot, file!, outside)))
+  return isTopChanged ? [{ unit: top, change: status, whole: true }, ...changes] : changes
+}
+
+/** Imports change along with the symbols that need them, and would otherwise make every edit one of the whole file. */
+function onlyImports(snapshot: Snapshot, file: StoredFile, lines: number[]): boolean {
+  const imports = edgesOfFile(snapshot, file.id).filter(({ kind }) => kind === EdgeKind.import)
+  const [first, last] = [imports[0]?.line ?? 0, imports.findLast(({ source }) => source === null)?.line ?? 0]
+  return lines.length === 0 ? imports.length > 0 : lines.every((line) => first - 1 <= line && line <= last + 1 && last > 0)
+}
+
+function formerUnit(top: Unit, record: SymbolRecord): Unit {
+  const [key, name, container, kind, line, startLine, endLine, depth, flags, signature, doc] = record
+  return { ...top, key, name, container, kind, line, startLine, endLine, depth, flags, signature, doc }
+}

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
+import { diffArrays } from "diff"
+import { decodeText } from "../../platform/decode"
+import { runGit } from "../../platform/git"
+import { FileState, type SymbolRecord } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { fileText } from "../../store/text"
+import { isCommentLine } from "../comments"
+import { fileAt } from "../files"
+import { changedPaths, isBlobOf, readBlob } from "./git-changes"
+
+/** How a file differs between the base and the snapshot. Blank lines and comments do not count. */
+export interface Edit {
+  path: string
+  status: "added" | "modified" | "deleted"
+  /** Lines of the snapshot's version. */
+  added: number[]
+  /** Lines of the base's version. */
+  removed: number[]
+  /** The base's version, if it lost lines. */
+  before?: string
+  /** The symbols of `before`, once it has been parsed. */
+  formerSymbols?: SymbolRecord[]
+}
+
+/** Beyond this many changed lines, a file counts as rewritten, since diffing is quadratic in them. */
+const MAX_DISTANCE = 2000
+/** Comments that a compiler or a shell reads. */
+const DIRECTIVE = /^\s*(\/\/go:|\/\/\/ <|#!|#\s+(define|undef|include|if|else|elif|endif|pragma)|\*\s.*[;{]$|\/\*.*\*\/\s*\S)/
+
+export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] {
+  const { root } = snapshot.project
+  return changedPaths(root, base).flatMap(({ path, blob }): Edit | [] => {
+    const file = fileAt(snapshot, path)
+    if (!file && (!blob || existsSync(join(root, path)))) return [] // the index ignores it
+    if (file?.state === FileState.skipped) {
+      return blob && isUnchanged(root, path, blob) ? [] : { path, status: blob ? "modified" : "added", added: [], removed: [] }
+    }
+    const after = file ? fileText(snapshot.db, file.id) : ""
+    if (file && blob && isBlobOf(blob, after)) return []
+    const before = blob ? (decodeText(readBlob(root, blob)) ?? "") : ""
+    const { added, removed } = changedLines(before, after)
+    const status = !file ? "deleted" : blob ? "modified" : "added"
+    if (status === "modified" && before === after) return []
+    return { path, status, added, removed, before: removed.length > 0 ? before : undefined }
+  })
+}
+
+function isUnchanged(root: string, path: string, blob: string): boolean {
+  return runGit(root, ["hash-object", "--no-filters", "--", path]).stdout.toString().trim() === blob
+}
+
+function changedLines(before: string, after: string): Pick<Edit, "added" | "removed"> {
+  const [old, now] = [codeLines(before), codeLines(after)]
+  const parts = diffArrays(old, now, { comparator: (one, other) => one.text === other.text, maxEditLength: MAX_DISTANCE })
+  const numbers = (side: "added" | "removed", all: typeof old): number[] =>
+    (parts?.flatMap((part) => (part[side] ? part.value : [])) ?? all).map(({ line }) => line)
+  return { added: numbers("added", now), removed: numbers("removed", old) }
+}
+
+function codeLines(source: string): { line: number; text: string }[] {
+  return source
+    .split("\n")
+    .map((text, at) => ({ line: at + 1, text: text.trimEnd() }))
+    .filter(({ text }) => text !== "" && (!isCommentLine(text) || DIRECTIVE.test(text)))
+}

@@ -1,0 +1,72 @@
+import { FileRole } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { byPlace, type PublicSymbol, qualifiedName, toPublic } from "../symbols"
+import { type Change, changesNamed, changesOf } from "./changes"
+import { type Dependent, findDependents, MAX_DEPENDENTS, type Tie } from "./dependents"
+import type { Edit } from "./edits"
+import { isCode, isFile, isTest, Units } from "./units"
+
+type Certainty = "certain" | "guess"
+
+export interface Impact {
+  changed: (PublicSymbol & { change: Change["change"] })[]
+  /** Production code, nearest first. `via` is what it depends on, and the line of its own file that says so. */
+  affected: (PublicSymbol & { distance: number; via: { name: string; tie: Tie; line: number }; confidence: Certainty })[]
+  /** Nearest first. A chain leads from the test to the change. */
+  tests: { file: string; line: number; distance: number; chain: string[]; confidence: Certainty }[]
+  /** Changed files that are no code and that no code names, so their effect is unknown. */
+  untraced: string[]
+  /** The search stopped early, so there may be more. */
+  incomplete?: boolean
+}
+
+export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[]): Impact {
+  const units = new Units(snapshot)
+  const all = [
+    ...edits.flatMap((edit) => changesOf(snapshot, units, edit)),
+    ...targets.flatMap((target) => changesNamed(snapshot, units, target)),
+  ]
+  const changes = [...new Map(all.map((change) => [change.unit.key, change])).values()]
+  const reached = findDependents(snapshot, units, changes).sort(nearestFirst)
+  const deletedFiles = new Set(edits.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
+  const inTests = reached.filter(({ unit }) => isTest(unit) && !deletedFiles.has(unit.file))
+  const depended = new Set(reached.map(({ via }) => via?.on.unit))
+  return {
+    changed: changes.map(({ unit, change }) => ({ ...toPublic(unit), change })).sort(byPlace),
+    affected: reached.flatMap(({ unit, via, distance, certain }) =>
+      via && unit.role !== FileRole.test && !isTest(unit)
+        ? {
+            ...toPublic(unit),
+            distance,
+            via: { name: qualifiedName(via.on.unit), tie: via.tie, line: via.line },
+            confidence: certainty(certain),
+          }
+        : [],
+    ),
+    tests: [...Map.groupBy(inTests, ({ unit }) => unit.file)].map(([file, [nearest]]) => ({
+      file,
+      line: nearest!.via?.line ?? nearest!.unit.line,
+      distance: nearest!.distance,
+      chain: chainOf(nearest!),
+      confidence: certainty(nearest!.certain),
+    })),
+    untraced: changes
+      .filter(({ unit }) => isFile(unit) && !depended.has(unit) && !isTest(unit) && !units.inFile(unit.fileId).some(isCode))
+      .flatMap(({ unit, change }) => (change === "deleted" ? [] : unit.file)),
+    incomplete: reached.length >= MAX_DEPENDENTS || undefined,
+  }
+}
+
+function nearestFirst(one: Dependent, other: Dependent): number {
+  return one.distance - other.distance || +other.certain - +one.certain || byPlace(one.unit, other.unit)
+}
+
+function certainty(certain: boolean): Certainty {
+  return certain ? "certain" : "guess"
+}
+
+function chainOf(start: Dependent): string[] {
+  const chain: string[] = []
+  for (let at: Dependent | undefined = start; at; at = at.via?.on) chain.push(qualifiedName(at.unit))
+  return chain
+}

@@ -1,0 +1,63 @@
+import { isTypeKind } from "../../languages/facts"
+import { baseName } from "../../languages/paths"
+import { FileRole, fileKey, type StoredFile } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { enclosingSymbol, type SymbolRow, symbolsInFile } from "../symbols"
+
+/** What can change or be affected: a symbol, or the top level of a file, which has the kind `file`. */
+export type Unit = SymbolRow
+
+export const isFile = ({ kind }: Unit): boolean => kind === "file"
+export const isCode = ({ kind }: Unit): boolean => kind !== "section" && kind !== "key"
+
+/** Hands out the units of a snapshot, reading each file's once. */
+export class Units {
+  private readonly files = new Map<number, SymbolRow[]>()
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  inFile(fileId: number): SymbolRow[] {
+    if (!this.files.has(fileId)) this.files.set(fileId, symbolsInFile(this.snapshot, fileId))
+    return this.files.get(fileId)!
+  }
+
+  /** The unit in which an edge starts. */
+  sourceOf(edge: { file: string; fileId: number; role: FileRole; source: number | null }): Unit {
+    const symbol = edge.source === null ? undefined : this.inFile(edge.fileId).find(({ id }) => id === edge.source)
+    return symbol ?? topLevelOf({ id: edge.fileId, path: edge.file, role: edge.role })
+  }
+
+  at(file: StoredFile, line: number): Unit {
+    return enclosingSymbol(this.inFile(file.id), line) ?? topLevelOf(file)
+  }
+
+  /** The symbol whose text holds this one's. */
+  around({ fileId, depth, startLine, endLine }: Unit): SymbolRow | undefined {
+    return this.inFile(fileId).findLast((outer) => outer.depth < depth && outer.startLine <= startLine && endLine <= outer.endLine)
+  }
+
+  /** The type that a member belongs to, which in Go and Rust is not the symbol around it. */
+  holderOf(member: Unit): SymbolRow | undefined {
+    const name = member.container.split(".").at(-1)
+    return this.inFile(member.fileId).find((symbol) => symbol.name === name && isTypeKind(symbol.kind))
+  }
+}
+
+export function topLevelOf({ id, path, role }: Pick<StoredFile, "id" | "path" | "role">): Unit {
+  const place = { fileId: id, file: path, role, line: 1, startLine: 1, endLine: 1, depth: 0 }
+  return { ...place, id: -id, key: fileKey(path), name: path, container: "", kind: "file", language: "", flags: 0, signature: "", doc: null }
+}
+
+const SUPPORT = /(^|\/)(conftest\.py|__init__\.py)$|(^|\/)(fixtures?|__fixtures__|__mocks__|testdata|support|helpers?)\//i
+const NAMED_AS_TEST = /(^|[._-])(tests?|spec|unittest)([._-])|^Test[A-Z]|[a-z](Tests?|Spec|IT|TestCase)\.\w+$/
+/** Runners of other languages take whatever lies in the test folder. */
+const FOUND_BY_NAME = /\.(py|go|java|kt|rb|php)$/
+const HELPER = /^(_|(test[._-]?)?(utils?|helpers?|setup|common|mod)\.)/i
+
+/** Whether a test runner would run the unit's file for it. */
+export function isTest({ file, role, container }: Pick<Unit, "file" | "role" | "container">): boolean {
+  if (role !== FileRole.test) return file.endsWith(".rs") && /^tests?(\.|$)/.test(container)
+  const name = baseName(file)
+  if (NAMED_AS_TEST.test(name)) return !/(^|\/)(testdata|fixtures)\//.test(file)
+  return !SUPPORT.test(file) && !FOUND_BY_NAME.test(name) && !HELPER.test(name)
+}
