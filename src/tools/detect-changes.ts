@@ -67,8 +67,7 @@ export const detectChanges: Tool = defineTool({
     return { ...impact, affected: impact.affected.slice(offset, end), totalAffected: impact.affected.length, ...more }
   },
 
-  bare: ({ tests_only }) => tests_only,
-  isEmpty: (report, { tests_only }) => (report as Report)[tests_only ? "tests" : "changed"].length === 0,
+  isEmpty: (report) => (report as Report).changed.length === 0,
 
   render(reading, { tests_only, base, offset, budget }) {
     const { changed, affected, totalAffected, tests, untraced, incomplete } = reading as Report
