@@ -31,7 +31,8 @@ const TIES = {
 
 export const detectChanges: Tool = defineTool({
   name: "detect_changes",
-  description: "What a change affects: the changed symbols, their dependents and the tests to run. Default: uncommitted changes.",
+  description:
+    "What a change affects: the changed symbols, their dependents and the tests to run. Default: uncommitted changes.",
   profile: "analysis",
   input: {
     base: v.optional(text("Git ref to compare with")),
@@ -72,13 +73,17 @@ export const detectChanges: Tool = defineTool({
   render(reading, { tests_only, base, offset, budget }) {
     const { changed, affected, totalAffected, tests, untraced, incomplete } = reading as Report
     if (tests_only) return lines(tests.map(({ file }) => file))
-    if (changed.length === 0) return `No code has changed since ${base ?? "the last commit; pass base to look further back"}.`
+    if (changed.length === 0)
+      return `No code has changed since ${base ?? "the last commit; pass base to look further back"}.`
     const notes = lines(
       untraced.length > 0 && `Not traced, since no code names them: ${some(untraced)}`,
       incomplete && "The change reaches so much that the search stopped early; run all tests.",
     )
     const sections = [
-      wholeSection(`Changed (${changed.length})`, changed.map((one) => `${one.change} ${label(one)}`)),
+      wholeSection(
+        `Changed (${changed.length})`,
+        changed.map((one) => `${one.change} ${label(one)}`),
+      ),
       wholeSection(
         tests.length > 0 ? `Tests to run (${tests.length}), nearest first` : "No test was seen to reach the change",
         tests.map((test) => `${place(test)}${mark(test)}: ${test.distance > 0 ? chainText(test) : "changed"}`),
@@ -86,7 +91,8 @@ export const detectChanges: Tool = defineTool({
       {
         title: `Dependents (${totalAffected}), by distance`,
         rows: affected.map(
-          (one) => `${one.distance} ${label({ ...one, line: one.via.line })} ${TIES[one.via.tie]} ${one.via.name}${mark(one)}`,
+          (one) =>
+            `${one.distance} ${label({ ...one, line: one.via.line })} ${TIES[one.via.tie]} ${one.via.name}${mark(one)}`,
         ),
         more: (shown: number) => offset + shown < totalAffected && `… more: repeat with offset=${offset + shown}`,
       },

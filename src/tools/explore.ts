@@ -110,7 +110,9 @@ function renderMap(map: RepositoryMap, budget: number | undefined): string {
       `${path}: ${plural(files, "file")}, ${plural(lines, "line")}${uses.length > 0 ? `; uses ${some(uses, 3)}` : ""}`,
   )
   const starts = map.entryPoints.map((entry) => `${place(entry)} ${entry.name}`)
-  const sections = [wholeSection("Packages", packages), wholeSection("Entry points", starts)].filter(({ rows }) => rows.length)
+  const sections = [wholeSection("Packages", packages), wholeSection("Entry points", starts)].filter(
+    ({ rows }) => rows.length,
+  )
   return lines(head, fitSections(sections, roomIn(budget) - head.length - leanedOn.length) || false, leanedOn || false)
 }
 

@@ -18,7 +18,10 @@ export async function measureMutations(tree, folders, count = 20) {
   const inScope = (path) => folders.some((folder) => path.startsWith(`${folder}/`))
   const suite = [...new Bun.Glob("**/test_*.py").scanSync(root)].filter(inScope)
   const failingAnyway = failures(root, folders)
-  const exported = (await sandbox.run(["export", "symbols"], { cwd: root })).stdout.trim().split("\n").map((row) => JSON.parse(row))
+  const exported = (await sandbox.run(["export", "symbols"], { cwd: root })).stdout
+    .trim()
+    .split("\n")
+    .map((row) => JSON.parse(row))
   const functions = exported
     .filter(({ kind, file }) => ["function", "method", "constructor"].includes(kind) && inScope(file))
     .filter(({ file }) => !/(^|\/)(tests?\/|conftest)/.test(file))
@@ -35,7 +38,12 @@ export async function measureMutations(tree, folders, count = 20) {
     writeFileSync(path, source)
     const named = new Set(tests.map(({ file }) => file).filter(inScope))
     if (failed.size === 0) continue // no test covers it
-    rows.push({ name: symbol.qualifiedName, failed: failed.size, named: named.size, missed: [...failed.difference(named)] })
+    rows.push({
+      name: symbol.qualifiedName,
+      failed: failed.size,
+      named: named.size,
+      missed: [...failed.difference(named)],
+    })
     if (rows.length === count) break
   }
   const failed = rows.reduce((sum, row) => sum + row.failed, 0)
@@ -49,7 +57,10 @@ function broken(source, line) {
   const lines = source.split("\n")
   const head = lines.findIndex((text, at) => at >= line - 1 && /:\s*(#.*)?$/.test(text))
   if (head < 0 || !/^\s*(async )?def /.test(lines[line - 1])) return undefined
-  const margin = lines.slice(head + 1).find((text) => text.trim()).match(/^\s*/)[0]
+  const margin = lines
+    .slice(head + 1)
+    .find((text) => text.trim())
+    .match(/^\s*/)[0]
   return lines.toSpliced(head + 1, 0, `${margin}raise RuntimeError("broken")`).join("\n")
 }
 
@@ -63,6 +74,7 @@ function failures(root, folders) {
 if (import.meta.main) {
   const [tree, ...folders] = process.argv.slice(2)
   const { rows, found, failed, medianSelection, suite } = await measureMutations(tree, folders)
-  for (const row of rows) console.log(`${row.name}: ${row.failed} fail, ${row.named} named`, ...row.missed.map((file) => `missed ${file}`))
+  for (const row of rows)
+    console.log(`${row.name}: ${row.failed} fail, ${row.named} named`, ...row.missed.map((file) => `missed ${file}`))
   console.log(`named ${found} of ${failed} failing test files; median selection ${medianSelection} of ${suite}`)
 }

@@ -42,7 +42,8 @@ export function backUp(store: Store) {
   "test/store.test.ts": `import { backUp } from "../src/store"\ntest("backUp", () => backUp(any))\n`,
   "test/labels.test.ts": `import { load } from "../src/labels"\ntest("load", () => load())\n`,
   "shop/db.py": "def connect():\n    return 1\n",
-  "tests/conftest.py": "import pytest\nfrom shop.db import connect\n\n@pytest.fixture\ndef database():\n    return connect()\n",
+  "tests/conftest.py":
+    "import pytest\nfrom shop.db import connect\n\n@pytest.fixture\ndef database():\n    return connect()\n",
   "tests/test_orders.py": "def test_orders(database):\n    assert database\n",
   "tests/test_other.py": "def test_other():\n    assert 1\n",
 }
@@ -115,7 +116,9 @@ describe.skipIf(lacks("git"))("detect_changes", () => {
 
   check("a new import does not make the whole file count as changed", async () => {
     writeFiles(project, {
-      "src/cart.ts": FILES["src/cart.ts"].replace("tax }", "round, tax }").replace("+ tax(amount)", "+ round(tax(amount))"),
+      "src/cart.ts": FILES["src/cart.ts"]
+        .replace("tax }", "round, tax }")
+        .replace("+ tax(amount)", "+ round(tax(amount))"),
     })
     expect(testFiles(await ask())).toEqual(["test/cart.test.ts"])
   })
@@ -164,7 +167,10 @@ describe.skipIf(lacks("git"))("detect_changes", () => {
   })
 
   test("nothing that the repository configures runs, and git's index is not written", async () => {
-    const root = sandbox.repository({ ".gitattributes": "*.ts diff=x filter=x\n", "a.ts": "function a() { 1 }\n" }, "hooked")
+    const root = sandbox.repository(
+      { ".gitattributes": "*.ts diff=x filter=x\n", "a.ts": "function a() { 1 }\n" },
+      "hooked",
+    )
     const ran = join(sandbox.dir, "ran")
     for (const key of ["filter.x.clean", "diff.x.textconv", "diff.x.command", "diff.external", "core.fsmonitor"]) {
       sandbox.git(root, "config", key, `touch ${ran}`)

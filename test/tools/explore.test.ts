@@ -28,8 +28,10 @@ func commit() error {
 	return errStale
 }
 `,
-  "test/retry.test.ts": "function retryFailedRequest() {\n  // retry a failed request, and retry the request again\n}\n",
-  "docs/adr/0001-back-off.md": "# 1. Retry failed requests slowly\n\nStatus: Accepted\n\nA failed request is retried later.\n",
+  "test/retry.test.ts":
+    "function retryFailedRequest() {\n  // retry a failed request, and retry the request again\n}\n",
+  "docs/adr/0001-back-off.md":
+    "# 1. Retry failed requests slowly\n\nStatus: Accepted\n\nA failed request is retried later.\n",
   "docs/adr/0002-fonts.md": "# 2. Use one font\n\nStatus: Accepted\n\nOne is enough.\n",
 }
 
@@ -42,7 +44,12 @@ beforeAll(async () => {
 
 const ask = (query, args = {}) => sandbox.api("explore", { project, query, ...args })
 const textOf = async (query, args = {}) =>
-  (await sandbox.fetch("/api/tools/explore", { method: "POST", body: JSON.stringify({ project, query, format: "text", ...args }) })).text()
+  (
+    await sandbox.fetch("/api/tools/explore", {
+      method: "POST",
+      body: JSON.stringify({ project, query, format: "text", ...args }),
+    })
+  ).text()
 const names = ({ symbols }) => symbols.map(({ name }) => name)
 
 test("a question finds production code first, then what it calls, with the flow between them", async () => {
@@ -55,7 +62,11 @@ test("a question finds production code first, then what it calls, with the flow 
 })
 
 test("names come first, and words match their abbreviations", async () => {
-  expect(names(await ask("loadCfg pause")).slice(0, 2).sort()).toEqual(["loadCfg", "pause"])
+  expect(
+    names(await ask("loadCfg pause"))
+      .slice(0, 2)
+      .sort(),
+  ).toEqual(["loadCfg", "pause"])
   expect(names(await ask("where is the configuration?"))[0]).toBe("loadCfg")
 })
 
@@ -69,13 +80,20 @@ test("a message with values filled in finds its line, which no budget trims away
 })
 
 test("a message in a constant leads to the code that uses it", async () => {
-  expect(names(await ask('What gives "lease has lapsed"?')).slice(0, 2).sort()).toEqual(["commit", "errStale"])
+  expect(
+    names(await ask('What gives "lease has lapsed"?'))
+      .slice(0, 2)
+      .sort(),
+  ).toEqual(["commit", "errStale"])
 })
 
 test("JSON lists the symbols that the text shows, whatever the budget", async () => {
   const all = (await ask("retry failed request")).symbols
   for (const budget of [700, 1000, 8000]) {
-    const [answer, text] = [await ask("retry failed request", { budget }), await textOf("retry failed request", { budget })]
+    const [answer, text] = [
+      await ask("retry failed request", { budget }),
+      await textOf("retry failed request", { budget }),
+    ]
     expect(all.filter(({ declaration }) => text.includes(declaration)).map(({ name }) => name)).toEqual(names(answer))
     expect(text).not.toContain("… cut")
   }

@@ -15,13 +15,19 @@ const describeFiles = (files, args = {}) => sandbox.api("get_architecture", { pr
 function modules(uses) {
   const name = (path) => path.replaceAll("/", "_")
   const source = (path, used) =>
-    used.map((other) => `import { ${name(other)} } from "${"../".repeat(path.split("/").length - 1)}${other}"\n`).join("") +
-    `export function ${name(path)}() { ${used.map((other) => `${name(other)}();`).join(" ")} }\n`
+    used
+      .map((other) => `import { ${name(other)} } from "${"../".repeat(path.split("/").length - 1)}${other}"\n`)
+      .join("") + `export function ${name(path)}() { ${used.map((other) => `${name(other)}();`).join(" ")} }\n`
   return Object.fromEntries(Object.entries(uses).map(([path, used]) => [`${path}.ts`, source(path, used)]))
 }
 
 test("packages, their dependencies and the most used symbols leave tests out", async () => {
-  const files = modules({ "app/main": ["db/open", "ui/page"], "ui/page": ["db/open"], "db/open": [], "test/all": ["ui/page"] })
+  const files = modules({
+    "app/main": ["db/open", "ui/page"],
+    "ui/page": ["db/open"],
+    "db/open": [],
+    "test/all": ["ui/page"],
+  })
   const { languages, packages, dependencies, hotspots, cycles } = await describeFiles(files)
   expect(languages).toMatchObject([{ language: "typescript", files: 4 }])
   expect(packages.map(({ path }) => path)).toEqual(["app", "ui", "db"])
@@ -31,7 +37,14 @@ test("packages, their dependencies and the most used symbols leave tests out", a
 })
 
 test("finds cycles of folders and of files", async () => {
-  const files = modules({ "a/x": ["b/x"], "b/x": ["a/y"], "a/y": [], "c/p": ["c/q"], "c/q": ["c/r"], "c/r": ["c/p", "a/y"] })
+  const files = modules({
+    "a/x": ["b/x"],
+    "b/x": ["a/y"],
+    "a/y": [],
+    "c/p": ["c/q"],
+    "c/q": ["c/r"],
+    "c/r": ["c/p", "a/y"],
+  })
   const { cycles, dependencies } = await describeFiles(files)
   expect(cycles).toEqual([
     { level: "package", members: ["a", "b"], loop: ["a", "b", "a"] },
@@ -64,7 +77,9 @@ test("many folders are rolled up without inventing a cycle, and path drills down
   expect(await ask()).toMatchObject({ packages: [{ path: "lib", files: 40 }, { path: "app" }], cycles: [] })
   expect((await ask("lib")).packages).toHaveLength(40)
   expect((await ask("app")).dependencies).toMatchObject([{ from: "app/y.ts", to: "app/x.ts" }])
-  const { stdout } = await sandbox.run(["architecture", "packages", "--path", "lib", "--budget", "600"], { cwd: project })
+  const { stdout } = await sandbox.run(["architecture", "packages", "--path", "lib", "--budget", "600"], {
+    cwd: project,
+  })
   expect(stdout.length).toBeLessThanOrEqual(600)
   expect(stdout).toMatch(/more: aspects=packages offset=\d+/)
 })
@@ -75,7 +90,9 @@ test("clusters follow use, not folders", async () => {
     [`store/${name}`]: [`model/${name}`],
     [`model/${name}`]: [],
   })
-  const { clusters } = await describeFiles(modules({ ...slice("cart"), ...slice("user"), "model/cart": ["model/user"] }))
+  const { clusters } = await describeFiles(
+    modules({ ...slice("cart"), ...slice("user"), "model/cart": ["model/user"] }),
+  )
   expect(clusters.map(({ files }) => files.sort()).sort()).toEqual([
     ["model/cart.ts", "store/cart.ts", "view/cart.ts"],
     ["model/user.ts", "store/user.ts", "view/user.ts"],

@@ -33,7 +33,10 @@ export interface Framework {
 
 const ANY = "ANY"
 const VERBS = "get|post|put|patch|delete|options|head"
-const HTTP_CLIENT = /axios|client|request|http|fetch|agent|^\$$|^ky$|^got$/i
+/** A router that is handed in is known only by its name. Clients and maps have `get` too. */
+const ROUTER_NAME = /^(server|r|)$|rout|app$/i
+const MAKES_ROUTER =
+  /(?<![\w$])([\w$]+)\s*[=:]\s*(?:new\s+)?(?:[\w$]+\.|require\(.express.\)\.)?(?:\w*Hono|Router|[eE]xpress)\b/g
 
 const named = ({ groups, start }: WrittenCall): Argument => ({ text: groups.child!, start })
 const methodOf = (verb: string): string => (/^(all|any|request)$/i.test(verb) ? ANY : verb.toUpperCase())
@@ -44,24 +47,30 @@ function scriptRoutes(text: string): Registration[] {
     `(?<![\\w$])(?<router>[\\w$]+)\\s*\\.(?<verb>${VERBS}|all|on|route|use)\\(|\\)\\s*\\.(?<link>${VERBS}|all|on|route|use)\\(`,
     "g",
   )
+  const made = new Set([...text.matchAll(MAKES_ROUTER)].map(([, name]) => name))
+  const isRouter = (name: string): boolean => made.has(name) || ROUTER_NAME.test(name)
   let chain: { router: string; path?: string; end: number } | undefined
   return callsIn(text, opening).flatMap(({ groups, args, start, end }) => {
     const verb = (groups.verb ?? groups.link)!
     const previous = groups.link && chain?.end === start + 1 ? chain : undefined
-    const assigned = (): string | undefined =>
-      text
-        .slice(Math.max(0, start - 200), start)
-        .match(/(?:([\w$]+)\s*=|default)\s*(?:new Hono|(?:express\.)?Router|express)\b[^;=]*$/)?.[1]
-    const router = groups.router ?? previous?.router ?? assigned()
+    const router = groups.router ?? previous?.router ?? routerBefore(text, start)
     const written = literal(args[verb === "on" ? 1 : 0])
     const path = written ?? previous?.path
-    if (router === undefined || HTTP_CLIENT.test(router) || (path && !/^[/*]/.test(path))) return []
+    if (router === undefined || !isRouter(router) || (path && !/^[/*]/.test(path))) return []
     chain = { router, path, end }
     const handler = args.at(-1)
     if (!path || !handler || verb === "route" || verb === "use" || /^["'`{\d]/.test(handler.text)) return []
     const methods = verb === "on" ? literals(args[0]) : [verb]
     return { router, methods: methods.map(methodOf), path, start: text.indexOf(".", start), handler }
   })
+}
+
+/** The variable for a router that is made just before `offset`; "" if it goes into none. */
+function routerBefore(text: string, offset: number): string | undefined {
+  const making =
+    /(?:([\w$]+)\s*=\s*)?(?:new Hono(?:<.*>)?|(?:express\.)?Router|express)\([^()]*(?:\)\s*\.basePath\([^()]*)?$/
+  const match = text.slice(Math.max(0, offset - 200), offset).match(making)
+  return match ? (match[1] ?? "") : undefined
 }
 
 function scriptMounts(text: string): Mount[] {

@@ -31,7 +31,7 @@ export function* findUnused(snapshot: Snapshot, fileIds: number[]): Generator<Sy
       { fileId },
     )
     for (const symbol of candidates) {
-      if (IMPLICIT.test(symbol.name) || isInPlace(symbol) || mayOverride(snapshot, symbol)) continue
+      if (IMPLICIT.test(symbol.name) || isInPlace(symbol) || isOpenToOthers(snapshot, symbol)) continue
       if (!mayBeCalled(snapshot, symbol) && !isMentioned(snapshot, symbol)) yield symbol
     }
   }
@@ -45,15 +45,17 @@ function isInPlace({ signature, name, kind }: SymbolRow): boolean {
   )
 }
 
-/** A base outside the project has no symbols, so any method that it could see might override one of its own. */
-function mayOverride(snapshot: Snapshot, symbol: SymbolRow): boolean {
+/** An override, or a member of an exported type. A base outside the project has no symbols, so it might have any method. */
+function isOpenToOthers(snapshot: Snapshot, symbol: SymbolRow): boolean {
   if (edgesFrom(snapshot, symbol).some(({ kind }) => kind === EdgeKind.overrides)) return true
   if (symbol.depth === 0 || /\bprivate\b/.test(symbol.signature) || /^(#|__)/.test(symbol.name)) return false
   const holder = symbolsInFile(snapshot, symbol.fileId).findLast(
     ({ depth, startLine }) => depth === symbol.depth - 1 && startLine <= symbol.startLine,
   )
   const inType = holder !== undefined && (isTypeKind(holder.kind) || holder.kind === "impl")
-  return inType ? HAS_BASE.test(holder.signature) : symbol.kind === "method"
+  if (!inType) return symbol.kind === "method"
+  const isPublished = holder.flags & SymbolFlag.exported && !symbol.name.startsWith("_")
+  return !!isPublished || HAS_BASE.test(holder.signature)
 }
 
 function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {

@@ -20,14 +20,20 @@ export function changesNamed(snapshot: Snapshot, units: Units, target: string): 
   const symbols = named.length > 0 ? [] : findSymbols(snapshot, target)
   const files = named.length + symbols.length > 0 ? named : filesUnder(snapshot, projectPath(snapshot, target))
   if (files.length + symbols.length === 0) throw missingSymbol(snapshot, target)
-  const members = symbols.flatMap((type) => units.inFile(type.fileId).filter((one) => one.container === qualifiedName(type)))
+  const members = symbols.flatMap((type) =>
+    units.inFile(type.fileId).filter((one) => one.container === qualifiedName(type)),
+  )
   return [...files.map(topLevelOf), ...symbols, ...members.filter(({ flags }) => !(flags & SymbolFlag.local))].map(
     (unit) => ({ unit, change: "named", whole: isFile(unit) }),
   )
 }
 
 /** The symbols whose lines an edit touches, those that it deletes, and its file if it touches lines outside all. */
-export function changesOf(snapshot: Snapshot, units: Units, { path, status, added, removed, formerSymbols }: Edit): Change[] {
+export function changesOf(
+  snapshot: Snapshot,
+  units: Units,
+  { path, status, added, removed, formerSymbols }: Edit,
+): Change[] {
   const file = fileAt(snapshot, path)
   const top = topLevelOf(file ?? { id: 0, path, role: FileRole.source })
   const former = (formerSymbols ?? []).map((record) => formerUnit(top, record)).filter(isCode)
@@ -55,7 +61,9 @@ export function changesOf(snapshot: Snapshot, units: Units, { path, status, adde
 function onlyImports(snapshot: Snapshot, file: StoredFile, lines: number[]): boolean {
   const imports = edgesOfFile(snapshot, file.id).filter(({ kind }) => kind === EdgeKind.import)
   const [first, last] = [imports[0]?.line ?? 0, imports.findLast(({ source }) => source === null)?.line ?? 0]
-  return lines.length === 0 ? imports.length > 0 : lines.every((line) => first - 1 <= line && line <= last + 1 && last > 0)
+  return lines.length === 0
+    ? imports.length > 0
+    : lines.every((line) => first - 1 <= line && line <= last + 1 && last > 0)
 }
 
 function formerUnit(top: Unit, record: SymbolRecord): Unit {

@@ -8,7 +8,8 @@ import { isKin, type Mention, Mentions } from "./mentions"
 import { isCode, isFile, type Unit, type Units } from "./units"
 
 /** How a dependent is tied to what it depends on. */
-export type Tie = "call" | "reference" | "extends" | "implements" | "overrides" | "import" | "dispatch" | "member" | "name"
+export type Tie =
+  "call" | "reference" | "extends" | "implements" | "overrides" | "import" | "dispatch" | "member" | "name"
 
 export interface Dependent {
   unit: Unit
@@ -26,7 +27,8 @@ interface Link extends Mention {
 
 export const MAX_DEPENDENTS = 20_000
 /** Members that the language calls without their name being written. */
-const IMPLICIT = /^(__\w+__|toString|toJSON|equals|hashCode|compareTo|String|Error|fmt|drop|eq|next|then)$|^(\[|operator|~)/
+const IMPLICIT =
+  /^(__\w+__|toString|toJSON|equals|hashCode|compareTo|String|Error|fmt|drop|eq|next|then)$|^(\[|operator|~)/
 
 /** All that depends on the changes, nearest first, starting with the changes themselves. */
 export function findDependents(snapshot: Snapshot, units: Units, changes: Change[]): Dependent[] {
@@ -56,14 +58,18 @@ class Links {
   }
 
   dependingOn({ unit, via }: Dependent, change: Change | undefined): Link[] {
-    if (change?.change === "deleted") return [...byName(this.mentions.ofDeleted(unit)), ...this.throughHolder(unit, true)]
+    if (change?.change === "deleted")
+      return [...byName(this.mentions.ofDeleted(unit)), ...this.throughHolder(unit, true)]
     if (isFile(unit)) return this.ofFile(unit, via, change)
     // An override does not run the method that it replaces, but must keep up with a change to it.
     const edges = edgesTo(this.snapshot, unit.key).filter(({ kind }) => change || kind !== EdgeKind.overrides)
     const direct = [...this.fromEdges(edges), ...this.throughBases(unit)]
     return [
       ...direct,
-      ...this.throughHolder(unit, direct.some((link) => link.unit.role !== FileRole.test)),
+      ...this.throughHolder(
+        unit,
+        direct.some((link) => link.unit.role !== FileRole.test),
+      ),
       ...this.unresolved(unit),
       ...byName(this.mentions.ofFixture(unit)),
     ]
@@ -83,7 +89,12 @@ class Links {
   }
 
   private callsOn({ fileId }: Unit, line: number): boolean {
-    return edgesWhere(this.snapshot, `e.file_id = $fileId AND e.line = $line AND e.kind = ${EdgeKind.call}`, { fileId, line }).length > 0
+    return (
+      edgesWhere(this.snapshot, `e.file_id = $fileId AND e.line = $line AND e.kind = ${EdgeKind.call}`, {
+        fileId,
+        line,
+      }).length > 0
+    )
   }
 
   private fromEdges(edges: EdgeRow[], tie?: Tie): Link[] {
@@ -105,7 +116,10 @@ class Links {
       }
     }
     const edges = [...bases.keys()].slice(1).flatMap((key) => edgesTo(this.snapshot, key))
-    return this.fromEdges(edges.filter(({ kind }) => kind !== EdgeKind.overrides), "dispatch")
+    return this.fromEdges(
+      edges.filter(({ kind }) => kind !== EdgeKind.overrides),
+      "dispatch",
+    )
   }
 
   /** A nested function is part of the one around it. So is a member of its type, unless its callers can be seen. */
@@ -114,13 +128,18 @@ class Links {
     const isPart = around && (unit.flags & SymbolFlag.local || isCallableKind(around.kind) || isValueKind(around.kind))
     const isImplicit = unit.kind === "constructor" || isValueKind(unit.kind) || IMPLICIT.test(unit.name)
     const holder = isPart ? around : (isImplicit || !hasCallers) && this.units.holderOf(unit)
-    return holder ? [{ unit: holder, line: unit.line, tie: "member", certain: !!isPart || unit.kind === "constructor" }] : []
+    return holder
+      ? [{ unit: holder, line: unit.line, tie: "member", certain: !!isPart || unit.kind === "constructor" }]
+      : []
   }
 
   /** Calls of the same name on a receiver of unknown type. */
   private unresolved({ name, file, flags }: Unit): Link[] {
     const edges = flags & SymbolFlag.local ? [] : edgesTo(this.snapshot, nameKey(name))
-    return this.fromEdges(edges.filter((edge) => edge.confidence === Confidence.unresolved && isKin(edge.file, file)), "name")
+    return this.fromEdges(
+      edges.filter((edge) => edge.confidence === Confidence.unresolved && isKin(edge.file, file)),
+      "name",
+    )
   }
 }
 

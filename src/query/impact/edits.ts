@@ -27,7 +27,8 @@ export interface Edit {
 /** Beyond this many changed lines, a file counts as rewritten, since diffing is quadratic in them. */
 const MAX_DISTANCE = 2000
 /** Comments that a compiler or a shell reads. */
-const DIRECTIVE = /^\s*(\/\/go:|\/\/\/ <|#!|#\s+(define|undef|include|if|else|elif|endif|pragma)|\*\s.*[;{]$|\/\*.*\*\/\s*\S)/
+const DIRECTIVE =
+  /^\s*(\/\/go:|\/\/\/ <|#!|#\s+(define|undef|include|if|else|elif|endif|pragma)|\*\s.*[;{]$|\/\*.*\*\/\s*\S)/
 
 export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] {
   const { root } = snapshot.project
@@ -35,7 +36,9 @@ export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] 
     const file = fileAt(snapshot, path)
     if (!file && (!blob || existsSync(join(root, path)))) return [] // the index ignores it
     if (file?.state === FileState.skipped) {
-      return blob && isUnchanged(root, path, blob) ? [] : { path, status: blob ? "modified" : "added", added: [], removed: [] }
+      return blob && isUnchanged(root, path, blob)
+        ? []
+        : { path, status: blob ? "modified" : "added", added: [], removed: [] }
     }
     const after = file ? fileText(snapshot.db, file.id) : ""
     if (file && blob && isBlobOf(blob, after)) return []
@@ -53,7 +56,10 @@ function isUnchanged(root: string, path: string, blob: string): boolean {
 
 function changedLines(before: string, after: string): Pick<Edit, "added" | "removed"> {
   const [old, now] = [codeLines(before), codeLines(after)]
-  const parts = diffArrays(old, now, { comparator: (one, other) => one.text === other.text, maxEditLength: MAX_DISTANCE })
+  const parts = diffArrays(old, now, {
+    comparator: (one, other) => one.text === other.text,
+    maxEditLength: MAX_DISTANCE,
+  })
   const numbers = (side: "added" | "removed", all: typeof old): number[] =>
     (parts?.flatMap((part) => (part[side] ? part.value : [])) ?? all).map(({ line }) => line)
   return { added: numbers("added", now), removed: numbers("removed", old) }

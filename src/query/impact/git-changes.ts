@@ -26,7 +26,10 @@ export function changedPaths(root: string, base: string | undefined): ChangedPat
     .map(([, before, , blob, path]) => ({ path: path!, blob: isRegular(before!) ? blob : undefined }))
   // Before the first commit, everything is new.
   const listing = git(root, ["ls-files", "-z", "--others", "--exclude-standard", ...(commit ? [] : ["--cached"])])
-  const untracked = listing.toString().split("\0").filter((path) => path !== "" && !path.endsWith("/"))
+  const untracked = listing
+    .toString()
+    .split("\0")
+    .filter((path) => path !== "" && !path.endsWith("/"))
   return [...new Map([...untracked.map((path) => ({ path })), ...tracked].map((one) => [one.path, one])).values()]
 }
 
@@ -36,14 +39,22 @@ export function readBlob(root: string, blob: string): Buffer {
 
 export function isBlobOf(blob: string, text: string): boolean {
   const hasher = new Bun.CryptoHasher(blob.length === 40 ? "sha1" : "sha256")
-  return hasher.update(`blob ${Buffer.byteLength(text)}\0`).update(text).digest("hex") === blob
+  return (
+    hasher
+      .update(`blob ${Buffer.byteLength(text)}\0`)
+      .update(text)
+      .digest("hex") === blob
+  )
 }
 
 /** Where HEAD left `base`, so that what `base` has gained since does not count as a change. */
 function forkPoint(root: string, base: string): string {
   const commit = /^-|\0/.test(base) ? undefined : commitOf(root, base)
   if (!commit) {
-    throw new CairnError("not_found", `git knows no commit ${JSON.stringify(base)}; pass one branch, tag or commit as \`base\``)
+    throw new CairnError(
+      "not_found",
+      `git knows no commit ${JSON.stringify(base)}; pass one branch, tag or commit as \`base\``,
+    )
   }
   return runGit(root, ["merge-base", commit, "HEAD"]).stdout.toString().trim() || commit
 }
@@ -58,13 +69,19 @@ function withoutFilters(root: string): string[] {
   const keys = git(root, ["config", "--list", "--name-only", "-z"]).toString().split("\0")
   const filters = new Set(keys.flatMap((key) => key.match(/^(filter\..*)\.\w+$/s)?.[1] ?? []))
   if ([...filters].some((filter) => filter.includes("="))) {
-    throw new CairnError("forbidden", "a git filter with = in its name cannot be turned off; rename it, or pass `targets`")
+    throw new CairnError(
+      "forbidden",
+      "a git filter with = in its name cannot be turned off; rename it, or pass `targets`",
+    )
   }
-  return [...filters].flatMap((filter) => ["clean=", "process=", "required=false"].flatMap((off) => ["-c", `${filter}.${off}`]))
+  return [...filters].flatMap((filter) =>
+    ["clean=", "process=", "required=false"].flatMap((off) => ["-c", `${filter}.${off}`]),
+  )
 }
 
 function git(root: string, args: string[]): Buffer {
   const { ok, stdout, stderr } = runGit(root, args)
-  if (!ok) throw new CairnError("unavailable", `git failed (${stderr.split("\n")[0]}); pass \`targets\` to do without it`)
+  if (!ok)
+    throw new CairnError("unavailable", `git failed (${stderr.split("\n")[0]}); pass \`targets\` to do without it`)
   return stdout
 }

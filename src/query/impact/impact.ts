@@ -11,7 +11,11 @@ type Certainty = "certain" | "guess"
 export interface Impact {
   changed: (PublicSymbol & { change: Change["change"] })[]
   /** Production code, nearest first. `via` is what it depends on, and the line of its own file that says so. */
-  affected: (PublicSymbol & { distance: number; via: { name: string; tie: Tie; line: number }; confidence: Certainty })[]
+  affected: (PublicSymbol & {
+    distance: number
+    via: { name: string; tie: Tie; line: number }
+    confidence: Certainty
+  })[]
   /** Nearest first. A chain leads from the test to the change. */
   tests: { file: string; line: number; distance: number; chain: string[]; confidence: Certainty }[]
   /** Changed files that are no code and that no code names, so their effect is unknown. */
@@ -51,7 +55,9 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
       confidence: certainty(nearest!.certain),
     })),
     untraced: changes
-      .filter(({ unit }) => isFile(unit) && !depended.has(unit) && !isTest(unit) && !units.inFile(unit.fileId).some(isCode))
+      .filter(
+        ({ unit }) => isFile(unit) && !depended.has(unit) && !isTest(unit) && !units.inFile(unit.fileId).some(isCode),
+      )
       .flatMap(({ unit, change }) => (change === "deleted" ? [] : unit.file)),
     incomplete: reached.length >= MAX_DEPENDENTS || undefined,
   }

@@ -38,7 +38,10 @@ export class Mentions {
     }
     const taken = new Set(
       symbolsNamed(this.snapshot, unit.name).flatMap((namesake) =>
-        [namesake, ...edgesTo(this.snapshot, namesake.key).filter(({ confidence }) => confidence === Confidence.certain)]
+        [
+          namesake,
+          ...edgesTo(this.snapshot, namesake.key).filter(({ confidence }) => confidence === Confidence.certain),
+        ]
           .filter(() => namesake.file !== unit.file || namesake.container !== unit.container)
           .map(({ file, line }) => `${file}:${line}`),
       ),
@@ -62,9 +65,15 @@ export class Mentions {
   /** pytest passes a fixture to whatever has a parameter of its name, or to everything if it is `autouse`. */
   ofFixture({ file, fileId, name, role, startLine, line }: Unit): Mention[] {
     if (role !== FileRole.test || baseName(file) !== "conftest.py") return []
-    const decorators = fileText(this.snapshot.db, fileId).split("\n").slice(startLine - 1, line).join()
+    const decorators = fileText(this.snapshot.db, fileId)
+      .split("\n")
+      .slice(startLine - 1, line)
+      .join()
     const everywhere = decorators.includes("autouse") || name.startsWith("pytest_")
-    return this.search(everywhere ? "def test" : word(name), (path) => path.endsWith(".py") && isInside(path, folderOf(file)))
+    return this.search(
+      everywhere ? "def test" : word(name),
+      (path) => path.endsWith(".py") && isInside(path, folderOf(file)),
+    )
   }
 
   private search(regex: string, accept: (path: string) => boolean): Mention[] {

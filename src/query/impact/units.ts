@@ -33,7 +33,9 @@ export class Units {
 
   /** The symbol whose text holds this one's. */
   around({ fileId, depth, startLine, endLine }: Unit): SymbolRow | undefined {
-    return this.inFile(fileId).findLast((outer) => outer.depth < depth && outer.startLine <= startLine && endLine <= outer.endLine)
+    return this.inFile(fileId).findLast(
+      (outer) => outer.depth < depth && outer.startLine <= startLine && endLine <= outer.endLine,
+    )
   }
 
   /** The type that a member belongs to, which in Go and Rust is not the symbol around it. */
@@ -45,10 +47,22 @@ export class Units {
 
 export function topLevelOf({ id, path, role }: Pick<StoredFile, "id" | "path" | "role">): Unit {
   const place = { fileId: id, file: path, role, line: 1, startLine: 1, endLine: 1, depth: 0 }
-  return { ...place, id: -id, key: fileKey(path), name: path, container: "", kind: "file", language: "", flags: 0, signature: "", doc: null }
+  return {
+    ...place,
+    id: -id,
+    key: fileKey(path),
+    name: path,
+    container: "",
+    kind: "file",
+    language: "",
+    flags: 0,
+    signature: "",
+    doc: null,
+  }
 }
 
-const SUPPORT = /(^|\/)(conftest\.py|__init__\.py)$|(^|\/)(fixtures?|__fixtures__|__mocks__|testdata|support|helpers?)\//i
+const SUPPORT =
+  /(^|\/)(conftest\.py|__init__\.py)$|(^|\/)(fixtures?|__fixtures__|__mocks__|testdata|support|helpers?)\//i
 const NAMED_AS_TEST = /(^|[._-])(tests?|spec|unittest)([._-])|^Test[A-Z]|[a-z](Tests?|Spec|IT|TestCase)\.\w+$/
 /** Runners of other languages take whatever lies in the test folder. */
 const FOUND_BY_NAME = /\.(py|go|java|kt|rb|php)$/
