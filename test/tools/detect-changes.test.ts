@@ -41,6 +41,10 @@ export function backUp(store: Store) {
   "test/old.test.ts": `import { oldTotal } from "../src/cart"\ntest("old", () => oldTotal(1))\n`,
   "test/store.test.ts": `import { backUp } from "../src/store"\ntest("backUp", () => backUp(any))\n`,
   "test/labels.test.ts": `import { load } from "../src/labels"\ntest("load", () => load())\n`,
+  "kit/__init__.py": "from .table import fill\nTABLE = fill()\n",
+  "kit/table.py": "def fill():\n    return 1\n",
+  "kit/tool.py": "def tool():\n    return 1\n",
+  "tests/test_tool.py": "from kit.tool import tool\ndef test_tool():\n    tool()\n",
   "shop/db.py": "def connect():\n    return 1\n",
   "tests/conftest.py":
     "import pytest\nfrom shop.db import connect\n\n@pytest.fixture\ndef database():\n    return connect()\n",
@@ -50,7 +54,7 @@ export function backUp(store: Store) {
 
 describe.skipIf(lacks("git"))("detect_changes", () => {
   const sandbox = Sandbox.shared()
-  let project
+  let project = ""
   beforeAll(async () => {
     project = sandbox.repository(FILES)
     await sandbox.run(["index", project])
@@ -142,6 +146,10 @@ describe.skipIf(lacks("git"))("detect_changes", () => {
 
   check("a test depends on the pytest fixtures that it takes", async () => {
     expect(testFiles(await ask({ targets: ["connect"] }))).toEqual(["tests/test_orders.py"])
+  })
+
+  check("what runs on the import of a package affects whatever imports from it", async () => {
+    expect(testFiles(await ask({ targets: ["fill"] }))).toEqual(["tests/test_tool.py"])
   })
 
   check("a file as target stands for all its symbols", async () => {

@@ -36,11 +36,8 @@ func commit() error {
 }
 
 const sandbox = Sandbox.shared()
-let project
-beforeAll(async () => {
-  project = sandbox.project(FILES)
-  await sandbox.run(["index", project])
-})
+const project = sandbox.project(FILES)
+beforeAll(() => sandbox.run(["index", project]))
 
 const ask = (query, args = {}) => sandbox.api("explore", { project, query, ...args })
 const textOf = async (query, args = {}) =>

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "bun:test"
+import { dirname, relative } from "node:path"
 import fc from "fast-check"
 import { tangles } from "../../src/query/architecture/cycles"
 import { parseFixture } from "../support/fixture"
@@ -14,10 +15,12 @@ const describeFiles = (files, args = {}) => sandbox.api("get_architecture", { pr
 /** TypeScript files, each of which calls those that it is said to use. */
 function modules(uses) {
   const name = (path) => path.replaceAll("/", "_")
-  const source = (path, used) =>
-    used
-      .map((other) => `import { ${name(other)} } from "${"../".repeat(path.split("/").length - 1)}${other}"\n`)
-      .join("") + `export function ${name(path)}() { ${used.map((other) => `${name(other)}();`).join(" ")} }\n`
+  const source = (path, used) => {
+    const imports = used.map(
+      (other) => `import { ${name(other)} } from "${relative(dirname(path), other).replace(/^\w/, "./$&")}"\n`,
+    )
+    return `${imports.join("")}export function ${name(path)}() { ${used.map((other) => `${name(other)}();`).join(" ")} }\n`
+  }
   return Object.fromEntries(Object.entries(uses).map(([path, used]) => [`${path}.ts`, source(path, used)]))
 }
 

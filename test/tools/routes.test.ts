@@ -117,7 +117,7 @@ const EXPECTED = {
 }
 
 const sandbox = Sandbox.shared()
-let routes
+let routes = []
 beforeAll(async () => {
   routes = (await sandbox.call("get_architecture", { project: sandbox.project(files), aspects: ["routes"] })).routes
 })

@@ -28,24 +28,20 @@ export class Mentions {
     private readonly units: Units,
   ) {}
 
-  /** What still names a deleted symbol or file, without meaning a namesake. */
-  ofDeleted(unit: Unit): Mention[] {
+  /** What names a symbol, or imports a file, without meaning a namesake. */
+  ofName(unit: Unit): Mention[] {
     const [stem, folder] = [baseName(unit.file).replace(/\.\w+$/, ""), folderOf(unit.file)]
     const module = INDEX.test(stem) ? baseName(folder) : stem
     if (isFile(unit)) {
       const imports = `\\b(import|from|require\\w*|include|use|mod)\\b.*\\b${RegExp.escape(module)}\\b`
       return [...this.search(imports, (path) => isKin(path, unit.file)), ...this.ofFile(unit)]
     }
-    const taken = new Set(
-      symbolsNamed(this.snapshot, unit.name).flatMap((namesake) =>
-        [
-          namesake,
-          ...edgesTo(this.snapshot, namesake.key).filter(({ confidence }) => confidence === Confidence.certain),
-        ]
-          .filter(() => namesake.file !== unit.file || namesake.container !== unit.container)
-          .map(({ file, line }) => `${file}:${line}`),
-      ),
-    )
+    const namesakes = symbolsNamed(this.snapshot, unit.name)
+    // The keys of overloads shift when one goes, so their calls prove nothing.
+    const uses = namesakes
+      .filter(({ file, container }) => file !== unit.file || container !== unit.container)
+      .flatMap(({ key }) => edgesTo(this.snapshot, key).filter(({ confidence }) => confidence === Confidence.certain))
+    const taken = new Set([...namesakes, ...uses].map(({ file, line }) => `${file}:${line}`))
     const clues = [module, baseName(folder), unit.container.split(".").at(-1)].filter((clue) => !!clue)
     const related = new Map<number, boolean>()
     return this.search(word(unit.name), (path) => isKin(path, unit.file)).filter(({ unit: { file, fileId }, line }) => {

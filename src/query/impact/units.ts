@@ -2,6 +2,7 @@ import { isTypeKind } from "../../languages/facts"
 import { baseName } from "../../languages/paths"
 import { FileRole, fileKey, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
+import type { EdgeRow } from "../edges"
 import { enclosingSymbol, type SymbolRow, symbolsInFile } from "../symbols"
 
 /** What can change or be affected: a symbol, or the top level of a file, which has the kind `file`. */
@@ -21,10 +22,11 @@ export class Units {
     return this.files.get(fileId)!
   }
 
-  /** The unit in which an edge starts. */
-  sourceOf(edge: { file: string; fileId: number; role: FileRole; source: number | null }): Unit {
-    const symbol = edge.source === null ? undefined : this.inFile(edge.fileId).find(({ id }) => id === edge.source)
-    return symbol ?? topLevelOf({ id: edge.fileId, path: edge.file, role: edge.role })
+  /** The unit in which an edge starts. At the top level, that may be the variable that the line initializes. */
+  sourceOf({ fileId, file, role, source, line }: EdgeRow): Unit {
+    const symbols = this.inFile(fileId)
+    const symbol = source === null ? enclosingSymbol(symbols, line) : symbols.find(({ id }) => id === source)
+    return symbol ?? topLevelOf({ id: fileId, path: file, role })
   }
 
   at(file: StoredFile, line: number): Unit {

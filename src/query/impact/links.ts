@@ -1,0 +1,127 @@
+import { isCallableKind, isValueKind } from "../../languages/facts"
+import { baseName, folderOf } from "../../languages/paths"
+import { Confidence, EdgeKind, FileRole, labelOf, nameKey, SymbolFlag } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { type EdgeRow, edgesFrom, edgesTo, edgesWhere } from "../edges"
+import { filesUnder } from "../files"
+import { symbolByKey } from "../symbols"
+import type { Change } from "./changes"
+import { isKin, type Mention, Mentions } from "./mentions"
+import { isCode, isFile, topLevelOf, type Unit, type Units } from "./units"
+
+/** How a dependent is tied to what it depends on. */
+export type Tie = keyof typeof EdgeKind | "dispatch" | "member" | "name"
+
+interface Link extends Mention {
+  tie: Tie
+  certain: boolean
+}
+
+/** Members that the language calls without their name being written. */
+const IMPLICIT = /^(__\w+__|toString|toJSON|equals|hashCode|compareTo|String|Error|fmt|drop|eq|then)$|^(\[|operator|~)/
+/** How many functions without a known caller are looked for in the text, nearest first. */
+const MAX_SEARCHES = 40
+
+/** What depends directly on a unit. A test that is missed costs more than one too many, so doubtful ties count. */
+export class Links {
+  private readonly mentions: Mentions
+  private searches = 0
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly units: Units,
+  ) {
+    this.mentions = new Mentions(snapshot, units)
+  }
+
+  dependingOn(unit: Unit, change: Change | undefined): Link[] {
+    if (change?.change === "deleted") return [...byName(this.mentions.ofName(unit)), ...this.throughHolder(unit, true)]
+    if (isFile(unit)) return this.ofFile(unit, change)
+    // An override does not run the method that it replaces, but must keep up with a change to it.
+    const edges = edgesTo(this.snapshot, unit.key).filter(({ kind }) => change || kind !== EdgeKind.overrides)
+    const direct = [...this.fromEdges(edges), ...this.throughBases(unit)]
+    const hasCallers = direct.some((link) => link.unit.role !== FileRole.test)
+    const isOrphan = edges.length === 0 && unit.kind === "function" && unit.depth === 0 && unit.role !== FileRole.test
+    return [
+      ...direct,
+      ...this.throughHolder(unit, hasCallers),
+      ...this.unresolved(unit),
+      ...byName(this.mentions.ofFixture(unit)),
+      ...byName(isOrphan && this.searches++ < MAX_SEARCHES ? this.mentions.ofName(unit) : []),
+    ]
+  }
+
+  /** Code at the top level runs on import, and a Python package's on the import of anything in it. */
+  private ofFile(unit: Unit, change: Change | undefined): Link[] {
+    const symbols = change?.whole ? this.units.inFile(unit.fileId) : []
+    const inside = baseName(unit.file) === "__init__.py" ? filesUnder(this.snapshot, folderOf(unit.file)) : []
+    return [
+      ...this.fromEdges([unit, ...symbols].flatMap(({ key }) => edgesTo(this.snapshot, key))),
+      ...inside
+        .filter(({ path }) => isKin(path, unit.file))
+        .map((file): Link => ({ unit: topLevelOf(file), line: 1, tie: "import", certain: true })),
+      ...symbols.flatMap((symbol) => [...this.throughBases(symbol), ...byName(this.mentions.ofFixture(symbol))]),
+      ...byName(change && !symbols.some(isCode) ? this.mentions.ofFile(unit) : []),
+    ]
+  }
+
+  private fromEdges(edges: EdgeRow[], tie?: Tie): Link[] {
+    return edges.flatMap((edge) => {
+      const unit = this.units.sourceOf(edge)
+      if (isFile(unit) && this.isBareMention(edge)) return []
+      const certain = !tie && edge.confidence === Confidence.certain
+      const link: Link = { unit, line: edge.line, tie: tie ?? labelOf(EdgeKind, edge.kind), certain }
+      const top = topLevelOf({ id: edge.fileId, path: edge.file, role: edge.role })
+      return runsOnImport(edge, unit) ? [link, { ...link, unit: top }] : link
+    })
+  }
+
+  /** As in a list of exports. A symbol that is handed to a call may be run by it. */
+  private isBareMention({ kind, role, fileId, line }: EdgeRow): boolean {
+    if (kind !== EdgeKind.reference || role === FileRole.test) return false
+    const calls = `e.file_id = $fileId AND e.line BETWEEN $line - 3 AND $line AND e.kind = ${EdgeKind.call}`
+    return edgesWhere(this.snapshot, `${calls} AND e.source IS NULL`, { fileId, line }).length === 0
+  }
+
+  /** A call of a method may run any that overrides it. */
+  private throughBases(method: Unit): Link[] {
+    const bases = new Map(isCallableKind(method.kind) && method.container ? [[method.key, method]] : [])
+    for (const below of bases.values()) {
+      for (const { kind, source, target } of edgesFrom(this.snapshot, below)) {
+        const base = kind === EdgeKind.overrides && source === below.id && symbolByKey(this.snapshot, target)
+        if (base) bases.set(base.key, base)
+      }
+    }
+    const edges = [...bases.keys()].slice(1).flatMap((key) => edgesTo(this.snapshot, key))
+    const uses = edges.filter(({ kind }) => kind !== EdgeKind.overrides)
+    return this.fromEdges(uses, "dispatch")
+  }
+
+  /** A nested function is part of the one around it. So is a member of its type, unless its callers can be seen. */
+  private throughHolder(unit: Unit, hasCallers: boolean): Link[] {
+    const around = this.units.around(unit)
+    const isPart = around && (unit.flags & SymbolFlag.local || isCallableKind(around.kind) || isValueKind(around.kind))
+    const isImplicit = unit.kind === "constructor" || isValueKind(unit.kind) || IMPLICIT.test(unit.name)
+    const holder = isPart ? around : (isImplicit || !hasCallers) && this.units.holderOf(unit)
+    const certain = !!isPart || unit.kind === "constructor"
+    return holder ? [{ unit: holder, line: unit.line, tie: "member", certain }] : []
+  }
+
+  /** Calls of the same name on a receiver of unknown type. */
+  private unresolved({ name, file, flags }: Unit): Link[] {
+    const edges = flags & SymbolFlag.local ? [] : edgesTo(this.snapshot, nameKey(name))
+    const open = edges.filter((edge) => edge.confidence === Confidence.unresolved && isKin(edge.file, file))
+    return this.fromEdges(open, "name")
+  }
+}
+
+/** A decorator does, and so does a call that gives a variable of the module its value. */
+function runsOnImport({ kind, line }: EdgeRow, source: Unit): boolean {
+  if (source.flags & SymbolFlag.local || isFile(source)) return false
+  const isDecorator = line < source.line && (source.flags & SymbolFlag.decorated) !== 0
+  return kind === EdgeKind.call && (isDecorator || (source.depth === 0 && isValueKind(source.kind)))
+}
+
+function byName(mentions: Mention[]): Link[] {
+  return mentions.map((mention) => ({ ...mention, tie: "name", certain: false }))
+}
