@@ -2,6 +2,7 @@ import { FactsBuilder } from "./builder"
 import type { Facts } from "./facts"
 import type { Language } from "./language"
 import { MAX_DEPTH, parse } from "./parser"
+import { type Reading, recover } from "./recovery"
 
 export interface Extraction {
   facts: Facts
@@ -16,16 +17,27 @@ export async function extract(
   source: string,
   timeoutMs: number,
 ): Promise<Extraction> {
-  const withoutNul = source.replaceAll("\0", " ")
-  const prepared = language.prepare?.(withoutNul) ?? withoutNul
-  const tree = await parse(language.grammar, prepared, performance.now() + timeoutMs)
-  const builder = new FactsBuilder(path, source)
-  language.extract(tree.root, builder)
-  const [errorLine] = tree.errorLines
-  const incomplete = tree.tooDeep
-    ? `nested more than ${MAX_DEPTH} levels deep`
-    : errorLine === undefined
-      ? undefined
-      : `syntax error at line ${errorLine}`
-  return { facts: builder.finish(language.name), incomplete }
+  const text = source.replaceAll("\0", " ")
+  if (language.scan) {
+    const builder = new FactsBuilder(path, text)
+    language.scan(builder)
+    return { facts: builder.finish(language.name) }
+  }
+  const deadline = performance.now() + timeoutMs
+  const read = async (code: string): Promise<Reading & { tooDeep: boolean }> => {
+    // Several grammars take a missing final newline for an error.
+    const { root, errorLines, errorLength, tooDeep } = await parse(
+      language.grammar,
+      code.endsWith("\n") ? code : `${code}\n`,
+      deadline,
+    )
+    const builder = new FactsBuilder(path, text)
+    language.extract(root, builder)
+    return { code, facts: builder.finish(language.name), errorLines, errorLength, tooDeep }
+  }
+  const first = await read(language.prepare?.(text) ?? text)
+  if (first.tooDeep) return { facts: first.facts, incomplete: `nested more than ${MAX_DEPTH} levels deep` }
+  if (first.errorLines.length === 0) return { facts: first.facts }
+  const { facts, line } = await recover(first, read)
+  return { facts, incomplete: `syntax error at line ${line}` }
 }

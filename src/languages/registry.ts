@@ -1,10 +1,13 @@
 import { c } from "./c"
+import { COMPONENTS } from "./components"
 import { cpp } from "./cpp"
 import { csharp } from "./csharp"
+import { DESCRIBED } from "./described"
 import { go } from "./go"
 import { java } from "./java"
 import { kotlin } from "./kotlin"
 import type { Language } from "./language"
+import { OUTLINED } from "./outlined"
 import { baseName } from "./paths"
 import { php } from "./php"
 import { python } from "./python"
@@ -28,6 +31,9 @@ export const LANGUAGES: Language[] = [
   ruby,
   kotlin,
   swift,
+  ...DESCRIBED,
+  ...COMPONENTS,
+  ...OUTLINED,
 ]
 
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]))
@@ -41,18 +47,30 @@ export function languageNamed(name: string): Language | undefined {
   return byName.get(name)
 }
 
-/** By the user's own `extensions`, then file name, extension and `#!` line. */
+/** By the user's own `extensions`, then extension, file name and `#!` line. */
 export function detectLanguage(path: string, source: string, extensions: Record<string, string>): Language | undefined {
   const name = baseName(path)
   const lower = name.toLowerCase()
   for (const [suffix, language] of Object.entries(extensions)) {
     if (lower.endsWith(suffix.toLowerCase().replace(/^\*?\.?/, "."))) return byName.get(language.toLowerCase())
   }
-  const named = LANGUAGES.find((language) => language.filenames?.test(name))
-  if (named) return named
-  const candidates = byExtension.get(lower.slice(lower.lastIndexOf(".")))?.map(({ language }) => language)
-  if (candidates) return candidates.find(({ claims }) => claims?.(source)) ?? candidates.find(({ claims }) => !claims)
-  const interpreter = source.match(/^#!\s*\S*\/(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*)?([a-zA-Z-]+)/)?.[1]
+  const language = byFileExtension(lower, source) ?? byFileName(name) ?? byInterpreter(source)
+  return language?.ignores?.(name, source) ? undefined : language
+}
+
+function byFileExtension(name: string, source: string): Language | undefined {
+  const candidates = byExtension.get(name.slice(name.lastIndexOf(".")))?.map(({ language }) => language)
+  if (!candidates || candidates.length === 1) return candidates?.[0]
+  // The later language is the more particular one: an Objective-C header may well look like C++ too.
+  return candidates.findLast(({ claims }) => claims?.(source)) ?? candidates.find(({ claims }) => !claims)
+}
+
+function byFileName(name: string): Language | undefined {
+  return LANGUAGES.find((language) => language.filenames?.test(name))
+}
+
+function byInterpreter(source: string): Language | undefined {
+  const interpreter = source.match(/^#![ \t]*(?:\S*\/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([a-zA-Z-]+)/)?.[1]
   return interpreter ? LANGUAGES.find((language) => language.interpreters?.includes(interpreter)) : undefined
 }
 

@@ -1,0 +1,71 @@
+import grammar from "tree-sitter-wasm/elixir/tree-sitter-elixir.wasm" with { type: "file" }
+import type { SyntaxNode } from "../syntax"
+import type { CallReader, Description, Import, Shape } from "./description"
+import { select, selectAll, textOf, textsOf } from "./select"
+
+/** With a guard, the head is the left side of `when`. */
+const HEAD = "arguments/binary_operator/left arguments/0"
+const SPECIAL_FORMS = /^(def\w*|if|unless|case|cond|with|for|try|receive|quote|unquote)$/
+const keyword = (pattern: RegExp) => (node: SyntaxNode) => pattern.test(textOf(node, "target"))
+const callable: Omit<Shape, "kind"> = {
+  name: "arguments/binary_operator/call/identifier arguments/call/identifier arguments/identifier",
+  head: "arguments/0",
+  body: "do_block",
+  private: /^def\w*p\s/,
+  arity(node) {
+    const params = selectAll(select(node, HEAD)!, "arguments/*")
+    return [params.filter((param) => !param.hasToken("\\\\")).length, params.length]
+  },
+}
+
+const call: CallReader = (node) => {
+  const at = select(node, "target")
+  const path = at ? textOf(at) : ""
+  if (!at || SPECIAL_FORMS.test(path) || node.parent?.hasToken("@")) return undefined
+  // `map.field` is a call to the grammar.
+  if (!node.child("arguments") && /^[a-z_].*\./.test(path)) return undefined
+  const piped = node.role === "right" && node.parent!.hasToken("|>")
+  // Only a module has functions, so a variable before the dot is never looked up.
+  return {
+    at,
+    path: path.replace(/^[a-z]\w*\./, "?."),
+    count: selectAll(node, "arguments/* do_block").length + Number(piped),
+  }
+}
+
+export const elixir: Description = {
+  name: "elixir",
+  extensions: [".ex", ".exs"],
+  interpreters: ["elixir"],
+  grammar,
+  declarations: {
+    call: [
+      { kind: "module", name: "arguments/alias", body: "do_block", when: keyword(/^def(module|protocol)$/) },
+      { kind: "impl", name: "arguments/alias", body: "do_block", when: keyword(/^defimpl$/) },
+      { ...callable, kind: "function", when: keyword(/^def(p|delegate)?$/) },
+      { ...callable, kind: "macro", when: keyword(/^def(macro|guard)p?$/) },
+    ],
+  },
+  calls: { call },
+  imports: { call: importsOf },
+  qualified: /^([A-Z]\w*(?:\.[A-Z]\w*)*)\.(\w+[!?]?)$/,
+  self: ["__MODULE__"],
+  docstring: /^@doc\s+(?:~[sS])?"+([^"]*)/,
+  globalModules: true,
+  clauses: true,
+  overloads: true,
+}
+
+function importsOf(node: SyntaxNode): Import[] {
+  const form = textOf(node, "target")
+  if (!/^(alias|import|require|use)$/.test(form)) return []
+  const grouped = textsOf(node, "arguments/dot/tuple/alias").map(
+    (name) => `${textOf(node, "arguments/dot/left")}.${name}`,
+  )
+  const options = textOf(node, "arguments/keywords")
+  return [...textsOf(node, "arguments/alias"), ...grouped].map((from) => {
+    if (form === "alias") return { from, as: /\bas:\s*(\w+)/.exec(options)?.[1] ?? from.split(".").at(-1) }
+    const only = /\bonly:\s*\[([^\]]*)/.exec(options)?.[1]?.match(/[\w!?]+(?=:)/g)
+    return { from, names: form === "import" ? (only ?? ["*"]) : [] }
+  })
+}

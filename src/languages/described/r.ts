@@ -1,0 +1,43 @@
+import grammar from "tree-sitter-wasm/r/tree-sitter-r.wasm" with { type: "file" }
+import { folderOf } from "../paths"
+import type { SyntaxNode } from "../syntax"
+import type { Description, Import } from "./description"
+import { sourced } from "./scripts"
+import { textOf, unquote } from "./select"
+
+const assigns = (node: SyntaxNode): boolean =>
+  node.field("lhs")?.type === "identifier" && (node.hasToken("<-") || node.hasToken("="))
+
+export const r: Description = {
+  name: "r",
+  extensions: [".r"],
+  filenames: /^\.Rprofile$/,
+  interpreters: ["Rscript"],
+  grammar,
+  declarations: {
+    binary_operator: [
+      {
+        kind: "function",
+        name: "lhs",
+        body: "rhs/body",
+        when: (node) => assigns(node) && node.field("rhs")?.type === "function_definition",
+      },
+      { kind: "variable", name: "lhs", when: assigns },
+    ],
+  },
+  calls: { call: "function" },
+  locals: { parameter: "name", for_statement: "variable" },
+  scopes: ["function_definition"],
+  imports: { call: importsOf },
+  files: (specifier) => [specifier],
+  // The files of a package's `R` folder share one namespace.
+  packageOf: (path) => (/(^|\/)R\/[^/]+$/.test(path) ? folderOf(path) : undefined),
+  qualified: /^([\w.]+):::?([\w.]+)$/,
+  separator: /[$@]/,
+}
+
+function importsOf(node: SyntaxNode): Import[] {
+  const callee = textOf(node, "function")
+  if (callee === "source") return sourced(textOf(node, "arguments/0/string"))
+  return callee === "library" || callee === "require" ? [{ from: unquote(textOf(node, "arguments/0/value")) }] : []
+}

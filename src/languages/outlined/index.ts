@@ -1,0 +1,40 @@
+import type { FactsBuilder } from "../builder"
+import type { Language, Recognition } from "../language"
+import { scanBlocks } from "./braces"
+import { isBulkData, keysBy, scanJson, scanToml, scanYaml } from "./data"
+import { scanMarkdown } from "./markdown"
+import { CSS, GRAPHQL, HCL, PROTOBUF } from "./schemas"
+import { CMAKE, DOCKERFILE, MAKE, SQL, scanStatements } from "./statements"
+
+const SCANNERS: (Recognition & { scan(facts: FactsBuilder): void })[] = [
+  { name: "sql", extensions: [".sql", ".ddl", ".pgsql"], scan: (facts) => scanStatements(SQL, facts) },
+  { name: "protobuf", extensions: [".proto"], scan: (facts) => scanBlocks(PROTOBUF, facts) },
+  { name: "graphql", extensions: [".graphql", ".graphqls", ".gql"], scan: (facts) => scanBlocks(GRAPHQL, facts) },
+  { name: "hcl", extensions: [".tf", ".hcl", ".nomad"], ignores: isBulkData, scan: (facts) => scanBlocks(HCL, facts) },
+  {
+    name: "dockerfile",
+    extensions: [".dockerfile"],
+    filenames: /^(docker|container)file(\.[\w.-]+)?$/i,
+    scan: (facts) => scanStatements(DOCKERFILE, facts),
+  },
+  {
+    name: "make",
+    extensions: [".mk", ".mak", ".make"],
+    filenames: /^(gnu)?makefile(\.[\w.-]+)?$|^Kbuild$/i,
+    interpreters: ["make"],
+    scan: (facts) => scanStatements(MAKE, facts),
+  },
+  {
+    name: "cmake",
+    extensions: [".cmake"],
+    filenames: /^CMakeLists\.txt$/i,
+    scan: (facts) => scanStatements(CMAKE, facts),
+  },
+  { name: "css", extensions: [".css", ".scss", ".less"], ignores: isBulkData, scan: (facts) => scanBlocks(CSS, facts) },
+  { name: "markdown", extensions: [".md", ".markdown", ".mdx"], scan: scanMarkdown },
+  { name: "yaml", extensions: [".yaml", ".yml"], ignores: isBulkData, scan: keysBy(scanYaml) },
+  { name: "toml", extensions: [".toml"], ignores: isBulkData, scan: keysBy(scanToml) },
+  { name: "json", extensions: [".json", ".jsonc"], ignores: isBulkData, scan: keysBy(scanJson) },
+]
+
+export const OUTLINED: Language[] = SCANNERS.map((scanner) => ({ ...scanner, rules: {} }))
