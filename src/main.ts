@@ -8,8 +8,12 @@ async function start(): Promise<unknown> {
   }
   if (role === "index-worker") return (await import("./indexer/worker")).runIndexWorker(rest)
   if (role === "sql-worker") return (await import("./query/sql/worker")).runSqlWorker()
-  if (role === "serve") return (await import("./daemon/serve")).serve({ onDemand: false })
-  if (role === "stdio") return (await import("./client/relay")).runRelay("all")
+  if (role === "launch" && rest[0]) return (await import("./client/launch")).runLauncher(rest[0])
+  if (role === "launched" && rest[0]) return (await import("./client/launch")).runLaunched(rest[0])
+  if (role === "stdio" || role === "stdio-client") {
+    const options = (await import("./client/relay-flags")).plainRelayOptions(rest)
+    if (options) return (await import("./client/relay")).runRelay(options)
+  }
   return (await import("./cli/run")).runCli(process.argv.slice(2))
 }
 

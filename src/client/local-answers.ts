@@ -35,3 +35,8 @@ export function localResult({ method, params }: Message, profile: string, readOn
       return undefined
   }
 }
+
+/** Whether a tool writes, and whether it takes an `idempotency_key`. */
+export function traitsOf(tool: unknown): { writes: boolean; keyed: boolean } {
+  return manifest.tools.find(({ listed }) => listed.name === tool) ?? { writes: false, keyed: false }
+}

@@ -6,14 +6,25 @@ import { CairnError, type ErrorCode, errorBody } from "../platform/errors"
 import type { Handshake } from "../platform/handshake"
 import { callTool } from "../tools/call"
 import type { Host } from "../tools/host"
-import { bearer, type Gated, localOnly } from "./gates"
+import type { dashboardRoutes } from "../web/routes"
+import type { Activity } from "./activity"
+import { admitted, authenticated, type Gated, limitedBody, localOnly, ownerOnly } from "./gates"
+import { choreSchema, doChore } from "./housekeeping"
+import type { Keyring } from "./keyring"
+import type { Projects } from "./projects"
+import * as v from "valibot"
 
+/** What the routes need of a running daemon. */
 export interface Listening {
-  host: Host
-  port(): number
-  token(): string
+  readonly host: Host
+  /** Absent if the daemon is read-only. */
+  readonly projects: Projects | undefined
+  readonly keyring: Keyring
+  readonly activity: Activity
+  readonly port: number
+  readonly stopping: boolean
   handshake(nonce: string): Handshake
-  shutdown(): void
+  shutdown(): Promise<void>
 }
 
 const STATUS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
@@ -40,9 +51,15 @@ const SHORTCUTS: Record<string, { tool: string; q: string; fixed?: object }> = {
 }
 
 export function createApp(daemon: Listening): Hono<Gated> {
-  const { host } = daemon
+  // Loaded when somebody first opens it.
+  let dashboard: ReturnType<typeof dashboardRoutes> | undefined
+  const openDashboard = async (): Promise<NonNullable<typeof dashboard>> => {
+    const web = await import("../web/routes")
+    dashboard ??= web.dashboardRoutes()
+    return dashboard
+  }
   const answer = async (c: HonoContext<Gated>, tool: string, args: { format?: unknown }): Promise<Response> => {
-    const { text, error } = await callTool({ host, caller: callerOf(c.req.raw, c.get("principal")) }, tool, args)
+    const { text, error } = await callTool({ host: daemon.host, caller: callerOf(c.req.raw, c.get("principal")) }, tool, args)
     const type = args.format === "json" ? "application/json" : "text/plain; charset=utf-8"
     return c.body(`${text}\n`, error ? (STATUS[error.code] ?? 500) : 200, {
       "content-type": type,
@@ -51,7 +68,7 @@ export function createApp(daemon: Listening): Hono<Gated> {
   }
 
   const app = new Hono<Gated>()
-  app.use(localOnly(daemon.port))
+  app.use(localOnly(daemon))
   app.get("/health", (c) =>
     c.json({ status: "ok", version: VERSION, protocolVersion: PROTOCOL, uptimeSeconds: Math.floor(process.uptime()) }),
   )
@@ -60,16 +77,30 @@ export function createApp(daemon: Listening): Hono<Gated> {
     if (!nonce) throw new CairnError("invalid_argument", "pass a random `nonce`")
     return c.json(daemon.handshake(nonce))
   })
+  app.all("/ui/*", async (c) => new Hono().route("/ui", (await openDashboard()).routes).fetch(c.req.raw))
 
-  app.use(bearer(daemon.token))
-  app.post("/mcp", (c) => handleMcp(host, c.get("principal"), c.req.raw))
+  app.use(authenticated(daemon, (request) => dashboard?.hasSession(request) ?? false))
+  app.get("/api/activity", ownerOnly, (c) =>
+    c.json({ version: VERSION, pid: process.pid, uptimeSeconds: Math.floor(process.uptime()), memoryBytes: process.memoryUsage.rss(), ...daemon.activity.report() }),
+  )
+  app.post("/api/shutdown", ownerOnly, (c) => {
+    void daemon.shutdown()
+    return c.json({ stopping: true })
+  })
+
+  app.use(limitedBody(daemon), admitted(daemon))
+  app.post("/mcp", (c) => handleMcp(daemon.host, c.get("principal"), c.req.raw))
   app.all("/mcp", (c) => c.body(null, 405, { allow: "POST" }))
   app.post("/api/tools/:name", async (c) =>
     answer(c, c.req.param("name"), { format: "json", ...(await jsonObject(c.req.raw)) }),
   )
-  app.post("/api/shutdown", (c) => {
-    daemon.shutdown()
-    return c.json({ stopping: true })
+  app.post("/api/ui-code", ownerOnly, async (c) => c.json({ url: `http://127.0.0.1:${daemon.port}/ui/login?code=${(await openDashboard()).newCode()}` }))
+  app.post("/api/chores", ownerOnly, async (c) => {
+    const { host, keyring, projects } = daemon
+    const chore = v.safeParse(choreSchema, await jsonObject(c.req.raw))
+    if (!chore.success) throw new CairnError("invalid_argument", chore.issues[0].message)
+    if (!projects) throw new CairnError("read_only", `${host.readOnly}; stop it first`)
+    return c.json(await doChore(host.home, chore.output, { keyring, projects, settings: host.settings }))
   })
   for (const [route, { tool, q: argument, fixed }] of Object.entries(SHORTCUTS)) {
     app.get(`/${route}`, (c) => {

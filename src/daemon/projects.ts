@@ -29,8 +29,9 @@ export class Projects implements Owner {
 
   constructor(private readonly around: Surroundings) {}
 
-  get isBuilding(): boolean {
-    return this.entries.values().some(({ job }) => job)
+  /** The roots of the projects that are being built, or wait to be. */
+  get building(): string[] {
+    return [...this.entries].flatMap(([root, { job }]) => (job ? root : []))
   }
 
   async index(root: string, full: boolean, caller: Caller): Promise<{ project: Project; cost?: BuildCost }> {

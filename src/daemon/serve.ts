@@ -1,70 +1,47 @@
-import { mkdirSync, rmSync } from "node:fs"
+import { rmSync } from "node:fs"
 import { FINGERPRINT, PROTOCOL, VERSION } from "../platform/build-info"
-import { CairnError } from "../platform/errors"
-import { writeAtomically, writeRecord } from "../platform/files"
-import { type Lock, tryLock } from "../platform/flock"
-import { type DaemonRecord, probeHome } from "../platform/handshake"
+import { messageOf } from "../platform/errors"
+import { whyNotWritable, writeRecord } from "../platform/files"
+import type { Daemon, DaemonRecord } from "../platform/handshake"
 import { DEFAULT_PORT, Home, requestedPort } from "../platform/home"
-import { openLog } from "../platform/log"
-import { loadSettings } from "../platform/settings"
-import { assertOwnerOnly, handshakeProof, newToken, readToken } from "../platform/token"
+import { claimHome, markStarting, type TakeOver } from "./claim"
+import { type Handler, listen } from "./listen"
 
-/** Runs the daemon. Returns at once, with false, if a healthy one already serves the data folder. */
-export async function serve({ onDemand }: { onDemand: boolean }): Promise<boolean> {
-  const home = Home.fromEnvironment()
-  mkdirSync(home.dir, { recursive: true, mode: 0o700 })
-  assertOwnerOnly(home)
-  if (!(await claim(home))) return false
-  const settings = loadSettings(home)
-  const log = openLog(home.log, settings.maxLogBytes)
-  if (!readToken(home)) writeAtomically(home.token, `${newToken()}\n`)
-  const token = readToken(home)!
-  // Loaded only by the winner of a race to start.
-  const [{ createApp }, { owningHost }] = await Promise.all([import("./app"), import("./hosts")])
-  const host = owningHost(home, settings, log)
-  const shutdown = async (): Promise<void> => {
-    await server.stop()
-    await host.owner.closeAll()
-    rmSync(home.daemonRecord, { force: true })
-    process.exit()
-  }
-  const port = (): number => server.port!
-  const identity = {
-    protocolVersion: PROTOCOL,
-    version: VERSION,
-    build: FINGERPRINT,
-    home: home.dir,
-    pid: process.pid,
-    onDemand,
-    readOnly: false,
-  }
-  const app = createApp({
-    host,
-    port,
-    token: () => token,
-    shutdown: () => void setTimeout(shutdown),
-    handshake: (nonce) => ({ ...identity, proof: handshakeProof(token, nonce, port()) }),
-  })
-  const server: Bun.Server<undefined> = Bun.serve({
-    hostname: "127.0.0.1",
-    port: requestedPort() ?? DEFAULT_PORT,
-    idleTimeout: 0,
-    fetch: app.fetch,
-  })
-  writeRecord<DaemonRecord>(home.daemonRecord, { version: 1, pid: process.pid, port: port() })
-  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, shutdown)
-  log(`cairn ${VERSION} listens on port ${port()}`)
-  return true
+export interface ServeOptions {
+  /** A client started it: it may take any port, and exits when unused. */
+  onDemand: boolean
+  readOnly: boolean
+  takeOver: TakeOver
 }
 
-async function claim(home: Home): Promise<Lock | undefined> {
-  for (const deadline = Date.now() + 1500; Date.now() < deadline; await Bun.sleep(20)) {
-    const lock = tryLock(home.dir, home.lock)
-    if (lock) return lock
-    if ((await probeHome(home, 500)).found === "daemon") return undefined
+/** Becomes the daemon and returns its port, or else returns the healthy daemon that is there already. */
+export async function serve(options: ServeOptions): Promise<{ port: number } | { peer: Daemon }> {
+  const home = Home.fromEnvironment()
+  const asked = requestedPort()
+  // On a read-only mount there is nothing to own, and clients find the daemon by its port.
+  const claim = options.readOnly && whyNotWritable(home.dir) ? undefined : await claimHome(home, options.takeOver)
+  if (claim && !claim.lock) return claim
+  if (claim) markStarting(home, true)
+  const { onDemand, readOnly } = claim?.predecessor ?? options
+
+  // Only the winner of a race loads these.
+  const [{ loadSettings }, { openLog }, { Running }] = await Promise.all([import("../platform/settings"), import("../platform/log"), import("./running")])
+  const settings = loadSettings(home)
+  const log = claim ? openLog(home.log, settings.maxLogBytes) : console.error
+  try {
+    const running = new Running(home, settings, log, { protocolVersion: PROTOCOL, version: VERSION, build: FINGERPRINT, home: home.dir, pid: process.pid, onDemand, readOnly })
+    const handle: Handler = (request) => running.fetch(request)
+    const inherited = claim?.predecessor?.port
+    const server = await listen(inherited ?? asked ?? DEFAULT_PORT, inherited !== undefined || (onDemand && asked === undefined), handle)
+    const port = server.port!
+    const record = (): void => writeRecord<DaemonRecord>(home.daemonRecord, { version: 1, pid: process.pid, port })
+    running.start(server, claim && { record, erase: () => rmSync(home.daemonRecord, { force: true }) })
+    log(`cairn ${VERSION} listens on port ${port}${onDemand ? ", on demand" : ""}${readOnly ? ", read-only" : ""}`)
+    return { port }
+  } catch (error) {
+    if (claim) log(`cannot start: ${messageOf(error)}`)
+    throw error
+  } finally {
+    if (claim) markStarting(home, false)
   }
-  throw new CairnError(
-    "unavailable",
-    `another process holds the lock of ${home.dir} but does not answer; run \`cairn doctor\``,
-  )
 }

@@ -8,14 +8,14 @@ export interface Manifest {
   protocols: string[]
   capabilities: object
   instructions: string
-  tools: { listed: ListedTool; profiles: Profile[]; writes: boolean }[]
+  tools: { listed: ListedTool; profiles: Profile[]; writes: boolean; keyed: boolean }[]
 }
 
 /** Runs at build time, so that the relay can answer a handshake without loading the SDK or the tools. */
 export function manifestJson(): string {
   const tools = listTools("all", false).map((listed) => {
     const tool = toolNamed(listed.name)
-    return { listed, profiles: PROFILES.slice(PROFILES.indexOf(tool.profile)), writes: tool.write !== undefined }
+    return { listed, profiles: PROFILES.slice(PROFILES.indexOf(tool.profile)), writes: tool.write !== undefined, keyed: "idempotency_key" in tool.input }
   })
   const manifest: Manifest = {
     latestProtocol: LATEST_PROTOCOL_VERSION,

@@ -1,4 +1,4 @@
-/** What cairn's own clients add to MCP. It imports nothing, since the relay loads it. */
+/** What cairn's own clients add to MCP. It loads nothing else, since the relay loads it. */
 export const Header = {
   /** Percent-encoded. */
   folder: "x-cairn-folder",

@@ -39,6 +39,11 @@ export function errorBody(error: unknown): ErrorBody {
   return { code, message: messageOf(error), retryable: RETRYABLE.includes(code) }
 }
 
+/** A failure as the text block of an answer. */
+export function errorText(error: ErrorBody, asJson: boolean): string {
+  return asJson ? JSON.stringify({ error }) : `${error.code}: ${error.message}`
+}
+
 export function fromErrorBody(body: ErrorBody): CairnError {
   return new CairnError(body.code, body.message)
 }

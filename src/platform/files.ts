@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { accessSync, closeSync, constants, fsyncSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { dirname } from "node:path"
 import { decodeText } from "./decode"
 import { CairnError, systemCode } from "./errors"
@@ -64,4 +64,14 @@ export function writeRecord<T extends { version: number }>(path: string, record:
 
 export function isInside(path: string, folder: string): boolean {
   return path === folder || folder === "" || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`)
+}
+
+/** The system's reason, such as EROFS, why a folder could be neither written nor created. It writes nothing. */
+export function whyNotWritable(folder: string): string | undefined {
+  try {
+    accessSync(folder, constants.W_OK)
+    return undefined
+  } catch (error) {
+    return isMissing(error) && folder !== dirname(folder) ? whyNotWritable(dirname(folder)) : systemCode(error)
+  }
 }

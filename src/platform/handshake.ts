@@ -3,7 +3,7 @@ import { PROTOCOL } from "./build-info"
 import { systemCode } from "./errors"
 import { Home } from "./home"
 import { isSameFile } from "./image"
-import { handshakeProof, newToken, readToken } from "./token"
+import { handshakeProof, newToken } from "./token"
 
 /** `daemon.json`: a hint of where to knock. Only a handshake proves that a daemon is there. */
 export interface DaemonRecord {
@@ -21,6 +21,8 @@ export interface Handshake {
   /** A client started it, so it exits when unused. */
   onDemand: boolean
   readOnly: boolean
+  /** It takes no more calls, and is about to free its lock. */
+  stopping: boolean
   proof: string
 }
 
@@ -72,19 +74,26 @@ function tokenOf(folder: string): string | undefined {
   try {
     const home = new Home(folder)
     // Root can read anyone's token, but another user's daemon is still not ours.
-    return statSync(home.token).uid === process.getuid?.() ? readToken(home) : undefined
+    return statSync(home.token).uid === process.getuid?.() ? readFileSync(home.token, "utf8").trim() : undefined
   } catch {
     return undefined // a token that we may not read proves nothing
   }
 }
 
-/** Probes the port that a data folder's record names. A daemon of another folder does not count. */
-export async function probeHome(home: Home, timeoutMs: number): Promise<Probe> {
-  const record = readDaemonRecord(home)
-  if (!record) return { found: "nothing" }
-  const probe = await probePort(record.port, timeoutMs)
-  const served = probe.found === "daemon" ? probe.daemon.home : probe.found === "unproven" ? probe.home : home.dir
-  return isSameFile(served, home.dir) ? probe : { found: "stranger" }
+/** Probes the port that a data folder's record names, or else `port`. A daemon of another folder does not count. */
+export async function probeHome(home: Home, timeoutMs: number, port?: number): Promise<Probe> {
+  const knock = readDaemonRecord(home)?.port ?? port
+  if (!knock) return { found: "nothing" }
+  const probe = await probePort(knock, timeoutMs)
+  return isSameFile(folderServed(probe) ?? home.dir, home.dir) ? probe : { found: "stranger" }
+}
+
+export function folderServed(probe: Probe): string | undefined {
+  return probe.found === "daemon" ? probe.daemon.home : probe.found === "unproven" ? probe.home : undefined
+}
+
+export function fetchDaemon({ port, token }: Daemon, path: string, init: RequestInit = {}): Promise<Response> {
+  return fetchLocal(port, path, { ...init, headers: { authorization: `Bearer ${token}`, ...init.headers } })
 }
 
 export function readDaemonRecord(home: Home): DaemonRecord | undefined {

@@ -65,6 +65,9 @@ export function readStoredSettings(home: Home): Record<string, unknown> {
     const cause = error ? printParseErrorCode(error.error) : "not an object"
     throw new CairnError("invalid_argument", `${home.settings}:${line} is not valid JSON (${cause}); fix or remove it`)
   }
+  if (Number((stored as { version?: unknown }).version) > SETTINGS_VERSION) {
+    throw new CairnError("conflict", `${home.settings} was written by a newer cairn; update this one`)
+  }
   return stored as Record<string, unknown>
 }
 

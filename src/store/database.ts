@@ -92,3 +92,16 @@ export function readMeta<T extends number | string>(db: Database, key: string): 
 export function writeMeta(db: Database, key: string, value: number | string): void {
   db.query("INSERT OR REPLACE INTO meta VALUES (?, ?)").run(key, value)
 }
+
+/** What is wrong with an index file, if anything. It reads every page and writes nothing. */
+export function findDamage(path: string): string | undefined {
+  try {
+    using db = openForReading(path).db
+    readMeta(db, "generation")
+    const verdict = db.query("PRAGMA quick_check(1)").values()[0]![0] as string
+    return verdict === "ok" ? undefined : verdict.replaceAll("\n", " ")
+  } catch (error) {
+    if (isCorruption(error)) return (error as Error).message
+    throw error
+  }
+}

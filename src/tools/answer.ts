@@ -16,10 +16,6 @@ interface Remarks {
 
 type Data = Record<string, unknown>
 
-export function failureAnswer(error: ErrorBody, asJson: boolean): Answer {
-  return { text: asJson ? JSON.stringify({ error }) : `${error.code}: ${error.message}`, error }
-}
-
 export function presentAnswer(tool: Tool, args: CommonArgs, outcome: Outcome<object>, remarks: Remarks): Answer {
   const data = outcome.data as Data
   const list = tool.list?.find((field) => data[field])

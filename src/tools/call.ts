@@ -1,5 +1,5 @@
-import { CairnError, errorBody } from "../platform/errors"
-import { type Answer, failureAnswer, presentAnswer } from "./answer"
+import { CairnError, errorBody, errorText } from "../platform/errors"
+import { type Answer, presentAnswer } from "./answer"
 import { parseArguments } from "./arguments"
 import { inProfile, toolNamed } from "./catalog"
 import type { CommonArgs, Context, Outcome, Tool } from "./define"
@@ -10,7 +10,7 @@ export async function callTool(context: Context, name: string, given: unknown): 
   const { host, caller } = context
   const started = performance.now()
   const record = (project?: string, error?: string): void =>
-    host.record?.({ tool: name, project, client: caller.client, elapsedMs: performance.now() - started, error })
+    host.record?.({ tool: name, project, client: caller.client, folder: caller.folder, elapsedMs: performance.now() - started, error })
   try {
     const tool = toolNamed(name)
     const { args, ignored } = parseArguments(tool, given ?? {})
@@ -20,7 +20,7 @@ export async function callTool(context: Context, name: string, given: unknown): 
   } catch (error) {
     const failure = errorBody(caller.signal.aborted ? new CairnError("cancelled", "the call was cancelled") : error)
     record(undefined, failure.code)
-    return failureAnswer(failure, (given as CommonArgs | undefined)?.format === "json")
+    return { text: errorText(failure, (given as CommonArgs | undefined)?.format === "json"), error: failure }
   }
 }
 

@@ -1,0 +1,40 @@
+import { askToStop, claimHome, isStarting, silentHolder, tokenRejected } from "../daemon/claim"
+import type { Chore } from "../daemon/housekeeping"
+import { isLocked } from "../platform/flock"
+import { readDaemonRecord } from "../platform/handshake"
+import { Home } from "../platform/home"
+import { findDaemon } from "./find-daemon"
+import { checkedRequest } from "./owner-request"
+
+/** Returns when the daemon and its workers are gone; false if none ran. */
+export async function stopDaemon(home: Home): Promise<boolean> {
+  const probe = await findDaemon(home)
+  if (probe.found === "daemon") {
+    const { daemon } = probe
+    const served = new Home(daemon.home)
+    await askToStop(daemon)
+    // It stops its workers first, and its lock goes with its process. A client may start another at once.
+    const isThere = (): boolean => isLocked(served.dir, served.lock) && (readDaemonRecord(served)?.pid ?? daemon.pid) === daemon.pid
+    while (isThere()) await Bun.sleep(10)
+    return true
+  }
+  if (!isLocked(home.dir, home.lock)) return false
+  if (!isStarting(home)) throw probe.found === "unproven" ? tokenRejected(home) : silentHolder(home)
+  await Bun.sleep(50)
+  return stopDaemon(home)
+}
+
+/** Has the daemon do a chore, or takes its lock and does it here when none runs. */
+export async function runChore<Result>(home: Home, chore: Chore): Promise<Result> {
+  const probe = await findDaemon(home)
+  const claim = probe.found === "daemon" && !probe.daemon.stopping ? { peer: probe.daemon } : await claimHome(home, "none")
+  if ("peer" in claim) {
+    const response = await checkedRequest(claim.peer, "/api/chores", { method: "POST", body: JSON.stringify(chore) })
+    return (await response.json()) as Result
+  }
+  try {
+    return (await (await import("../daemon/housekeeping")).doChore(home, chore)) as Result
+  } finally {
+    claim.lock.release()
+  }
+}

@@ -1,0 +1,56 @@
+import type { Host } from "../tools/host"
+
+type Call = Parameters<NonNullable<Host["record"]>>[0]
+
+interface Client {
+  name: string
+  folder: string | undefined
+  calls: number
+  lastSeenAt: number
+}
+
+const RECENT_CALLS = 50
+const MAX_CLIENTS = 200
+const CLIENT_FORGOTTEN_MS = 30 * 60_000
+
+/** Who uses the daemon, kept in memory only. */
+export class Activity {
+  /** Requests that are being answered. */
+  inFlight = 0
+  private lastUsedAt = Date.now()
+  private readonly calls: (Omit<Call, "folder"> & { at: number })[] = []
+  private readonly clients = new Map<string, Client>()
+  private readonly onDrained: (() => void)[] = []
+
+  get idleMs(): number {
+    return this.inFlight > 0 ? 0 : Date.now() - this.lastUsedAt
+  }
+
+  /** Counts a request until the function that it returns is called. */
+  begin(): () => void {
+    this.inFlight++
+    return () => {
+      this.lastUsedAt = Date.now()
+      if (--this.inFlight === 0) for (const resolve of this.onDrained.splice(0)) resolve()
+    }
+  }
+
+  async drained(): Promise<void> {
+    if (this.inFlight > 0) await new Promise<void>((resolve) => this.onDrained.push(resolve))
+  }
+
+  record({ folder, ...call }: Call): void {
+    const at = Date.now()
+    if (this.calls.unshift({ at, ...call }) > RECENT_CALLS) this.calls.pop()
+    const name = call.client ?? "http"
+    const calls = (this.clients.get(name)?.calls ?? 0) + 1
+    this.clients.delete(name)
+    this.clients.set(name, { name, folder, calls, lastSeenAt: at })
+    if (this.clients.size > MAX_CLIENTS) this.clients.delete(this.clients.keys().next().value!)
+  }
+
+  report(): { clients: Client[]; calls: object[] } {
+    const clients = [...this.clients.values()].filter(({ lastSeenAt }) => Date.now() - lastSeenAt < CLIENT_FORGOTTEN_MS)
+    return { clients: clients.reverse(), calls: this.calls }
+  }
+}
