@@ -49,8 +49,8 @@ export class Activity {
     if (this.clients.size > MAX_CLIENTS) this.clients.delete(this.clients.keys().next().value!)
   }
 
-  report(): { clients: Client[]; calls: object[] } {
+  report(): { inFlight: number; clients: Client[]; calls: object[] } {
     const clients = [...this.clients.values()].filter(({ lastSeenAt }) => Date.now() - lastSeenAt < CLIENT_FORGOTTEN_MS)
-    return { clients: clients.reverse(), calls: this.calls }
+    return { inFlight: this.inFlight, clients: clients.reverse(), calls: this.calls }
   }
 }

@@ -12,6 +12,8 @@ export class Sandbox {
   user = join(this.dir, "user")
   home = join(this.dir, "data")
   binary = BINARY
+  /** A command to run the binary under. */
+  prefix = []
   env
 
   /** A variable that is set to undefined is left out. */
@@ -35,8 +37,7 @@ export class Sandbox {
     return root
   }
 
-  /** `prefix` is a command to run the binary under. */
-  spawn(args, { env = {}, binary = this.binary, prefix = [], ...options } = {}) {
+  spawn(args, { env = {}, binary = this.binary, prefix = this.prefix, ...options } = {}) {
     const variables = Object.entries({ ...this.env, ...env }).filter(([, value]) => value !== undefined)
     return Bun.spawn([...prefix, binary, ...args], {
       cwd: this.dir,
@@ -137,4 +138,15 @@ export async function until(observe, timeoutMs = 60_000) {
 /** For `test.skipIf`: whether any of these system tools is absent. */
 export function lacks(...tools) {
   return tools.some((tool) => !Bun.which(tool))
+}
+
+/** `count` small TypeScript modules, each calling the one before it. */
+export function chainOfModules(count, tag = "") {
+  const source = (at) => `import { step${at - 1} } from "./m${at - 1}"\nexport function step${at}() {\n  return step${at - 1}() // ${tag}\n}\n`
+  return Object.fromEntries(Array.from({ length: count }, (_, at) => [`src/m${at}.ts`, source(at)]))
+}
+
+export const GREETING = {
+  "src/greet.ts": "/** Says hello. */\nexport function greet(name: string) {\n  return 'hello ' + name\n}\n",
+  "src/main.ts": 'import { greet } from "./greet"\n\nexport function main() {\n  greet("world")\n}\n',
 }
