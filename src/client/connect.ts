@@ -28,14 +28,18 @@ export async function connect(home: Home, mayStart: boolean): Promise<Connection
       continue
     }
     if (probe.found === "unproven" || probe.found === "silence") {
-      const [{ silentHolder, tokenRejected }, { isLocked }] = await Promise.all([import("../daemon/claim"), import("../platform/flock")])
+      const [{ silentHolder, tokenRejected }, { isLocked }] = await Promise.all([
+        import("../daemon/claim"),
+        import("../platform/flock"),
+      ])
       const held = isLocked(home.dir, home.lock)
       if (held && probe.found === "silence") return { reason: silentHolder(home).message }
       if (held && starts++ > 0) throw tokenRejected(home)
       if (held) continue // the token may have been rotated just now
     }
     if (!mayStart) return { reason: "no daemon is running, and --no-start forbids starting one" }
-    if (starts++ >= MAX_STARTS) throw new CairnError("unavailable", "the daemon starts but does not answer; run `cairn doctor`")
+    if (starts++ >= MAX_STARTS)
+      throw new CairnError("unavailable", "the daemon starts but does not answer; run `cairn doctor`")
     const reason = await start(home, "none")
     if (reason) return { reason }
   }
@@ -52,7 +56,8 @@ async function start(home: Home, takeOver: "none" | "older"): Promise<string | u
   } catch (error) {
     const { message } = error as Error
     if (systemCode(error) === "busy") return message
-    if (/\b(EPERM|EACCES|EROFS)\b/.test(`${systemCode(error)} ${message}`)) return `a daemon may not be started here (${message})`
+    if (/\b(EPERM|EACCES|EROFS)\b/.test(`${systemCode(error)} ${message}`))
+      return `a daemon may not be started here (${message})`
     throw error
   }
 }

@@ -8,7 +8,15 @@ import { findDaemon } from "./find-daemon"
 import { socketsDenied } from "./obstacles"
 
 export interface DaemonStatus {
-  state: "running" | "not_running" | "starting" | "stopping" | "not_answering" | "sandboxed" | "token_rejected" | "errors"
+  state:
+    | "running"
+    | "not_running"
+    | "starting"
+    | "stopping"
+    | "not_answering"
+    | "sandboxed"
+    | "token_rejected"
+    | "errors"
   /** One line for a person. */
   detail: string
   home: string
@@ -25,27 +33,52 @@ export async function daemonStatus(home: Home): Promise<DaemonStatus> {
   if (probe.found === "daemon") return statusOf(probe.daemon)
   const { pid, port } = readDaemonRecord(home) ?? {}
   const status = (state: DaemonStatus["state"], detail: string): DaemonStatus => ({ state, detail, home: home.dir })
-  const denied = socketsDenied() ?? (probe.found === "denied" ? "connections are denied here, as in a sandbox" : undefined)
+  const denied =
+    socketsDenied() ?? (probe.found === "denied" ? "connections are denied here, as in a sandbox" : undefined)
   const locked = isLocked(home.dir, home.lock)
-  if (denied) return status("sandboxed", `${denied}; ${locked ? "a daemon holds the lock" : "no daemon runs"}, and reads are served in-process`)
+  if (denied)
+    return status(
+      "sandboxed",
+      `${denied}; ${locked ? "a daemon holds the lock" : "no daemon runs"}, and reads are served in-process`,
+    )
   if (!locked) return status("not_running", "not running; any question, or `cairn daemon start`, starts it")
   if (isStarting(home)) return status("starting", "starting")
-  if (probe.found === "unproven") return { ...status("token_rejected", `token rejected: the daemon does not hold the one in ${home.token}`), pid, port }
-  if (probe.found === "errors") return { ...status("errors", "answering with errors; see `cairn daemon logs`"), pid, port }
+  if (probe.found === "unproven")
+    return {
+      ...status("token_rejected", `token rejected: the daemon does not hold the one in ${home.token}`),
+      pid,
+      port,
+    }
+  if (probe.found === "errors")
+    return { ...status("errors", "answering with errors; see `cairn daemon logs`"), pid, port }
   return { ...status("not_answering", "its lock is held, but nothing answers; run `cairn doctor`"), pid, port }
 }
 
 async function statusOf(daemon: Daemon): Promise<DaemonStatus> {
   const { home, pid, port, version, onDemand, readOnly } = daemon
-  const status = (state: DaemonStatus["state"], detail: string): DaemonStatus => ({ state, detail, home, pid, port, version, onDemand, readOnly })
+  const status = (state: DaemonStatus["state"], detail: string): DaemonStatus => ({
+    state,
+    detail,
+    home,
+    pid,
+    port,
+    version,
+    onDemand,
+    readOnly,
+  })
   if (daemon.stopping) return status("stopping", "stopping")
   try {
     readToken(new Home(home))
   } catch (error) {
     return status("token_rejected", `token rejected: ${messageOf(error)}`)
   }
-  const answer = await fetchDaemon(daemon, "/api/activity", { signal: AbortSignal.timeout(2000) }).catch(() => undefined)
+  const answer = await fetchDaemon(daemon, "/api/activity", { signal: AbortSignal.timeout(2000) }).catch(
+    () => undefined,
+  )
   if (answer?.status === 401) return status("token_rejected", "token rejected; run `cairn daemon restart`")
   if (!answer?.ok) return status("errors", "answering with errors; see `cairn daemon logs`")
-  return status("running", `running: cairn ${version}, pid ${pid}, port ${port}${onDemand ? ", until unused" : ""}${readOnly ? ", read-only" : ""}`)
+  return status(
+    "running",
+    `running: cairn ${version}, pid ${pid}, port ${port}${onDemand ? ", until unused" : ""}${readOnly ? ", read-only" : ""}`,
+  )
 }

@@ -25,7 +25,11 @@ export async function launchDaemon(home: Home, options: ServeOptions): Promise<v
 export async function runLauncher(json: string): Promise<void> {
   const report = reportOf(start("launched", json))
   const mayLeave = (JSON.parse(json) as ServeOptions).takeOver === "older"
-  console.log(JSON.stringify(await (mayLeave ? Promise.race([report, Bun.sleep(HANDOVER_PATIENCE_MS).then(() => ({}))]) : report)))
+  console.log(
+    JSON.stringify(
+      await (mayLeave ? Promise.race([report, Bun.sleep(HANDOVER_PATIENCE_MS).then(() => ({}))]) : report),
+    ),
+  )
   process.exit()
 }
 
@@ -39,7 +43,12 @@ export async function runLaunched(json: string): Promise<void> {
 /** From the path that this process was launched by, not its own image, or an old client would revive the old build. */
 function start(role: string, json: string, variables: Record<string, string> = {}): ReadableStream<Uint8Array> {
   const env = childEnvironment(variables)
-  const child = Bun.spawn(commandLine(LAUNCH_PATH, [role, json]), { cwd: "/", env, detached: true, stdio: ["ignore", "pipe", "ignore"] })
+  const child = Bun.spawn(commandLine(LAUNCH_PATH, [role, json]), {
+    cwd: "/",
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore"],
+  })
   child.unref()
   return child.stdout
 }

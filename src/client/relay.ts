@@ -18,7 +18,12 @@ const PARENT_CHECK_MS = 5000
 
 /** `cairn stdio`: JSON-RPC lines in and out, with tool calls passed on to the daemon. */
 export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
-  const session = new Session({ folder: process.env.CLAUDE_PROJECT_DIR || process.cwd(), profile, mode, name: `stdio ${process.pid}` })
+  const session = new Session({
+    folder: process.env.CLAUDE_PROJECT_DIR || process.cwd(),
+    profile,
+    mode,
+    name: `stdio ${process.pid}`,
+  })
   await session.open()
   exitWithParent()
   const output = Bun.stdout.writer()
@@ -31,7 +36,8 @@ export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
       process.exit() // nobody is listening any more
     }
   }
-  const refuse = (id: Message["id"], code: number, message: string): void => write({ id: id ?? null, error: { code, message } })
+  const refuse = (id: Message["id"], code: number, message: string): void =>
+    write({ id: id ?? null, error: { code, message } })
 
   const forward = (request: Message): void => {
     const { id } = request
@@ -45,14 +51,19 @@ export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
   const handle = (message: Message): void => {
     const { id, method, params } = message ?? {}
     if (typeof method !== "string") {
-      if (!message?.result && !message?.error) refuse(id, INVALID_REQUEST, "this is not a JSON-RPC request; it needs a `method`")
+      if (!message?.result && !message?.error)
+        refuse(id, INVALID_REQUEST, "this is not a JSON-RPC request; it needs a `method`")
     } else if (method === "notifications/cancelled") calls.get(params?.requestId)?.cancel.abort()
     else if (id === undefined) return
     else if (method !== "tools/call") {
       const result = localResult(message, profile, session.mode === "in-process")
       if (result) write({ id, result })
       else refuse(id, METHOD_NOT_FOUND, `there is no method ${method}`)
-    } else if (typeof params?.name !== "string" || typeof (params.arguments ?? {}) !== "object" || Array.isArray(params.arguments)) {
+    } else if (
+      typeof params?.name !== "string" ||
+      typeof (params.arguments ?? {}) !== "object" ||
+      Array.isArray(params.arguments)
+    ) {
       refuse(id, INVALID_PARAMS, "tools/call needs `name`, a string, and `arguments`, an object")
     } else forward({ jsonrpc: "2.0", id, method, params: { ...params, arguments: params.arguments ?? {} } })
   }

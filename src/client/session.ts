@@ -51,9 +51,15 @@ export class Session {
     } catch (error) {
       const failure = errorBody(error)
       if (failure.code === "outcome_unknown" && args?.idempotency_key) {
-        Object.assign(failure, { message: `${failure.message} with idempotency_key ${args.idempotency_key}`, idempotencyKey: args.idempotency_key })
+        Object.assign(failure, {
+          message: `${failure.message} with idempotency_key ${args.idempotency_key}`,
+          idempotencyKey: args.idempotency_key,
+        })
       }
-      const result: ToolResult = { content: [{ type: "text", text: errorText(failure, args?.format === "json") }], isError: true }
+      const result: ToolResult = {
+        content: [{ type: "text", text: errorText(failure, args?.format === "json") }],
+        isError: true,
+      }
       return { jsonrpc: "2.0", id: request.id, result }
     }
   }
@@ -71,7 +77,11 @@ export class Session {
     for (let attempt = 1; ; attempt++) {
       const connection = await this.connection()
       const { daemon } = connection
-      if (!daemon) return responseOf(await (await this.localHandler(connection.reason))(new Request("http://cairn/mcp", init)), notify)
+      if (!daemon)
+        return responseOf(
+          await (await this.localHandler(connection.reason))(new Request("http://cairn/mcp", init)),
+          notify,
+        )
       try {
         return await responseOf(await fetchDaemon(daemon, "/mcp", init), notify)
       } catch (error) {
@@ -79,9 +89,13 @@ export class Session {
         if (signal.aborted || (refused && !["unavailable", "unauthorized"].includes(error.code))) throw error
         if (this.daemon === daemon) this.daemon = undefined
         if (writes && !refused && !isRefusal(error)) {
-          throw new CairnError("outcome_unknown", "the daemon went away before it replied, so this may or may not have been done; it is safe to repeat")
+          throw new CairnError(
+            "outcome_unknown",
+            "the daemon went away before it replied, so this may or may not have been done; it is safe to repeat",
+          )
         }
-        if (attempt === MAX_ATTEMPTS) throw new CairnError("unavailable", "the daemon keeps going away; run `cairn doctor`")
+        if (attempt === MAX_ATTEMPTS)
+          throw new CairnError("unavailable", "the daemon keeps going away; run `cairn doctor`")
       }
     }
   }
@@ -101,7 +115,11 @@ export class Session {
 
   private localHandler(reason: string): Promise<Handler> {
     if (!this.local || (this.local.reason !== reason && this.mode !== "standalone")) {
-      const handler = import("../daemon/in-process").then((handlers) => (this.mode === "standalone" ? handlers.standaloneHandler(this.home) : handlers.readOnlyHandler(this.home, reason)))
+      const handler = import("../daemon/in-process").then((handlers) =>
+        this.mode === "standalone"
+          ? handlers.standaloneHandler(this.home)
+          : handlers.readOnlyHandler(this.home, reason),
+      )
       handler.catch(() => {
         this.local = undefined // the user may fix it before the next call
       })

@@ -1,5 +1,6 @@
 import { Hono, type Context as HonoContext } from "hono"
 import type { ContentfulStatusCode } from "hono/utils/http-status"
+import * as v from "valibot"
 import { callerOf, handleMcp } from "../mcp/server"
 import { PROTOCOL, VERSION } from "../platform/build-info"
 import { CairnError, type ErrorCode, errorBody } from "../platform/errors"
@@ -12,7 +13,6 @@ import { admitted, authenticated, type Gated, limitedBody, localOnly, ownerOnly 
 import { choreSchema, doChore } from "./housekeeping"
 import type { Keyring } from "./keyring"
 import type { Projects } from "./projects"
-import * as v from "valibot"
 
 /** What the routes need of a running daemon. */
 export interface Listening {
@@ -24,6 +24,7 @@ export interface Listening {
   readonly port: number
   readonly stopping: boolean
   handshake(nonce: string): Handshake
+  stay(): void
   shutdown(): Promise<void>
 }
 
@@ -59,7 +60,11 @@ export function createApp(daemon: Listening): Hono<Gated> {
     return dashboard
   }
   const answer = async (c: HonoContext<Gated>, tool: string, args: { format?: unknown }): Promise<Response> => {
-    const { text, error } = await callTool({ host: daemon.host, caller: callerOf(c.req.raw, c.get("principal")) }, tool, args)
+    const { text, error } = await callTool(
+      { host: daemon.host, caller: callerOf(c.req.raw, c.get("principal")) },
+      tool,
+      args,
+    )
     const type = args.format === "json" ? "application/json" : "text/plain; charset=utf-8"
     return c.body(`${text}\n`, error ? (STATUS[error.code] ?? 500) : 200, {
       "content-type": type,
@@ -81,8 +86,18 @@ export function createApp(daemon: Listening): Hono<Gated> {
 
   app.use(authenticated(daemon, (request) => dashboard?.hasSession(request) ?? false))
   app.get("/api/activity", ownerOnly, (c) =>
-    c.json({ version: VERSION, pid: process.pid, uptimeSeconds: Math.floor(process.uptime()), memoryBytes: process.memoryUsage.rss(), ...daemon.activity.report() }),
+    c.json({
+      version: VERSION,
+      pid: process.pid,
+      uptimeSeconds: Math.floor(process.uptime()),
+      memoryBytes: process.memoryUsage.rss(),
+      ...daemon.activity.report(),
+    }),
   )
+  app.post("/api/stay", ownerOnly, (c) => {
+    daemon.stay()
+    return c.json({ onDemand: false })
+  })
   app.post("/api/shutdown", ownerOnly, (c) => {
     void daemon.shutdown()
     return c.json({ stopping: true })
@@ -94,7 +109,9 @@ export function createApp(daemon: Listening): Hono<Gated> {
   app.post("/api/tools/:name", async (c) =>
     answer(c, c.req.param("name"), { format: "json", ...(await jsonObject(c.req.raw)) }),
   )
-  app.post("/api/ui-code", ownerOnly, async (c) => c.json({ url: `http://127.0.0.1:${daemon.port}/ui/login?code=${(await openDashboard()).newCode()}` }))
+  app.post("/api/ui-code", ownerOnly, async (c) =>
+    c.json({ url: `http://127.0.0.1:${daemon.port}/ui/login?code=${(await openDashboard()).newCode()}` }),
+  )
   app.post("/api/chores", ownerOnly, async (c) => {
     const { host, keyring, projects } = daemon
     const chore = v.safeParse(choreSchema, await jsonObject(c.req.raw))

@@ -64,9 +64,15 @@ export function isStarting(home: Home): boolean {
 }
 
 export function silentHolder(home: Home): CairnError {
-  return new CairnError("busy", `another process holds the lock of ${home.dir} but does not answer; run \`cairn doctor\``)
+  return new CairnError(
+    "busy",
+    `another process holds the lock of ${home.dir} but does not answer; run \`cairn doctor\``,
+  )
 }
 
 export function tokenRejected(home: Home): CairnError {
-  return new CairnError("unauthorized", `the daemon of ${home.dir} does not hold the token in ${home.token}; run \`cairn doctor\``)
+  return new CairnError(
+    "unauthorized",
+    `the daemon of ${home.dir} does not hold the token in ${home.token}; run \`cairn doctor\``,
+  )
 }

@@ -13,7 +13,8 @@ export function localOnly(daemon: Listening): MiddlewareHandler {
   return (c, next) => {
     const hosts = [`127.0.0.1:${daemon.port}`, `localhost:${daemon.port}`]
     const origin = c.req.header("origin")
-    if (!hosts.includes(c.req.header("host") ?? "")) throw new CairnError("forbidden", `the Host header must be ${hosts[0]}`)
+    if (!hosts.includes(c.req.header("host") ?? ""))
+      throw new CairnError("forbidden", `the Host header must be ${hosts[0]}`)
     if (origin !== undefined && !hosts.some((host) => origin === `http://${host}`)) {
       throw new CairnError("forbidden", "requests from other origins are refused")
     }
@@ -27,7 +28,8 @@ export function authenticated(daemon: Listening, hasSession: (request: Request) 
     const token = c.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1]
     const isDashboard = !token && /^\/api\/(tools\/|activity$)/.test(c.req.path) && hasSession(c.req.raw)
     const principal = isDashboard ? OWNER : daemon.keyring.principalFor(token ?? "")
-    if (!principal) throw new CairnError("unauthorized", "send `Authorization: Bearer TOKEN`; `cairn token` prints the token")
+    if (!principal)
+      throw new CairnError("unauthorized", "send `Authorization: Bearer TOKEN`; `cairn token` prints the token")
     c.set("principal", principal)
     return next()
   }
@@ -42,7 +44,9 @@ export function limitedBody(daemon: Listening): MiddlewareHandler {
   return (c, next) => {
     const maxSize = daemon.host.settings.maxBodyBytes
     if (Number(c.req.header("content-length")) <= maxSize) return next()
-    const error = errorBody(new CairnError("invalid_argument", `the body is over ${maxSize} bytes, the maxBodyBytes setting`))
+    const error = errorBody(
+      new CairnError("invalid_argument", `the body is over ${maxSize} bytes, the maxBodyBytes setting`),
+    )
     return bodyLimit({ maxSize, onError: () => c.json({ error }, 413) })(c, next)
   }
 }

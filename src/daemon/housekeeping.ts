@@ -7,7 +7,15 @@ import { CairnError } from "../platform/errors"
 import { readText, writeAtomically } from "../platform/files"
 import { isLocked } from "../platform/flock"
 import type { Home } from "../platform/home"
-import { checkSettings, loadSettings, parseSettingValue, readStoredSettings, SETTING_NAMES, SETTINGS_VERSION, type Settings } from "../platform/settings"
+import {
+  checkSettings,
+  loadSettings,
+  parseSettingValue,
+  readStoredSettings,
+  SETTING_NAMES,
+  SETTINGS_VERSION,
+  type Settings,
+} from "../platform/settings"
 import { databaseBytes, removeDatabase } from "../store/database"
 import { knownProjects, workerLockPath } from "../store/registry"
 import { Keyring, replaceOwnerToken } from "./keyring"
@@ -69,9 +77,17 @@ export function settingNamed(name: string): keyof Settings {
 
 /** Edits the file in place, so that the user's comments stay. */
 function storeSetting(home: Home, name: keyof Settings, value: unknown): void {
-  const unknown = Object.values(checkSettings({ [name]: value }, String).extensions).find((language) => !languageNamed(language))
+  const unknown = Object.values(checkSettings({ [name]: value }, String).extensions).find(
+    (language) => !languageNamed(language),
+  )
   if (unknown) {
-    throw new CairnError("invalid_argument", `there is no language ${unknown}; did you mean ${closest(unknown, LANGUAGES.map((language) => language.name))}?`)
+    throw new CairnError(
+      "invalid_argument",
+      `there is no language ${unknown}; did you mean ${closest(
+        unknown,
+        LANGUAGES.map((language) => language.name),
+      )}?`,
+    )
   }
   readStoredSettings(home) // a file that does not parse is left alone
   let text = readText(home.settings)?.trim() || "{}"

@@ -22,7 +22,10 @@ export function standaloneHandler(home: Home): Handler {
   mkdirSync(home.dir, { recursive: true, mode: 0o700 })
   assertOwnerOnly(home)
   if (!tryLock(home.dir, home.lock)) {
-    throw new CairnError("conflict", `a daemon or another client owns ${home.dir}; drop --standalone, or run \`cairn daemon stop\``)
+    throw new CairnError(
+      "conflict",
+      `a daemon or another client owns ${home.dir}; drop --standalone, or run \`cairn daemon stop\``,
+    )
   }
   const settings = loadSettings(home)
   const host = owningHost(home, settings, openLog(home.log, settings.maxLogBytes))

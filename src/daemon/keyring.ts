@@ -24,7 +24,7 @@ export class Keyring {
 
   constructor(private readonly home: Home) {
     this.ownerToken = readToken(home) ?? replaceOwnerToken(home)
-    this.grants = readRecord<GrantsRecord>(home.principals, 1)?.tokens ?? []
+    this.grants = readGrants(home)
   }
 
   /** Compares in constant time. */
@@ -42,7 +42,8 @@ export class Keyring {
   }
 
   revoke(id: string): void {
-    if (!this.grants.some((grant) => grant.id === id)) throw new CairnError("not_found", `there is no token ${id}; \`cairn token list\` shows them`)
+    if (!this.grants.some((grant) => grant.id === id))
+      throw new CairnError("not_found", `there is no token ${id}; \`cairn token list\` shows them`)
     this.save(this.grants.filter((grant) => grant.id !== id))
   }
 
@@ -50,6 +51,10 @@ export class Keyring {
     writeRecord<GrantsRecord>(this.home.principals, { version: 1, tokens })
     this.grants = tokens
   }
+}
+
+export function readGrants(home: Home): Grant[] {
+  return readRecord<GrantsRecord>(home.principals, 1)?.tokens ?? []
 }
 
 export function replaceOwnerToken(home: Home): string {

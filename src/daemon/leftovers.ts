@@ -8,7 +8,9 @@ import { knownProjects, type Project, unpublishedBuilds } from "../store/registr
 export function findLeftovers(home: Home, building: string[]): string[] {
   const projects = knownProjects(home).filter(({ root }) => !building.includes(root))
   const folders = [home.dir, ...projects.map(({ folder }) => folder)].filter((folder) => existsSync(folder))
-  const temporary = folders.flatMap((folder) => readdirSync(folder).flatMap((name) => (/\.\d+\.tmp$/.test(name) ? join(folder, name) : [])))
+  const temporary = folders.flatMap((folder) =>
+    readdirSync(folder).flatMap((name) => (/\.\d+\.tmp$/.test(name) ? join(folder, name) : [])),
+  )
   return [...projects.flatMap(abandonedBuilds), ...temporary]
 }
 

@@ -11,7 +11,10 @@ export async function listen(port: number, orAnyPort: boolean, fetch: Handler): 
     return Bun.serve({ hostname: "127.0.0.1", port, idleTimeout: 0, development: false, reusePort: false, fetch })
   } catch (error) {
     if (port === 0 || systemCode(error) !== "EADDRINUSE") {
-      throw new CairnError("forbidden", `cannot listen on 127.0.0.1:${port} (${systemCode(error)}); in a sandbox, use --in-process`)
+      throw new CairnError(
+        "forbidden",
+        `cannot listen on 127.0.0.1:${port} (${systemCode(error)}); in a sandbox, use --in-process`,
+      )
     }
     if (orAnyPort) return listen(0, false, fetch)
     throw new CairnError("conflict", `${await describeOccupant(port)}; stop that, or set CAIRN_PORT to another port`)

@@ -59,7 +59,15 @@ export class Running implements Listening {
   }
 
   handshake(nonce: string): Handshake {
-    return { ...this.identity, stopping: this.stopping, proof: handshakeProof(this.keyring.ownerToken, nonce, this.port) }
+    return {
+      ...this.identity,
+      stopping: this.stopping,
+      proof: handshakeProof(this.keyring.ownerToken, nonce, this.port),
+    }
+  }
+
+  stay(): void {
+    this.identity.onDemand = false
   }
 
   /** Goes on answering until the builds in hand are published, then answers the calls in hand and exits. */
@@ -85,7 +93,11 @@ export class Running implements Listening {
     if (statSync(this.home.dir, { throwIfNoEntry: false })?.ino !== folder) {
       this.presence = undefined // whatever is there now belongs to another daemon
       void this.stop("its data folder is gone")
-    } else if (this.identity.onDemand && !this.projects?.building.length && this.activity.idleMs > this.host.settings.daemonIdleMs) {
+    } else if (
+      this.identity.onDemand &&
+      !this.projects?.building.length &&
+      this.activity.idleMs > this.host.settings.daemonIdleMs
+    ) {
       void this.stop("unused")
     } else if (!existsSync(this.home.daemonRecord)) this.presence?.record()
   }

@@ -25,14 +25,30 @@ export async function serve(options: ServeOptions): Promise<{ port: number } | {
   const { onDemand, readOnly } = claim?.predecessor ?? options
 
   // Only the winner of a race loads these.
-  const [{ loadSettings }, { openLog }, { Running }] = await Promise.all([import("../platform/settings"), import("../platform/log"), import("./running")])
+  const [{ loadSettings }, { openLog }, { Running }] = await Promise.all([
+    import("../platform/settings"),
+    import("../platform/log"),
+    import("./running"),
+  ])
   const settings = loadSettings(home)
   const log = claim ? openLog(home.log, settings.maxLogBytes) : console.error
   try {
-    const running = new Running(home, settings, log, { protocolVersion: PROTOCOL, version: VERSION, build: FINGERPRINT, home: home.dir, pid: process.pid, onDemand, readOnly })
+    const running = new Running(home, settings, log, {
+      protocolVersion: PROTOCOL,
+      version: VERSION,
+      build: FINGERPRINT,
+      home: home.dir,
+      pid: process.pid,
+      onDemand,
+      readOnly,
+    })
     const handle: Handler = (request) => running.fetch(request)
     const inherited = claim?.predecessor?.port
-    const server = await listen(inherited ?? asked ?? DEFAULT_PORT, inherited !== undefined || (onDemand && asked === undefined), handle)
+    const server = await listen(
+      inherited ?? asked ?? DEFAULT_PORT,
+      inherited !== undefined || (onDemand && asked === undefined),
+      handle,
+    )
     const port = server.port!
     const record = (): void => writeRecord<DaemonRecord>(home.daemonRecord, { version: 1, pid: process.pid, port })
     running.start(server, claim && { record, erase: () => rmSync(home.daemonRecord, { force: true }) })

@@ -35,7 +35,7 @@ export function readFile(root: string, path: string, settings: Settings, knownHa
   if (decoded === undefined) return { file: base, chunks: [] }
   const text = withoutPrivateKeys(decoded)
   const language = detectLanguage(path, text, settings.extensions)
-  if (text !== decoded && !language) return { file: { ...base, reason: SECRET }, chunks: [] }
+  if (text !== decoded && !language?.grammar) return { file: { ...base, reason: SECRET }, chunks: [] }
   const { chunks, lines } = chunkText(text)
   const reason = language && reasonNotToParse(language, text, lines, settings)
   const state = reason ? FileState.unparsed : FileState.indexed

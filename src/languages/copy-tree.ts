@@ -7,7 +7,17 @@ import { SyntaxNode } from "./syntax"
  * wasm32; a test holds this copy equal to the cursor's view, for every grammar.
  */
 const SUBTREE_BYTES = 8
-const HEAP = { padding: 1, paddingRows: 2, size: 4, sizeRows: 5, sizeColumns: 6, childCount: 9, symbol: 10, flags: 11, production: 16 }
+const HEAP = {
+  padding: 1,
+  paddingRows: 2,
+  size: 4,
+  sizeRows: 5,
+  sizeColumns: 6,
+  childCount: 9,
+  symbol: 10,
+  flags: 11,
+  production: 16,
+}
 const HEAP_FLAG = { visible: 1, named: 2, extra: 4, missing: 512 }
 /** An inline subtree has the same first three flags, above its own marker bit. */
 const INLINE_MISSING = 32
@@ -62,7 +72,9 @@ export class GrammarTables {
   private decode(id: number): Production {
     const view = new DataView(this.memory.buffer)
     const length = this.word(GRAMMAR.maxAliases) & 0xffff
-    const aliases = Array.from({ length }, (_, at) => (id === 0 ? 0 : view.getUint16(this.word(GRAMMAR.aliases) + (id * length + at) * 2, true)))
+    const aliases = Array.from({ length }, (_, at) =>
+      id === 0 ? 0 : view.getUint16(this.word(GRAMMAR.aliases) + (id * length + at) * 2, true),
+    )
     const fields = aliases.map(() => "")
     if (this.word(GRAMMAR.fieldCount) === 0) return { aliases, fields }
     const slice = this.word(GRAMMAR.fieldSlices) + id * 4
@@ -116,7 +128,8 @@ class Copier {
       this.offset = start + (sizes >>> 24)
       this.line += (sizes >> 8) & 0xf
       const flags = ((head >> 1) & 7) | (head & INLINE_MISSING ? HEAP_FLAG.missing : 0)
-      if (alias || flags & HEAP_FLAG.visible) this.add(parent, (head >> 8) & 0xff, alias, flags, field, start, this.offset, this.line, this.line, depth)
+      if (alias || flags & HEAP_FLAG.visible)
+        this.add(parent, (head >> 8) & 0xff, alias, flags, field, start, this.offset, this.line, this.line, depth)
       return
     }
     const heap = head >> 2
@@ -127,7 +140,9 @@ class Copier {
     const last = first + words[heap + HEAP.sizeRows]!
     const lastUsed = last > first && words[heap + HEAP.sizeColumns] === 0 ? last - 1 : last
     const isVisible = alias !== 0 || (flags & HEAP_FLAG.visible) !== 0
-    const node = isVisible ? this.add(parent, words[heap + HEAP.symbol]! & 0xffff, alias, flags, field, start, end, first, lastUsed, depth) : parent
+    const node = isVisible
+      ? this.add(parent, words[heap + HEAP.symbol]! & 0xffff, alias, flags, field, start, end, first, lastUsed, depth)
+      : parent
     const count = words[heap + HEAP.childCount]!
     if (count > 0 && (depth >= MAX_DEPTH || hiddenDepth >= MAX_HIDDEN_DEPTH)) this.tooDeep = true
     else if (count > 0) {
@@ -151,11 +166,31 @@ class Copier {
     return ((head & 1 ? head >> 1 : this.words[(head >> 2) + HEAP.flags]!) & HEAP_FLAG.extra) !== 0
   }
 
-  private add(parent: SyntaxNode, symbol: number, alias: number, flags: number, field: string, start: number, end: number, line: number, endLine: number, depth: number): SyntaxNode {
+  private add(
+    parent: SyntaxNode,
+    symbol: number,
+    alias: number,
+    flags: number,
+    field: string,
+    start: number,
+    end: number,
+    line: number,
+    endLine: number,
+    depth: number,
+  ): SyntaxNode {
     const { types, isNamed, isComment } = this.tables
     const shown = alias || symbol
     const type = shown === ERROR_SYMBOL ? "ERROR" : types[shown]!
-    const node = new SyntaxNode(type, field, depth === 0 ? undefined : parent, this.source, start >> 1, end >> 1, line, endLine)
+    const node = new SyntaxNode(
+      type,
+      field,
+      depth === 0 ? undefined : parent,
+      this.source,
+      start >> 1,
+      end >> 1,
+      line,
+      endLine,
+    )
     if (shown === ERROR_SYMBOL || flags & HEAP_FLAG.missing) {
       this.errorLines.push(line)
       this.errorLength += node.end - node.start + 1

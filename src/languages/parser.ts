@@ -53,4 +53,3 @@ async function readWasm(path: string): Promise<Uint8Array> {
   const bytes = Buffer.from(await Bun.file(path).arrayBuffer())
   return bytes.readUInt32LE(0) === ZSTD_MAGIC ? Bun.zstdDecompressSync(bytes) : bytes
 }
-

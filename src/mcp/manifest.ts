@@ -15,7 +15,12 @@ export interface Manifest {
 export function manifestJson(): string {
   const tools = listTools("all", false).map((listed) => {
     const tool = toolNamed(listed.name)
-    return { listed, profiles: PROFILES.slice(PROFILES.indexOf(tool.profile)), writes: tool.write !== undefined, keyed: "idempotency_key" in tool.input }
+    return {
+      listed,
+      profiles: PROFILES.slice(PROFILES.indexOf(tool.profile)),
+      writes: tool.write !== undefined,
+      keyed: "idempotency_key" in tool.input,
+    }
   })
   const manifest: Manifest = {
     latestProtocol: LATEST_PROTOCOL_VERSION,

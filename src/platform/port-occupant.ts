@@ -8,19 +8,25 @@ export function portOccupant(port: number): string | undefined {
 }
 
 function fromProc(port: number): string | undefined {
-  const rows = ["tcp", "tcp6"].flatMap((table) => quietly(() => readFileSync(`/proc/net/${table}`, "utf8").split("\n")) ?? [])
+  const rows = ["tcp", "tcp6"].flatMap(
+    (table) => quietly(() => readFileSync(`/proc/net/${table}`, "utf8").split("\n")) ?? [],
+  )
   const sockets = rows
     .map((row) => row.trim().split(/\s+/))
     .filter(([, address, , state]) => state === LISTENING && Number.parseInt(address!.split(":")[1]!, 16) === port)
     .map((fields) => `socket:[${fields[9]}]`)
   const holds = (pid: string): boolean =>
-    readdirSync(`/proc/${pid}/fd`).some((fd) => sockets.includes(quietly(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ""))
+    readdirSync(`/proc/${pid}/fd`).some((fd) =>
+      sockets.includes(quietly(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ""),
+    )
   const pid = readdirSync("/proc").find((name) => /^\d+$/.test(name) && quietly(() => holds(name)))
   return pid && `${readFileSync(`/proc/${pid}/comm`, "utf8").trim()}, pid ${pid}`
 }
 
 function fromLsof(port: number): string | undefined {
-  const fields = Bun.spawnSync(["lsof", "-nP", `-iTCP:${port}`, "-sTCP:LISTEN", "-Fpc"], { timeout: 1000 }).stdout.toString()
+  const fields = Bun.spawnSync(["lsof", "-nP", `-iTCP:${port}`, "-sTCP:LISTEN", "-Fpc"], {
+    timeout: 1000,
+  }).stdout.toString()
   const [, pid, name] = fields.match(/^p(\d+)\nc(.+)/) ?? []
   return pid && `${name}, pid ${pid}`
 }

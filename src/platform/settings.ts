@@ -92,3 +92,7 @@ export function parseSettingValue(name: keyof Settings, text: string): unknown {
 export function environmentName(setting: string): string {
   return `CAIRN_${setting.replace(/[A-Z]/g, "_$&").toUpperCase()}`
 }
+
+export function describeSetting(name: keyof Settings): string {
+  return v.getDescription(settingsSchema.entries[name].wrapped)!
+}

@@ -61,14 +61,15 @@ function byFile(snapshot: Snapshot, target: string): SymbolRow[] {
   return []
 }
 
-/** Those whose qualified names end with `target`: in its own case if there are any, and `impl` blocks last of all. */
+/** Those whose qualified names end with `target`: in its own case if there are any, and declarations of code if there are any. */
 function matching(symbols: SymbolRow[], target: string): SymbolRow[] {
   const tail = `.${dottedForm(target)}`
   const names = symbols.map((symbol) => `.${dottedForm(qualifiedName(symbol))}`)
   const exact = symbols.filter((_, at) => names[at]!.endsWith(tail))
   const found =
     exact.length > 0 ? exact : symbols.filter((_, at) => names[at]!.toLowerCase().endsWith(tail.toLowerCase()))
-  return found.some(({ kind }) => kind !== "impl") ? found.filter(({ kind }) => kind !== "impl") : found
+  const ofCode = found.filter(({ kind }) => !["impl", "section", "key"].includes(kind))
+  return ofCode.length > 0 ? ofCode : found
 }
 
 function dottedForm(name: string): string {

@@ -20,7 +20,7 @@ export function presentAnswer(tool: Tool, args: CommonArgs, outcome: Outcome<obj
   const data = outcome.data as Data
   const list = tool.list?.find((field) => data[field])
   const rows = list ? (data[list] as unknown[]) : undefined
-  const empty = tool.isEmpty?.(data) ?? rows?.length === 0
+  const empty = tool.isEmpty?.(data, args) ?? rows?.length === 0
   const nextOffset = (shown: number): number | undefined => {
     const next = (args.offset ?? 0) + shown
     return rows && next < (data.total as number) ? next : undefined
@@ -33,6 +33,7 @@ export function presentAnswer(tool: Tool, args: CommonArgs, outcome: Outcome<obj
       empty,
     }
   }
+  if (tool.bare?.(args)) return { text: tool.render(data, args), empty }
   const footer = footerOf(args, outcome, remarks)
   const room = (args.budget ?? DEFAULT_BUDGET) - footer.length - 2
   const render = (shown: number): string => {

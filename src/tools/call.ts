@@ -10,7 +10,14 @@ export async function callTool(context: Context, name: string, given: unknown): 
   const { host, caller } = context
   const started = performance.now()
   const record = (project?: string, error?: string): void =>
-    host.record?.({ tool: name, project, client: caller.client, folder: caller.folder, elapsedMs: performance.now() - started, error })
+    host.record?.({
+      tool: name,
+      project,
+      client: caller.client,
+      folder: caller.folder,
+      elapsedMs: performance.now() - started,
+      error,
+    })
   try {
     const tool = toolNamed(name)
     const { args, ignored } = parseArguments(tool, given ?? {})

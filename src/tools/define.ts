@@ -85,7 +85,9 @@ interface Definition<Entries extends v.ObjectEntries, Data, Args = Output<Entrie
   /** The JSON answer, where that is not the data itself. */
   json?(data: Data, args: Args): object
   /** Whether nothing was found, if an empty `list` does not tell. */
-  isEmpty?(data: Data): boolean
+  isEmpty?(data: Data, args: Args): boolean
+  /** Whether these arguments ask for text that a script reads, which gets no footer and is never cut. */
+  bare?(args: Args): boolean
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: each tool has its own arguments and data, checked where it is defined

@@ -70,5 +70,12 @@ export interface Host {
   /** Undefined for a project that is not being watched. */
   liveState(project: Project): LiveState | undefined
   /** Told of every call that was answered. */
-  record?(call: { tool: string; project?: string; client?: string; folder?: string; elapsedMs: number; error?: string }): void
+  record?(call: {
+    tool: string
+    project?: string
+    client?: string
+    folder?: string
+    elapsedMs: number
+    error?: string
+  }): void
 }

@@ -15,9 +15,12 @@ test.skipIf(notLinux)("25 clients that start together share one daemon, write no
   const answers = await Promise.all(clients.map((client) => client.call("search_graph", { query: "greet" })))
   expect(answers.map(({ total, readOnly }) => [total, readOnly])).toEqual(Array(25).fill([1, undefined]))
   expect(readFileSync(join(sandbox.home, "daemon.log"), "utf8").match(/listens on|built in/g)).toHaveLength(2)
-  const owned = (pid) => openFiles(pid).filter((target) => target.includes("inotify") || target.startsWith(sandbox.home))
+  const owned = (pid) =>
+    openFiles(pid).filter((target) => target.includes("inotify") || target.startsWith(sandbox.home))
   expect(clients.flatMap(({ child }) => owned(child.pid))).toEqual([])
-  expect(owned(sandbox.daemon.pid)).toEqual(expect.arrayContaining(["anon_inode:inotify", join(sandbox.home, "daemon.lock")]))
+  expect(owned(sandbox.daemon.pid)).toEqual(
+    expect.arrayContaining(["anon_inode:inotify", join(sandbox.home, "daemon.lock")]),
+  )
   expect([treeState(cwd), treeState(sandbox.user)]).toEqual(before)
 })
 
@@ -60,8 +63,14 @@ test("with --no-start, reads are local, a write says how to start a daemon, and 
   await sandbox.run(["daemon", "stop"])
   const before = treeState(sandbox.home)
   await using client = new StdioClient(sandbox, { cwd, flags: ["--no-start"] })
-  expect(await client.call("search_graph", { query: "greet" })).toMatchObject({ total: 1, readOnly: expect.stringContaining("--no-start") })
-  expect((await client.call("index_repository")).error).toMatchObject({ code: "read_only", message: expect.stringContaining("cairn daemon start") })
+  expect(await client.call("search_graph", { query: "greet" })).toMatchObject({
+    total: 1,
+    readOnly: expect.stringContaining("--no-start"),
+  })
+  expect((await client.call("index_repository")).error).toMatchObject({
+    code: "read_only",
+    message: expect.stringContaining("cairn daemon start"),
+  })
   expect(treeState(sandbox.home)).toEqual(before)
 
   await sandbox.run(["daemon", "start"])

@@ -1,7 +1,16 @@
 import { describe, expect, test } from "bun:test"
 import { chmodSync, cpSync, existsSync, rmSync, statSync } from "node:fs"
 import { join } from "node:path"
-import { childrenOf, indexFile, kill, notLinux, openFiles, privateNamespaces, processesOf, treeState } from "../support/processes"
+import {
+  childrenOf,
+  indexFile,
+  kill,
+  notLinux,
+  openFiles,
+  privateNamespaces,
+  processesOf,
+  treeState,
+} from "../support/processes"
 import { GREETING, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
 
@@ -12,7 +21,8 @@ async function indexed(env) {
   return sandbox
 }
 
-const socketsAndLocks = (pid, home) => openFiles(pid).filter((target) => target.startsWith("socket:") || target.endsWith(".lock") || target === home)
+const socketsAndLocks = (pid, home) =>
+  openFiles(pid).filter((target) => target.startsWith("socket:") || target.endsWith(".lock") || target === home)
 
 /** Asks in-process, and proves that this changed nothing and held no socket or lock. */
 async function askHarmlessly(sandbox, tool, args, options = { flags: ["--in-process"] }) {
@@ -33,14 +43,19 @@ describe("--in-process", () => {
     const { tools } = (await client.request("tools/list")).result
     expect(new Set(tools.map(({ annotations }) => annotations.readOnlyHint))).toEqual(new Set([true]))
     expect((await askHarmlessly(sandbox, "index_repository", {}, {})).error.code).toBe("read_only")
-    expect((await askHarmlessly(sandbox, "search_code", { pattern: "greet" }, {})).error.message).toContain("cairn index")
+    expect((await askHarmlessly(sandbox, "search_code", { pattern: "greet" }, {})).error.message).toContain(
+      "cairn index",
+    )
     expect(existsSync(sandbox.home)).toBeFalse()
     expect((await sandbox.run(["index", sandbox.root], { env: { CAIRN_IN_PROCESS: "yes" } })).status).toBe(0)
   })
 
   test("changes nothing beside a live daemon, nor after writes that are still in the WAL", async () => {
     await using sandbox = await indexed()
-    expect(await askHarmlessly(sandbox, "search_graph", { query: "greet" })).toMatchObject({ total: 1, readOnly: "--in-process" })
+    expect(await askHarmlessly(sandbox, "search_graph", { query: "greet" })).toMatchObject({
+      total: 1,
+      readOnly: "--in-process",
+    })
     if (!notLinux) expect(socketsAndLocks(sandbox.daemon.pid, sandbox.home).length).toBeGreaterThanOrEqual(3)
 
     // The worker is killed before it checkpoints; a slow machine may need another try.
@@ -79,33 +94,48 @@ describe("--in-process", () => {
   })
 })
 
-test.skipIf(notLinux || lacks("cc"))("where sockets are denied, a client reads in-process and names the cause", async () => {
-  await using sandbox = await indexed()
-  const prefix = [join(sandbox.dir, "deny-sockets")]
-  await Bun.$`cc -o ${prefix[0]} ${join(import.meta.dir, "deny-sockets.c")}`
-  for (const _ of ["beside a daemon", "without one"]) {
-    const answer = await askHarmlessly(sandbox, "trace_path", { symbol: "greet" }, { prefix })
-    expect(answer).toMatchObject({ edges: [{ file: "src/main.ts" }], readOnly: expect.stringContaining("sockets are denied") })
-    expect(JSON.parse((await sandbox.run(["status", "--json"], { prefix })).stdout).daemon.state).toBe("sandboxed")
+test.skipIf(notLinux || lacks("cc"))(
+  "where sockets are denied, a client reads in-process and names the cause",
+  async () => {
+    await using sandbox = await indexed()
+    const prefix = [join(sandbox.dir, "deny-sockets")]
+    await Bun.$`cc -o ${prefix[0]} ${join(import.meta.dir, "deny-sockets.c")}`
+    for (const _ of ["beside a daemon", "without one"]) {
+      const answer = await askHarmlessly(sandbox, "trace_path", { symbol: "greet" }, { prefix })
+      expect(answer).toMatchObject({
+        edges: [{ file: "src/main.ts" }],
+        readOnly: expect.stringContaining("sockets are denied"),
+      })
+      expect(JSON.parse((await sandbox.run(["status", "--json"], { prefix })).stdout).daemon.state).toBe("sandboxed")
+      await sandbox.run(["daemon", "stop"])
+    }
+    expect(processesOf(sandbox.home)).toEqual([])
+  },
+)
+
+test.skipIf(lacks("unshare", "nsenter", "ip"))(
+  "on a read-only mount, a client reads in-process, and `serve --read-only` serves",
+  async () => {
+    await using sandbox = await indexed()
     await sandbox.run(["daemon", "stop"])
-  }
-  expect(processesOf(sandbox.home)).toEqual([])
-})
+    using mounts = await privateNamespaces(
+      `mount --bind ${sandbox.home} ${sandbox.home} && mount -o remount,bind,ro ${sandbox.home}`,
+    )
+    const { prefix } = mounts
+    const answer = await askHarmlessly(sandbox, "search_graph", { query: "greet" }, { prefix })
+    expect(answer).toMatchObject({ total: 1, readOnly: expect.stringContaining("is read-only (EROFS)") })
 
-test.skipIf(lacks("unshare", "nsenter", "ip"))("on a read-only mount, a client reads in-process, and `serve --read-only` serves", async () => {
-  await using sandbox = await indexed()
-  await sandbox.run(["daemon", "stop"])
-  using mounts = await privateNamespaces(`mount --bind ${sandbox.home} ${sandbox.home} && mount -o remount,bind,ro ${sandbox.home}`)
-  const { prefix } = mounts
-  const answer = await askHarmlessly(sandbox, "search_graph", { query: "greet" }, { prefix })
-  expect(answer).toMatchObject({ total: 1, readOnly: expect.stringContaining("is read-only (EROFS)") })
-
-  const options = { prefix, env: { CAIRN_PORT: "7000" } }
-  const server = sandbox.spawn(["serve", "--read-only"], options)
-  await until(async () => (await sandbox.call("search_graph", { project: sandbox.root, query: "greet" }, options)).readOnly.includes("--read-only"))
-  server.kill()
-  expect(await server.exited).toBe(0)
-})
+    const options = { prefix, env: { CAIRN_PORT: "7000" } }
+    const server = sandbox.spawn(["serve", "--read-only"], options)
+    await until(async () =>
+      (await sandbox.call("search_graph", { project: sandbox.root, query: "greet" }, options)).readOnly.includes(
+        "--read-only",
+      ),
+    )
+    server.kill()
+    expect(await server.exited).toBe(0)
+  },
+)
 
 test("`serve --read-only` runs no watcher or worker, and refuses writes", async () => {
   await using sandbox = await indexed()
@@ -114,7 +144,10 @@ test("`serve --read-only` runs no watcher or worker, and refuses writes", async 
   await until(() => existsSync(join(sandbox.home, "daemon.json")))
   const project = sandbox.root
   writeFiles(project, { "src/greet.ts": "// gone\n" })
-  expect(await sandbox.api("search_graph", { project, query: "greet" })).toMatchObject({ total: 1, stale: ["src/greet.ts"] })
+  expect(await sandbox.api("search_graph", { project, query: "greet" })).toMatchObject({
+    total: 1,
+    stale: ["src/greet.ts"],
+  })
   expect((await sandbox.api("delete_project", { project })).error.code).toBe("read_only")
   expect(childrenOf(server.pid)).toEqual([])
   if (!notLinux) expect(openFiles(server.pid)).not.toContain("anon_inode:inotify")

@@ -1,5 +1,14 @@
 import { expect, test } from "bun:test"
-import { closeSync, openSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync, writeSync } from "node:fs"
+import {
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs"
 import { dirname, join } from "node:path"
 import fc from "fast-check"
 import { childrenOf, indexFile, isAlive, kill, privateNamespaces, treeState } from "../support/processes"
@@ -15,14 +24,20 @@ test("after a kill at 50 random points of builds and edits, the index answers wh
   await using reader = new StdioClient(sandbox, { cwd: project, flags: ["--in-process"] })
   await sandbox.run(["daemon", "start"])
   const { cost } = await sandbox.api("index_repository", { project })
-  const points = fc.sample(fc.record({ full: fc.boolean(), daemon: fc.boolean(), share: fc.noBias(fc.nat(100)) }), { seed: 4, numRuns: 50 })
+  const points = fc.sample(fc.record({ full: fc.boolean(), daemon: fc.boolean(), share: fc.noBias(fc.nat(100)) }), {
+    seed: 4,
+    numRuns: 50,
+  })
   for (const [round, { full, daemon, share }] of points.entries()) {
     const { pid } = sandbox.daemon
     writeFiles(project, chainOfModules(MODULES, `round ${round + 1}`))
     let settled = false
-    const work = sandbox.api("index_repository", { project, full }).catch(() => {}).finally(() => {
-      settled = true
-    })
+    const work = sandbox
+      .api("index_repository", { project, full })
+      .catch(() => {})
+      .finally(() => {
+        settled = true
+      })
     await until(() => settled || childrenOf(pid).length > 0)
     await Bun.sleep((cost.elapsedMs * share) / 100) // the random point itself, not a wait for anything
     const workers = childrenOf(pid)
@@ -62,14 +77,19 @@ test("`doctor` lists an abandoned build without touching it, and `gc` removes it
 
 test.skipIf(lacks("unshare", "nsenter", "ip"))("a full disk fails the build and keeps the old index", async () => {
   await using sandbox = new Sandbox()
-  using mounts = await privateNamespaces(`mkdir ${sandbox.home} && mount -t tmpfs -o size=1m,mode=700 tmpfs ${sandbox.home}`)
+  using mounts = await privateNamespaces(
+    `mkdir ${sandbox.home} && mount -t tmpfs -o size=1m,mode=700 tmpfs ${sandbox.home}`,
+  )
   sandbox.prefix = mounts.prefix
   const project = sandbox.project(GREETING)
   expect((await sandbox.run(["index", project])).status).toBe(0)
   writeFiles(project, { "big.txt": Array.from({ length: 60_000 }, () => crypto.randomUUID()).join("\n") })
   const { status, stderr } = await sandbox.run(["index", "--full", project])
   expect([status, stderr]).toEqual([2, expect.stringContaining("is full")])
-  expect(await sandbox.call("search_graph", { project, query: "greet" })).toMatchObject({ total: 1, stale: ["big.txt"] })
+  expect(await sandbox.call("search_graph", { project, query: "greet" })).toMatchObject({
+    total: 1,
+    stale: ["big.txt"],
+  })
   await sandbox.run(["daemon", "stop"])
 })
 
@@ -87,24 +107,30 @@ function scribble(path, offset, length) {
   closeSync(descriptor)
 }
 
-test.each(Object.keys(DAMAGE))("an index that is %s is refused and left alone, and affects no other project", async (kind) => {
-  await using sandbox = new Sandbox()
-  const [project, other] = [sandbox.project(GREETING), sandbox.project(GREETING, "other")]
-  for (const root of [project, other]) await sandbox.run(["index", root])
-  await sandbox.run(["daemon", "stop"])
-  const path = indexFile(sandbox.home)
-  DAMAGE[kind](path)
-  const damaged = readFileSync(path)
-  writeFiles(project, { "late.ts": "export function late() {}\n" })
+test.each(Object.keys(DAMAGE))(
+  "an index that is %s is refused and left alone, and affects no other project",
+  async (kind) => {
+    await using sandbox = new Sandbox()
+    const [project, other] = [sandbox.project(GREETING), sandbox.project(GREETING, "other")]
+    for (const root of [project, other]) await sandbox.run(["index", root])
+    await sandbox.run(["daemon", "stop"])
+    const path = indexFile(sandbox.home)
+    DAMAGE[kind](path)
+    const damaged = readFileSync(path)
+    writeFiles(project, { "late.ts": "export function late() {}\n" })
 
-  const { error } = await sandbox.call("search_code", { project, pattern: "greet" })
-  expect(error).toMatchObject({ code: "index_corrupt", message: expect.stringContaining(`cairn index --full ${project}`) })
-  expect((await sandbox.api("search_graph", { project: other, query: "greet" })).total).toBe(1)
-  expect((await sandbox.run(["doctor"])).stdout).toContain("its index is damaged")
-  expect(readFileSync(path).equals(damaged)).toBeTrue()
-  await sandbox.run(["index", "--full", project])
-  expect((await sandbox.api("search_graph", { project, query: "late" })).total).toBe(1)
-})
+    const { error } = await sandbox.call("search_code", { project, pattern: "greet" })
+    expect(error).toMatchObject({
+      code: "index_corrupt",
+      message: expect.stringContaining(`cairn index --full ${project}`),
+    })
+    expect((await sandbox.api("search_graph", { project: other, query: "greet" })).total).toBe(1)
+    expect((await sandbox.run(["doctor"])).stdout).toContain("its index is damaged")
+    expect(readFileSync(path).equals(damaged)).toBeTrue()
+    await sandbox.run(["index", "--full", project])
+    expect((await sandbox.api("search_graph", { project, query: "late" })).total).toBe(1)
+  },
+)
 
 const SLOW = { pattern: "^(a+)+\\1b$|^(a|a)+c", regex: true }
 const SLOW_FILES = { ...GREETING, "slow.txt": `${"a".repeat(60)}!\n`.repeat(2000) }
@@ -132,7 +158,9 @@ test("cancelling stops a query, and a build that nobody else wants", async () =>
   await using client = new StdioClient(sandbox, { cwd })
   const activity = async () => (await sandbox.fetch("/api/activity")).json()
   const cancel = async (name, args, isUnderWay) => {
-    client.writeLine(JSON.stringify({ jsonrpc: "2.0", id: name, method: "tools/call", params: { name, arguments: args } }))
+    client.writeLine(
+      JSON.stringify({ jsonrpc: "2.0", id: name, method: "tools/call", params: { name, arguments: args } }),
+    )
     await until(isUnderWay)
     client.writeLine(JSON.stringify({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: name } }))
     await until(async () => (await activity()).calls.some(({ tool, error }) => tool === name && error === "cancelled"))

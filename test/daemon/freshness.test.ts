@@ -1,5 +1,14 @@
 import { describe, expect, test } from "bun:test"
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs"
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs"
 import { join } from "node:path"
 import { childrenOf, indexFile, notLinux, openFiles, privateNamespaces, treeState } from "../support/processes"
 import { chainOfModules, GREETING, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
@@ -10,8 +19,10 @@ const PATIENT = { CAIRN_FRESH_WAIT_MS: "60000", CAIRN_SWEEP_BUDGET_MS: "60000" }
 
 describe.each(["auto", "sweep"])("with watch=%s", (CAIRN_WATCH) => {
   const sandbox = Sandbox.shared({ ...PATIENT, CAIRN_WATCH })
-  const filesWith = async (project, pattern) => (await sandbox.api("search_code", { project, pattern })).matches.map(({ file }) => file)
-  const callers = async (project, symbol) => (await sandbox.api("trace_path", { project, symbol })).edges.map(({ file, line }) => `${file}:${line}`)
+  const filesWith = async (project, pattern) =>
+    (await sandbox.api("search_code", { project, pattern })).matches.map(({ file }) => file)
+  const callers = async (project, symbol) =>
+    (await sandbox.api("trace_path", { project, symbol })).edges.map(({ file, line }) => `${file}:${line}`)
   const open = async (root) => {
     await sandbox.run(["index", root])
     return root
@@ -28,7 +39,9 @@ describe.each(["auto", "sweep"])("with watch=%s", (CAIRN_WATCH) => {
       if (symbols.length === 1 && symbols[0].name === `edit${round}` && !stale) fresh++
     }
     expect(fresh).toBe(1000)
-    expect((await client.call("index_status")).watch.mode).toBe(CAIRN_WATCH === "auto" && !notLinux ? "inotify" : "sweep")
+    expect((await client.call("index_status")).watch.mode).toBe(
+      CAIRN_WATCH === "auto" && !notLinux ? "inotify" : "sweep",
+    )
     await until(() => statSync(`${indexFile(sandbox.home, "rounds")}-wal`).size === 0)
   }, 300_000)
 
@@ -39,7 +52,10 @@ describe.each(["auto", "sweep"])("with watch=%s", (CAIRN_WATCH) => {
       [() => [writeFileSync(at(".a.swp"), "mark"), renameSync(at(".a.swp"), at("a.txt"))], ["a.txt"]],
       [() => renameSync(at("a.txt"), at("b.txt")), ["b.txt"]],
       [() => writeFiles(root, { "x/y/z/c.txt": "mark" }), ["b.txt", "x/y/z/c.txt"]],
-      [() => [renameSync(at("x"), at("w")), writeFileSync(at("w/y/z/d.txt"), "mark")], ["b.txt", "w/y/z/c.txt", "w/y/z/d.txt"]],
+      [
+        () => [renameSync(at("x"), at("w")), writeFileSync(at("w/y/z/d.txt"), "mark")],
+        ["b.txt", "w/y/z/c.txt", "w/y/z/d.txt"],
+      ],
       [() => writeFileSync(at("w/y/z/c.txt"), "none"), ["b.txt", "w/y/z/d.txt"]],
       [() => [rmSync(at("b.txt")), writeFiles(root, { "b.txt/e.txt": "mark" })], ["b.txt/e.txt", "w/y/z/d.txt"]],
       [() => renameSync(at("w"), join(sandbox.dir, "outside")), ["b.txt/e.txt"]],
@@ -81,7 +97,9 @@ describe.each(["auto", "sweep"])("with watch=%s", (CAIRN_WATCH) => {
   })
 
   test("changes to ignore files, and to what git tracks", async () => {
-    const root = await open(sandbox.repository({ ".gitignore": "out/\n", "out/a.txt": "mark", "out/b.txt": "mark" }, "rules"))
+    const root = await open(
+      sandbox.repository({ ".gitignore": "out/\n", "out/a.txt": "mark", "out/b.txt": "mark" }, "rules"),
+    )
     const steps = [
       [() => sandbox.git(root, "add", "-f", "out/a.txt"), ["out/a.txt"]],
       [() => writeFiles(root, { ".gitignore": "" }), ["out/a.txt", "out/b.txt"]],
@@ -121,8 +139,12 @@ describe.each(["auto", "sweep"])("with watch=%s", (CAIRN_WATCH) => {
     const root = sandbox.project(chainOfModules(400), "gaps")
     await sandbox.run(["daemon", "start"])
     const build = sandbox.api("index_repository", { project: root })
-    const phase = async () => (await sandbox.api("index_status", { project: root, passive: true })).watch?.building?.phase
-    await until(async () => ["parsing", "resolving", "publishing"].includes(await phase()) || Bun.peek.status(build) !== "pending")
+    const phase = async () =>
+      (await sandbox.api("index_status", { project: root, passive: true })).watch?.building?.phase
+    await until(
+      async () =>
+        ["parsing", "resolving", "publishing"].includes(await phase()) || Bun.peek.status(build) !== "pending",
+    )
     writeFiles(root, { "src/m1.ts": "// mark\n" })
     expect(await filesWith(root, "mark")).toEqual(["src/m1.ts"])
     await build
@@ -150,7 +172,9 @@ test("work follows the change", async () => {
     writeFileSync(path, edit(readFileSync(path, "utf8")))
     return (await sandbox.api("index_status", { project })).watch.lastUpdate
   }
-  expect(await resolvedAfter((text) => `\n${text.replace("  return", "  const inner = () => 1\n  inner()\n  return")}`)).toEqual({ changed: 1, resolved: 1 })
+  expect(
+    await resolvedAfter((text) => `\n${text.replace("  return", "  const inner = () => 1\n  inner()\n  return")}`),
+  ).toEqual({ changed: 1, resolved: 1 })
   expect(await resolvedAfter((text) => `export function unasked() {}\n${text}`)).toEqual({ changed: 1, resolved: 1 })
   expect(await resolvedAfter((text) => `${text}export function later() {}\n`)).toEqual({ changed: 1, resolved: 2 })
   expect((await sandbox.api("trace_path", { project, symbol: "later" })).edges).toMatchObject([{ file: "src/hope.ts" }])
@@ -186,38 +210,45 @@ test.skipIf(notLinux)("an overflow of the event queue loses nothing", async () =
   await sandbox.run(["index", project])
   process.kill(sandbox.daemon.pid, "SIGSTOP")
   const capacity = Number(readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"))
-  for (let event = 0; event <= capacity; event++) utimesSync(join(project, event % 2 ? "src/main.ts" : "src/greet.ts"), 1, 1)
+  for (let event = 0; event <= capacity; event++)
+    utimesSync(join(project, event % 2 ? "src/main.ts" : "src/greet.ts"), 1, 1)
   writeFiles(project, { "late.ts": "export function late() {}\n" })
   process.kill(sandbox.daemon.pid, "SIGCONT")
   expect((await sandbox.api("search_graph", { project, query: "late" })).total).toBe(1)
 })
 
-test.skipIf(lacks("unshare", "nsenter", "ip"))("when watches are used up, sweeps take over and `status` says so", async () => {
-  using limited = await privateNamespaces("echo 2 > /proc/sys/user/max_inotify_watches")
-  await using sandbox = Object.assign(new Sandbox(PATIENT), { prefix: limited.prefix })
-  const project = sandbox.project({ "a/a.txt": "", "b/b.txt": "", "c/c.txt": "" })
-  await sandbox.run(["index", project])
-  writeFiles(project, { "a/a.txt": "mark", "b/b.txt": "mark", "c/c.txt": "mark" })
-  expect((await sandbox.call("search_code", { project, pattern: "mark" })).total).toBe(3)
-  expect((await sandbox.run(["status", "--project", project])).stdout).toContain("sweep (inotify watches are used up")
-})
+test.skipIf(lacks("unshare", "nsenter", "ip"))(
+  "when watches are used up, sweeps take over and `status` says so",
+  async () => {
+    using limited = await privateNamespaces("echo 2 > /proc/sys/user/max_inotify_watches")
+    await using sandbox = Object.assign(new Sandbox(PATIENT), { prefix: limited.prefix })
+    const project = sandbox.project({ "a/a.txt": "", "b/b.txt": "", "c/c.txt": "" })
+    await sandbox.run(["index", project])
+    writeFiles(project, { "a/a.txt": "mark", "b/b.txt": "mark", "c/c.txt": "mark" })
+    expect((await sandbox.call("search_code", { project, pattern: "mark" })).total).toBe(3)
+    expect((await sandbox.run(["status", "--project", project])).stdout).toContain("sweep (inotify watches are used up")
+  },
+)
 
-test.skipIf(notLinux)("at rest nothing is written, even with uncommitted changes, and an unused project is not watched", async () => {
-  await using sandbox = new Sandbox({ CAIRN_WORKER_IDLE_MS: "300", CAIRN_WATCH_IDLE_MS: "3000" })
-  const project = sandbox.repository(GREETING)
-  mkdirSync(join(project, "new"))
-  await sandbox.run(["index", project])
-  const { pid } = sandbox.daemon
-  const beforeEdit = treeState(sandbox.home)
-  writeFiles(project, { "new/late.ts": "export function late() {}\n" })
-  await sandbox.api("search_graph", { project, query: "late" })
-  expect(openFiles(pid)).toContain("anon_inode:inotify")
-  await until(() => childrenOf(pid).length === 0)
-  const atRest = treeState(sandbox.home)
-  expect(atRest).not.toEqual(beforeEdit)
-  await until(() => !openFiles(pid).includes("anon_inode:inotify"))
-  expect(treeState(sandbox.home)).toEqual(atRest)
+test.skipIf(notLinux)(
+  "at rest nothing is written, even with uncommitted changes, and an unused project is not watched",
+  async () => {
+    await using sandbox = new Sandbox({ CAIRN_WORKER_IDLE_MS: "300", CAIRN_WATCH_IDLE_MS: "3000" })
+    const project = sandbox.repository(GREETING)
+    mkdirSync(join(project, "new"))
+    await sandbox.run(["index", project])
+    const { pid } = sandbox.daemon
+    const beforeEdit = treeState(sandbox.home)
+    writeFiles(project, { "new/late.ts": "export function late() {}\n" })
+    await sandbox.api("search_graph", { project, query: "late" })
+    expect(openFiles(pid)).toContain("anon_inode:inotify")
+    await until(() => childrenOf(pid).length === 0)
+    const atRest = treeState(sandbox.home)
+    expect(atRest).not.toEqual(beforeEdit)
+    await until(() => !openFiles(pid).includes("anon_inode:inotify"))
+    expect(treeState(sandbox.home)).toEqual(atRest)
 
-  writeFiles(project, { "new/later.ts": "export function later() {}\n" })
-  expect((await sandbox.api("search_graph", { project, query: "later" })).symbols[0].name).toBe("later")
-})
+    writeFiles(project, { "new/later.ts": "export function later() {}\n" })
+    expect((await sandbox.api("search_graph", { project, query: "later" })).symbols[0].name).toBe("later")
+  },
+)

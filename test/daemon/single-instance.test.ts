@@ -51,7 +51,13 @@ test("another program on the port is named, and never gets the token, even if it
     expect(stderr).toContain(`port ${stranger.port} is used by another program`)
     if (!notLinux) expect(stderr).toContain(`pid ${process.pid}`)
   }
-  answer = { protocolVersion: "cairn/v1", version: "0.1.0", home: sandbox.home, pid: process.pid, proof: "0".repeat(64) }
+  answer = {
+    protocolVersion: "cairn/v1",
+    version: "0.1.0",
+    home: sandbox.home,
+    pid: process.pid,
+    proof: "0".repeat(64),
+  }
   writeFileSync(join(sandbox.home, "daemon.json"), JSON.stringify({ pid: process.pid, port: stranger.port }))
   expect((await sandbox.run(["projects"], { env })).status).toBe(2)
   expect(received.length).toBeGreaterThan(0)
@@ -65,8 +71,11 @@ test("a lock that is held in silence is reported, and nothing is deleted", async
   mkdirSync(sandbox.home, { mode: 0o700 })
   const lock = tryLock(sandbox.home, join(sandbox.home, "daemon.lock"))
   const before = treeState(sandbox.home)
-  const runs = await Promise.all([["serve"], ["daemon", "start"], ["index", sandbox.project(GREETING)]].map((command) => sandbox.run(command)))
-  for (const { status, stderr } of runs) expect([status, stderr]).toEqual([2, expect.stringContaining("does not answer; run `cairn doctor`")])
+  const runs = await Promise.all(
+    [["serve"], ["daemon", "start"], ["index", sandbox.project(GREETING)]].map((command) => sandbox.run(command)),
+  )
+  for (const { status, stderr } of runs)
+    expect([status, stderr]).toEqual([2, expect.stringContaining("does not answer; run `cairn doctor`")])
   expect((await sandbox.run(["doctor"])).stdout).toContain("is held, but nothing answers")
   expect(treeState(sandbox.home)).toEqual(before)
   lock.release()
@@ -140,7 +149,9 @@ describe.skipIf(lacks("unshare", "nsenter", "ip"))("on the default port, in a ne
     expect(existsSync(join(stray.user, ".cairn"))).toBeFalse()
 
     await using other = inside()
-    expect((await other.run(["serve"])).stderr).toContain(`port 7439 is used by a cairn daemon with the data folder ${owner.home}`)
+    expect((await other.run(["serve"])).stderr).toContain(
+      `port 7439 is used by a cairn daemon with the data folder ${owner.home}`,
+    )
     expect((await other.run(["projects"])).stdout).toStartWith("0 projects")
     expect(other.daemon.port).not.toBe(7439)
   })

@@ -8,11 +8,17 @@ test("a pinned snapshot gives the same view across edits and a full rebuild", as
   await using sandbox = new Sandbox()
   const project = sandbox.project(GREETING)
   const { snapshot } = await sandbox.call("index_repository", { project })
-  const questions = [["search_code", { pattern: "greet" }], ["trace_path", { symbol: "greet" }], ["get_code_snippet", { targets: ["greet"] }], ["get_outline", {}]]
+  const questions = [
+    ["search_code", { pattern: "greet" }],
+    ["trace_path", { symbol: "greet" }],
+    ["get_code_snippet", { targets: ["greet"] }],
+    ["get_outline", {}],
+  ]
   const view = (pin) => Promise.all(questions.map(([tool, args]) => sandbox.api(tool, { project, ...args, ...pin })))
   const original = await view({})
   for (const change of [
-    () => writeFiles(project, { "src/greet.ts": "\n\nexport function greet(other: number) {}\n", "new.ts": "// greet" }),
+    () =>
+      writeFiles(project, { "src/greet.ts": "\n\nexport function greet(other: number) {}\n", "new.ts": "// greet" }),
     () => rmSync(join(project, "src/main.ts")),
     () => sandbox.api("index_repository", { project, full: true }),
   ]) {
@@ -29,17 +35,21 @@ test("superseded snapshots expire, and their space is returned; the latest never
   const replaced = await sandbox.call("index_repository", { project })
   const edited = await sandbox.api("index_repository", { project, full: true })
   const clean = statSync(indexFile(sandbox.home)).size
-  let latest
+  let latest = edited
   for (let round = 0; round < 25; round++) {
     writeFiles(project, chainOfModules(100, `round ${round}`))
     latest = await sandbox.api("index_repository", { project })
   }
   for (const { snapshot } of [replaced, edited]) {
-    await until(async () => (await sandbox.api("get_outline", { project, snapshot })).error?.code === "snapshot_expired")
+    await until(
+      async () => (await sandbox.api("get_outline", { project, snapshot })).error?.code === "snapshot_expired",
+    )
   }
   await until(() => readdirSync(dirname(indexFile(sandbox.home))).filter((name) => name.endsWith(".db")).length === 1)
   await until(async () => (await sandbox.api("index_status", { project })).indexBytes < clean * 1.5)
-  expect((await sandbox.api("search_code", { project, pattern: "round 24", snapshot: latest.snapshot })).total).toBe(100)
+  expect((await sandbox.api("search_code", { project, pattern: "round 24", snapshot: latest.snapshot })).total).toBe(
+    100,
+  )
 })
 
 test("a worktree is its own project, starts from a sibling's index, and is not indexed twice", async () => {
@@ -51,9 +61,13 @@ test("a worktree is its own project, starts from a sibling's index, and is not i
   sandbox.git(main, "worktree", "add", side)
   sandbox.git(main, "clone", ".", "clone")
   writeFiles(side, { "only-side.ts": "export function onlySide() {}\n" })
-  const names = async (project) => (await sandbox.api("search_graph", { project, kind: "function" })).symbols.map(({ name }) => name).sort()
+  const names = async (project) =>
+    (await sandbox.api("search_graph", { project, kind: "function" })).symbols.map(({ name }) => name).sort()
   expect(await names(main)).toEqual(["greet", "main", "onlyMain"])
-  expect((await sandbox.api("index_status", { project: main })).skipped.map(({ file }) => file)).toEqual(["clone", "trees/side"])
+  expect((await sandbox.api("index_status", { project: main })).skipped.map(({ file }) => file)).toEqual([
+    "clone",
+    "trees/side",
+  ])
 
   const seeded = await sandbox.api("index_repository", { project: join(side, "src") })
   expect([seeded.project, seeded.cost]).toEqual(["side", undefined])
@@ -66,7 +80,11 @@ test("a large first build publishes its text first, labelled so, and graph tools
   const project = sandbox.project(chainOfModules(2500))
   await sandbox.run(["daemon", "start"])
   const { error } = await sandbox.api("trace_path", { project, symbol: "step1" })
-  expect(error).toMatchObject({ code: "building", retryable: true, message: expect.stringContaining("is being indexed (") })
+  expect(error).toMatchObject({
+    code: "building",
+    retryable: true,
+    message: expect.stringContaining("is being indexed ("),
+  })
   const early = await until(async () => {
     const answer = await sandbox.api("search_code", { project, pattern: "function step77(" })
     return !answer.error && answer
@@ -74,5 +92,7 @@ test("a large first build publishes its text first, labelled so, and graph tools
   expect(early).toMatchObject({ textOnly: true, total: 1 })
   await sandbox.api("index_repository", { project })
   expect((await sandbox.api("trace_path", { project, symbol: "step1" })).edges).toHaveLength(1)
-  expect((await sandbox.api("trace_path", { project, symbol: "step1", snapshot: early.snapshot })).error.code).toBe("building")
+  expect((await sandbox.api("trace_path", { project, symbol: "step1", snapshot: early.snapshot })).error.code).toBe(
+    "building",
+  )
 })

@@ -56,7 +56,8 @@ test("a newer client has the daemon hand over, and old clients go on without a f
   const answers = []
   let asking = true
   const load = clients.map(async (client, at) => {
-    while (asking) answers.push(await (at === 0 ? client.call("index_repository") : client.call("search_graph", { query: "greet" })))
+    while (asking)
+      answers.push(await (at === 0 ? client.call("index_repository") : client.call("search_graph", { query: "greet" })))
   })
   install(sandbox, NEWER)
   expect((await sandbox.run(["projects"])).status).toBe(0)

@@ -1,22 +1,45 @@
+import { Database } from "bun:sqlite"
 import { expect, test } from "bun:test"
 import { generateKeyPairSync } from "node:crypto"
-import { Database } from "bun:sqlite"
 import { chmodSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { indexFile } from "../support/processes"
 import { GREETING, lacks, Sandbox, writeFiles } from "../support/sandbox"
 
 const sandbox = Sandbox.shared()
-const filesOf = async (project, on = sandbox) => (await on.call("get_outline", { project })).files.map(({ file }) => file)
-const reasonsOf = async (project, on = sandbox) => Object.fromEntries((await on.call("index_status", { project })).skipped.map(({ file, reason }) => [file, reason]))
+const filesOf = async (project, on = sandbox) =>
+  (await on.call("get_outline", { project })).files.map(({ file }) => file)
+const reasonsOf = async (project, on = sandbox) =>
+  Object.fromEntries((await on.call("index_status", { project })).skipped.map(({ file, reason }) => [file, reason]))
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, "text\n"]))
 
 test("finds the files that git lists, with or without a repository", async () => {
   const files = {
     ".gitignore": "*.log\n!keep.log\n/top.txt\nout/\ndocs/**/draft*\n\\#odd\n[Tt]mp\n",
     "sub/.gitignore": "!sub.log\n!out/\nlocal.txt\n",
-    ...empty("a.log", "B.LOG", "keep.log", "top.txt", "sub/top.txt", "out/x.ts", "sub/out/y.ts", "sub/out/z.log", "docs/a/b/draft1.md", "docs/a/final.md"),
-    ...empty("#odd", "Tmp/a", "sub/sub.log", "sub/local.txt", "local.txt", "build/a.py", "node_modules/b.js", "склад два/весы.txt", ".hidden/a"),
+    ...empty(
+      "a.log",
+      "B.LOG",
+      "keep.log",
+      "top.txt",
+      "sub/top.txt",
+      "out/x.ts",
+      "sub/out/y.ts",
+      "sub/out/z.log",
+      "docs/a/b/draft1.md",
+      "docs/a/final.md",
+    ),
+    ...empty(
+      "#odd",
+      "Tmp/a",
+      "sub/sub.log",
+      "sub/local.txt",
+      "local.txt",
+      "build/a.py",
+      "node_modules/b.js",
+      "склад два/весы.txt",
+      ".hidden/a",
+    ),
   }
   const repository = sandbox.repository(files, "listed")
   const listed = sandbox.git(repository, "ls-files", "-z").split("\0").filter(Boolean).sort()
@@ -30,7 +53,11 @@ test("tracked files are kept in ignored folders, submodules are included, and .c
   const library = sandbox.repository({ ".gitignore": "*.tmp\n", "lib.ts": "export const a = 1\n" }, "library")
   const root = sandbox.repository(empty("dist/tracked.js", "big/data.csv"), "control")
   sandbox.git(root, "submodule", "add", library, "deps/library")
-  writeFiles(root, { ".gitignore": "dist/\ngen/\n", ".cairnignore": "big/\n.git*\n!gen/api/\n", ...empty("dist/built.js", "gen/api/client.ts", "gen/other.ts", "deps/library/a.tmp") })
+  writeFiles(root, {
+    ".gitignore": "dist/\ngen/\n",
+    ".cairnignore": "big/\n.git*\n!gen/api/\n",
+    ...empty("dist/built.js", "gen/api/client.ts", "gen/other.ts", "deps/library/a.tmp"),
+  })
   expect(await filesOf(root)).toEqual([".cairnignore", "deps/library/lib.ts", "dist/tracked.js", "gen/api/client.ts"])
 })
 
@@ -66,7 +93,13 @@ test("odd files never end a build, and each has its reason", async () => {
   })
   const outside = own.project({ "far.txt": "needle\n" }, "outside")
   await Bun.$`mkfifo ${join(project, "pipe")} ${join(project, "src/.gitignore")}`
-  for (const [target, name] of [["nowhere", "dangling"], ["loop", "loop"], ["..", "src/up"], [outside, "out"]]) symlinkSync(target, join(project, name))
+  for (const [target, name] of [
+    ["nowhere", "dangling"],
+    ["loop", "loop"],
+    ["..", "src/up"],
+    [outside, "out"],
+  ])
+    symlinkSync(target, join(project, name))
   symlinkSync(outside, join(outside, "again"))
   await own.run(["index", project])
   expect(await reasonsOf(project, own)).toEqual({
@@ -84,8 +117,12 @@ test("odd files never end a build, and each has its reason", async () => {
     out: expect.stringContaining("followLinks"),
   })
   const needles = () => own.api("search_code", { project, pattern: "needle" })
-  expect((await needles()).matches).toMatchObject([{ file: "large.ts", line: 10_001 }, { file: "app.min.js", text: expect.stringMatching(/^….{1,999}needle.{1,999}…$/) }])
-  for (const query of ["after", "three"]) expect((await own.api("search_graph", { project, query })).symbols[0].name).toBe(query)
+  expect((await needles()).matches).toMatchObject([
+    { file: "large.ts", line: 10_001 },
+    { file: "app.min.js", text: expect.stringMatching(/^….{1,999}needle.{1,999}…$/) },
+  ])
+  for (const query of ["after", "three"])
+    expect((await own.api("search_graph", { project, query })).symbols[0].name).toBe(query)
   expect(await own.text("search_code", { project, pattern: "absent" })).toMatch(/files were skipped: .*index_status/)
 
   await own.run(["config", "set", "followLinks", "true"])
@@ -99,7 +136,10 @@ test.skipIf(lacks("setpriv"))("unreadable files and folders are listed", async (
   const project = own.project({ ...GREETING, ...empty("closed.txt", "shut/a.txt") })
   for (const path of ["closed.txt", "shut"]) chmodSync(join(project, path), 0)
   await own.run(["index", project])
-  expect(await reasonsOf(project, own)).toEqual({ "closed.txt": "unreadable (EACCES)", shut: "unreadable folder (EACCES)" })
+  expect(await reasonsOf(project, own)).toEqual({
+    "closed.txt": "unreadable (EACCES)",
+    shut: "unreadable folder (EACCES)",
+  })
   for (const path of ["closed.txt", "shut"]) chmodSync(join(project, path), 0o700)
   expect(await reasonsOf(project, own)).toEqual({})
 })
@@ -117,7 +157,17 @@ test("a parse that takes too long leaves its file searchable, and too many files
 test("secrets are neither stored nor served, tracked or not", async () => {
   const key = generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "pkcs8", format: "pem" })
   const material = key.split("\n")[1].slice(-20)
-  const secrets = [".env", ".env.local", "api/.env.production", "prod.env", ".envrc", ".aws/credentials", ".npmrc", "id_ed25519", "secrets.yaml"]
+  const secrets = [
+    ".env",
+    ".env.local",
+    "api/.env.production",
+    "prod.env",
+    ".envrc",
+    ".aws/credentials",
+    ".npmrc",
+    "id_ed25519",
+    "secrets.yaml",
+  ]
   const project = sandbox.repository(
     {
       ...Object.fromEntries(secrets.map((path) => [path, "TOKEN=hunter2\n"])),
@@ -131,9 +181,17 @@ test("secrets are neither stored nor served, tracked or not", async () => {
   )
   expect(await filesOf(project)).toEqual(expect.arrayContaining([".env.example", "keys.ts", "secrets.py"]))
   expect(Object.keys(await reasonsOf(project))).toEqual(expect.arrayContaining([...secrets, "tls/server.pem"]))
-  for (const path of [".env", "tls/server.pem"]) expect((await sandbox.api("get_code_snippet", { project, targets: [path] })).error.message).toContain("secrets")
-  expect((await sandbox.api("search_graph", { project, query: "after" })).symbols[0].line).toBe(key.split("\n").length + 1)
+  for (const path of [".env", "tls/server.pem"])
+    expect((await sandbox.api("get_code_snippet", { project, targets: [path] })).error.message).toContain("secrets")
+  expect((await sandbox.api("search_graph", { project, query: "after" })).symbols[0].line).toBe(
+    key.split("\n").length + 1,
+  )
   using db = new Database(indexFile(sandbox.home, "secrets"), { readonly: true })
-  const stored = db.query("SELECT text FROM chunks").values().map(([text]) => Bun.zstdDecompressSync(text)).join() + db.query("SELECT signature, doc FROM symbols").values()
+  const stored =
+    db
+      .query("SELECT text FROM chunks")
+      .values()
+      .map(([text]) => Bun.zstdDecompressSync(text))
+      .join() + db.query("SELECT signature, doc FROM symbols").values()
   expect(["changeme", "hunter2", material].map((text) => stored.includes(text))).toEqual([true, false, false])
 })

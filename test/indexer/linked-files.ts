@@ -2,23 +2,31 @@
 export const LINKED_FILES = {
   "ts/tsconfig.json": '{\n"compilerOptions": {\n"paths": { "@lib": ["./lib/index.ts"] }\n}\n}\n',
   "ts/lib/base.ts": "export class Base {\n  drain() {}\n}\n",
-  "ts/lib/tank.ts": 'import { Base } from "./base"\nexport class Tank extends Base {\n  fill() { return this }\n}\nexport class Vat {\n  fill() {}\n}\n',
-  "ts/lib/index.ts": 'import { Tank, Vat } from "./tank"\nexport * from "./tank"\nexport function make() {\n  return new Tank()\n}\n',
+  "ts/lib/tank.ts":
+    'import { Base } from "./base"\nexport class Tank extends Base {\n  fill() { return this }\n}\nexport class Vat {\n  fill() {}\n}\n',
+  "ts/lib/index.ts":
+    'import { Tank, Vat } from "./tank"\nexport * from "./tank"\nexport function make() {\n  return new Tank()\n}\n',
   "ts/main.ts": 'import { make, Tank } from "@lib"\nmake().fill().drain()\nnew Tank().fill()\n',
   "js/tank.js": "class Tank {\n  fill() {}\n}\nexports.make = () => new Tank()\n",
   "js/main.js": 'const { make } = require("./tank")\nmake().fill()\n',
   "py/pkg/__init__.py": "from .tank import *\n",
   "py/pkg/base.py": "class Base:\n    def drain(self): pass\n",
-  "py/pkg/tank.py": "from .base import Base\nclass Tank(Base):\n    def fill(self):\n        self.spare = Tank()\nclass Vat:\n    def fill(self): pass\ndef make() -> Tank:\n    return Tank()\n",
+  "py/pkg/tank.py":
+    "from .base import Base\nclass Tank(Base):\n    def fill(self):\n        self.spare = Tank()\nclass Vat:\n    def fill(self): pass\ndef make() -> Tank:\n    return Tank()\n",
   "py/main.py": "import pkg\npkg.make().drain()\npkg.make().spare.fill()\n",
   "go/go.mod": "module example.com/app\n",
-  "go/tank/tank.go": "package tank\ntype Base struct{}\ntype Tank struct{ Base }\ntype Vat struct{}\nfunc Remake() *Tank { return nil }\n",
-  "go/tank/methods.go": "package tank\nfunc (t *Tank) Refill() {}\nfunc (v *Vat) Refill() {}\nfunc (b Base) Drain() {}\n",
+  "go/tank/tank.go":
+    "package tank\ntype Base struct{}\ntype Tank struct{ Base }\ntype Vat struct{}\nfunc Remake() *Tank { return nil }\n",
+  "go/tank/methods.go":
+    "package tank\nfunc (t *Tank) Refill() {}\nfunc (v *Vat) Refill() {}\nfunc (b Base) Drain() {}\n",
   "go/tank/filler.go": "package tank\ntype Filler interface {\nRefill()\n}\n",
-  "go/main.go": 'package main\nimport "example.com/app/tank"\nfunc main() {\nt := tank.Remake()\nt.Refill()\nt.Drain()\n}\n',
+  "go/main.go":
+    'package main\nimport "example.com/app/tank"\nfunc main() {\nt := tank.Remake()\nt.Refill()\nt.Drain()\n}\n',
   "java/app/Base.java": "package app;\npublic class Base {\npublic void drain() {}\n}\n",
-  "java/app/Tank.java": "package app;\npublic class Tank extends Base {\npublic static Tank make() { return new Tank(); }\npublic void fill(int n) {}\npublic void fill(String s) {}\n}\n",
-  "java/use/Main.java": "package use;\nimport app.*;\nclass Main {\nvoid run() {\nTank.make().fill(1);\nTank.make().drain();\n}\n}\n",
+  "java/app/Tank.java":
+    "package app;\npublic class Tank extends Base {\npublic static Tank make() { return new Tank(); }\npublic void fill(int n) {}\npublic void fill(String s) {}\n}\n",
+  "java/use/Main.java":
+    "package use;\nimport app.*;\nclass Main {\nvoid run() {\nTank.make().fill(1);\nTank.make().drain();\n}\n}\n",
   "rust/Cargo.toml": '[package]\nname = "app"\n',
   "rust/src/tank.rs": "pub struct Tank;\npub struct Vat;\npub fn make() -> Tank { Tank }\n",
   "rust/src/methods.rs": "use crate::tank::*;\nimpl Tank {\npub fn fill(&self) {}\n}\n",
@@ -26,13 +34,15 @@ export const LINKED_FILES = {
   "c/tank.h": "int fill(void);\nstatic inline int make(void) { return 1; }\n",
   "c/tank.c": '#include "tank.h"\nint fill(void) { return make(); }\n',
   "c/main.c": '#include "tank.h"\nint main(void) {\nreturn fill() + make();\n}\n',
-  "cpp/tank.hpp": "namespace app {\nstruct Base { void drain() {} };\nstruct Tank : Base {\nvoid fill();\n};\nTank make();\n}\n",
+  "cpp/tank.hpp":
+    "namespace app {\nstruct Base { void drain() {} };\nstruct Tank : Base {\nvoid fill();\n};\nTank make();\n}\n",
   "cpp/tank.cpp": '#include "tank.hpp"\nnamespace app {\nvoid Tank::fill() {}\nTank make() { return {}; }\n}\n',
   "cpp/main.cpp": '#include "tank.hpp"\nvoid run() {\napp::make().fill();\napp::make().drain();\n}\n',
   "csharp/Tank.cs": "namespace App;\npublic partial class Tank {\npublic static Tank make() => new Tank();\n}\n",
   "csharp/More.cs": "namespace App;\npublic partial class Tank {\npublic void fill() {}\n}\n",
   "csharp/Main.cs": "using App;\nclass Program {\nvoid Run() {\nTank.make().fill();\n}\n}\n",
-  "php/Tank.php": "<?php\nnamespace App;\nclass Tank {\nstatic function make(): Tank { return new Tank(); }\nfunction fill() {}\n}\n",
+  "php/Tank.php":
+    "<?php\nnamespace App;\nclass Tank {\nstatic function make(): Tank { return new Tank(); }\nfunction fill() {}\n}\n",
   "php/main.php": "<?php\nuse App\\Tank;\nTank::make()->fill();\n",
   "ruby/tank.rb": "class Base\n  def drain; end\nend\nclass Tank < Base\nend\n",
   "ruby/more.rb": "class Tank\n  def fill; end\nend\n",

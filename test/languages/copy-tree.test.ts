@@ -25,7 +25,15 @@ function throughCursor(cursor) {
   return [nodeType, currentFieldName ?? "", startIndex, endIndex, startPosition.row + 1, children, tokens]
 }
 
-const copied = (node) => [node.type, node.role, node.start, node.end, node.line, node.children.map(copied), node.tokens.map(copied)]
+const copied = (node) => [
+  node.type,
+  node.role,
+  node.start,
+  node.end,
+  node.line,
+  node.children.map(copied),
+  node.tokens.map(copied),
+]
 
 test("the copy from memory equals the cursor's view, in every grammar", async () => {
   for (const grammar of new Set(LANGUAGES.flatMap((language) => language.grammar ?? []))) {

@@ -12,7 +12,10 @@ beforeAll(() => sandbox.run(["daemon", "start"]))
 
 const TRANSPORTS = {
   stdio: () => new StdioClientTransport({ command: sandbox.binary, args: ["stdio"], env: sandbox.env, cwd: project }),
-  http: () => new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${sandbox.daemon.port}/mcp`), { requestInit: { headers: { authorization: `Bearer ${sandbox.token}` } } }),
+  http: () =>
+    new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${sandbox.daemon.port}/mcp`), {
+      requestInit: { headers: { authorization: `Bearer ${sandbox.token}` } },
+    }),
 }
 
 test.each(Object.keys(TRANSPORTS))("the SDK's client works over %s", async (transport) => {
@@ -23,26 +26,50 @@ test.each(Object.keys(TRANSPORTS))("the SDK's client works over %s", async (tran
   expect([await client.listResources(), await client.listPrompts()]).toEqual([{ resources: [] }, { prompts: [] }])
 
   const progress = []
-  await client.callTool({ name: "index_repository", arguments: { project, full: true } }, undefined, { onprogress: (notice) => progress.push(notice.progress) })
+  await client.callTool({ name: "index_repository", arguments: { project, full: true } }, undefined, {
+    onprogress: (notice) => progress.push(notice.progress),
+  })
   expect(progress.length).toBeGreaterThan(1)
   expect(progress).toEqual([...new Set(progress)].sort((one, other) => one - other))
 
-  const [found, failed] = await Promise.all(["greet", "gret"].map((symbol) => client.callTool({ name: "trace_path", arguments: { project, symbol } })))
+  const [found, failed] = await Promise.all(
+    ["greet", "gret"].map((symbol) => client.callTool({ name: "trace_path", arguments: { project, symbol } })),
+  )
   expect(found).toEqual({ content: [{ type: "text", text: expect.stringContaining("src/main.ts:4") }] })
-  expect(failed).toEqual({ isError: true, content: [{ type: "text", text: expect.stringContaining("near names: greet") }] })
+  expect(failed).toEqual({
+    isError: true,
+    content: [{ type: "text", text: expect.stringContaining("near names: greet") }],
+  })
   await client.close()
 })
 
-test.each(["all", "analysis", "scout"])("the relay's own answers equal the SDK server's, for the %s profile", async (profile) => {
-  await using relay = new StdioClient(sandbox, { flags: ["--tool-profile", profile] })
-  const opening = (protocolVersion) => ["initialize", { protocolVersion, capabilities: {}, clientInfo: { name: "test", version: "1" } }]
-  const plain = ["tools/list", "ping", "resources/list", "resources/templates/list", "prompts/list"].map((method) => [method, {}])
-  for (const [method, params] of [opening("2025-06-18"), opening("2099-01-01"), ...plain]) {
-    const headers = { accept: "application/json, text/event-stream", "content-type": "application/json", "x-cairn-profile": profile }
-    const response = await sandbox.fetch("/mcp", { method: "POST", headers, body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }) })
-    expect(await relay.request(method, params, 1)).toEqual(await response.json())
-  }
-})
+test.each(["all", "analysis", "scout"])(
+  "the relay's own answers equal the SDK server's, for the %s profile",
+  async (profile) => {
+    await using relay = new StdioClient(sandbox, { flags: ["--tool-profile", profile] })
+    const opening = (protocolVersion) => [
+      "initialize",
+      { protocolVersion, capabilities: {}, clientInfo: { name: "test", version: "1" } },
+    ]
+    const plain = ["tools/list", "ping", "resources/list", "resources/templates/list", "prompts/list"].map((method) => [
+      method,
+      {},
+    ])
+    for (const [method, params] of [opening("2025-06-18"), opening("2099-01-01"), ...plain]) {
+      const headers = {
+        accept: "application/json, text/event-stream",
+        "content-type": "application/json",
+        "x-cairn-profile": profile,
+      }
+      const response = await sandbox.fetch("/mcp", {
+        method: "POST",
+        headers,
+        body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+      })
+      expect(await relay.request(method, params, 1)).toEqual(await response.json())
+    }
+  },
+)
 
 test("the relay answers a handshake without a daemon, and serves on after bad lines", async () => {
   await using empty = new Sandbox()
@@ -68,12 +95,24 @@ describe("the conformance suite", () => {
       hostname: "127.0.0.1",
       port: 0,
       async fetch(request, { port }) {
-        const headers = Object.fromEntries([...request.headers].map(([name, value]) => [name, /^(host|origin)$/.test(name) ? value.replace(`:${port}`, `:${sandbox.daemon.port}`) : value]))
-        return sandbox.fetch("/mcp", { method: request.method, headers, body: request.method === "POST" ? await request.text() : undefined })
+        const headers = Object.fromEntries(
+          [...request.headers].map(([name, value]) => [
+            name,
+            /^(host|origin)$/.test(name) ? value.replace(`:${port}`, `:${sandbox.daemon.port}`) : value,
+          ]),
+        )
+        return sandbox.fetch("/mcp", {
+          method: request.method,
+          headers,
+          body: request.method === "POST" ? await request.text() : undefined,
+        })
       },
     })
     const suite = join(ROOT, "node_modules/@modelcontextprotocol/conformance/dist/index.js")
-    const { stdout, status } = await sandbox.run([suite, "server", "--url", `http://127.0.0.1:${proxy.port}/mcp`, "--scenario", scenario], { binary: process.execPath })
+    const { stdout, status } = await sandbox.run(
+      [suite, "server", "--url", `http://127.0.0.1:${proxy.port}/mcp`, "--scenario", scenario],
+      { binary: process.execPath },
+    )
     expect([stdout, status]).toEqual([expect.stringMatching(/Passed: ([1-9])\/\1, 0 failed/), 0])
   })
 })

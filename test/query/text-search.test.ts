@@ -1,5 +1,5 @@
-import { expect, test } from "bun:test"
 import { Database } from "bun:sqlite"
+import { expect, test } from "bun:test"
 import fc from "fast-check"
 import { skippedFile } from "../../src/indexer/read-file"
 import { compilePattern } from "../../src/query/search/pattern"
@@ -11,18 +11,65 @@ import { Snapshot } from "../../src/store/snapshot"
 import { chunkText } from "../../src/store/text"
 import { GenerationWriter } from "../../src/store/writer"
 
-const PIECES = ["foo", "Foo", "bar", "BAR", "baz", "ab", "k", "K", "\u212a", "é", "É", "日本", "😀", "_", "1", " ", "\t", ".", "(", "-", "\r"]
+const PIECES = [
+  "foo",
+  "Foo",
+  "bar",
+  "BAR",
+  "baz",
+  "ab",
+  "k",
+  "K",
+  "\u212a",
+  "é",
+  "É",
+  "日本",
+  "😀",
+  "_",
+  "1",
+  " ",
+  "\t",
+  ".",
+  "(",
+  "-",
+  "\r",
+]
 const piece = fc.constantFrom(...PIECES)
 const line = fc.array(piece, { maxLength: 7 }).map((parts) => parts.join(""))
 const { regex } = fc.letrec((tie) => ({
   atom: fc.oneof(
     { depthSize: "small" },
     { weight: 6, arbitrary: piece.map((text) => text.replace(/[.(]/, "\\$&")) },
-    fc.constantFrom(".", "\\w", "\\W", "\\s", "\\d", "\\b", "^", "$", "[ab]", "[fF]", "[^o]", "[a-z]", "\\x62", "\\p{L}", "(o)\\1"),
-    fc.tuple(fc.constantFrom("(", "(?:", "(?=", "(?!", "(?<=", "(?<!", "(?i:"), tie("regex")).map(([open, inner]) => `${open}${inner})`),
+    fc.constantFrom(
+      ".",
+      "\\w",
+      "\\W",
+      "\\s",
+      "\\d",
+      "\\b",
+      "^",
+      "$",
+      "[ab]",
+      "[fF]",
+      "[^o]",
+      "[a-z]",
+      "\\x62",
+      "\\p{L}",
+      "(o)\\1",
+    ),
+    fc
+      .tuple(fc.constantFrom("(", "(?:", "(?=", "(?!", "(?<=", "(?<!", "(?i:"), tie("regex"))
+      .map(([open, inner]) => `${open}${inner})`),
   ),
-  term: fc.tuple(tie("atom"), fc.constantFrom("", "", "", "", "?", "*", "+", "{2}", "{0,2}")).map((parts) => parts.join("")),
-  regex: fc.array(fc.array(tie("term"), { minLength: 1, maxLength: 3 }).map((terms) => terms.join("")), { minLength: 1, maxLength: 2 }).map((options) => options.join("|")),
+  term: fc
+    .tuple(tie("atom"), fc.constantFrom("", "", "", "", "?", "*", "+", "{2}", "{0,2}"))
+    .map((parts) => parts.join("")),
+  regex: fc
+    .array(
+      fc.array(tie("term"), { minLength: 1, maxLength: 3 }).map((terms) => terms.join("")),
+      { minLength: 1, maxLength: 2 },
+    )
+    .map((options) => options.join("|")),
 }))
 
 /** An index with a compacted segment, a small one, recent documents, dead versions and a file of several chunks. */
@@ -36,7 +83,10 @@ function indexOf(texts) {
       const [path, text] = [`f${String(number % 50).padStart(2, "0")}`, texts[number]]
       if (live.has(path)) writer.endFile(live.get(path).id, [])
       const { chunks, lines } = chunkText(text)
-      live.set(path, { text, id: writer.addFile({ ...skippedFile(path, null), state: 0, size: text.length, lines }, chunks) })
+      live.set(path, {
+        text,
+        id: writer.addFile({ ...skippedFile(path, null), state: 0, size: text.length, lines }, chunks),
+      })
     }
     if (asSegment) writer.writeSegments()
     writer.finish()
@@ -51,21 +101,36 @@ function indexOf(texts) {
 }
 
 test("the trigram path finds exactly what a plain scan does", () => {
-  const texts = fc.sample(fc.array(line, { maxLength: 5 }).map((lines) => lines.join("\n")), { seed: 1, numRuns: 90 })
+  const texts = fc.sample(
+    fc.array(line, { maxLength: 5 }).map((lines) => lines.join("\n")),
+    { seed: 1, numRuns: 90 },
+  )
   texts[45] = `${`${"~".repeat(20_000)}\n`.repeat(6)}${texts.slice(0, 9).join("\n")}`
   const { live, snapshot } = indexOf(texts)
-  const query = fc.oneof(fc.record({ source: regex, regex: fc.constant(true) }), fc.record({ source: line.filter(Boolean), regex: fc.constant(false) }))
+  const query = fc.oneof(
+    fc.record({ source: regex, regex: fc.constant(true) }),
+    fc.record({ source: line.filter(Boolean), regex: fc.constant(false) }),
+  )
   let matched = 0
   const property = fc.property(query, fc.boolean(), fc.boolean(), ({ source, regex }, word, ignoreCase) => {
     const body = regex ? source : RegExp.escape(source)
-    let plain
+    let plain = null
     try {
-      plain = new RegExp(word ? `(?<!\\w)(?:${body})(?!\\w)` : body, `s${ignoreCase ? "i" : ""}${/😀|\\p/.test(source) ? "u" : ""}`)
+      plain = new RegExp(
+        word ? `(?<!\\w)(?:${body})(?!\\w)` : body,
+        `s${ignoreCase ? "i" : ""}${/😀|\\p/.test(source) ? "u" : ""}`,
+      )
     } catch {
       return expect(() => compilePattern(source, { regex, word, ignoreCase })).toThrow("invalid regex")
     }
     fc.pre(!plain.test("~~~") || !/[*+]/.test(source))
-    const expected = [...live].sort().flatMap(([path, { text }]) => (text ? text.replace(/\n$/, "").split("\n") : []).flatMap((row, at) => (plain.test(row) ? `${path}:${at + 1}` : [])))
+    const expected = [...live]
+      .sort()
+      .flatMap(([path, { text }]) =>
+        (text ? text.replace(/\n$/, "").split("\n") : []).flatMap((row, at) =>
+          plain.test(row) ? `${path}:${at + 1}` : [],
+        ),
+      )
     const pattern = compilePattern(source, { regex, word, ignoreCase })
     const { hits, total } = searchText(snapshot, { pattern, accept: () => true, definitions: [], needed: 1e6 })
     expect([total, hits.map(({ file, line }) => `${file}:${line}`)]).toEqual([expected.length, expected])
@@ -76,7 +141,9 @@ test("the trigram path finds exactly what a plain scan does", () => {
 })
 
 test("a plan needs every part of a sequence, and one of the alternatives", () => {
-  expect(planRegex("get(User|Group)s?", false, false)).toEqual({ any: ["getUsers", "getUser", "getGroups", "getGroup"] })
+  expect(planRegex("get(User|Group)s?", false, false)).toEqual({
+    any: ["getUsers", "getUser", "getGroups", "getGroup"],
+  })
   expect(JSON.stringify(planRegex("open.*close", false, false))).toMatch(/^\{"all".*"open".*"close"/)
 })
 

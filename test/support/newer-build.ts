@@ -8,7 +8,10 @@ export const NEWER_VERSION = "99.0.0"
 export async function newerBuild() {
   const path = join(ROOT, "dist/test/cairn-newer")
   if (!existsSync(path) || statSync(path).mtimeMs < statSync(BINARY).mtimeMs) {
-    await Bun.$`${process.execPath} build.ts --outfile ${path}`.cwd(ROOT).env({ ...process.env, CAIRN_BUILD_VERSION: NEWER_VERSION }).quiet()
+    await Bun.$`${process.execPath} build.ts --outfile ${path}`
+      .cwd(ROOT)
+      .env({ ...process.env, CAIRN_BUILD_VERSION: NEWER_VERSION })
+      .quiet()
   }
   return path
 }

@@ -7,13 +7,17 @@ import { until } from "./sandbox"
 export const notLinux = process.platform !== "linux"
 
 export function isAlive(pid) {
-  const state = Bun.spawnSync(["ps", "-o", "stat=", "-p", String(pid)]).stdout.toString().trim()
+  const state = Bun.spawnSync(["ps", "-o", "stat=", "-p", String(pid)])
+    .stdout.toString()
+    .trim()
   return state !== "" && !state.startsWith("Z")
 }
 
 export function childrenOf(pid) {
   const rows = Bun.spawnSync(["ps", "-A", "-o", "pid=,ppid="]).stdout.toString().trim().split("\n")
-  return rows.map((row) => row.trim().split(/\s+/).map(Number)).flatMap(([child, parent]) => (parent === pid ? child : []))
+  return rows
+    .map((row) => row.trim().split(/\s+/).map(Number))
+    .flatMap(([child, parent]) => (parent === pid ? child : []))
 }
 
 /** Only for processes that the test itself had started. */
@@ -39,9 +43,12 @@ export function processesOf(home) {
 
 /** What a process has open, beyond the standard streams that it was given. */
 export function openFiles(pid) {
-  const targetOf = (fd) => (lstatSync(`/proc/${pid}/fd/${fd}`, { throwIfNoEntry: false }) ? readlinkSync(`/proc/${pid}/fd/${fd}`) : [])
+  const targetOf = (fd) =>
+    lstatSync(`/proc/${pid}/fd/${fd}`, { throwIfNoEntry: false }) ? readlinkSync(`/proc/${pid}/fd/${fd}`) : []
   const given = [0, 1, 2].flatMap(targetOf)
-  return readdirSync(`/proc/${pid}/fd`).flatMap(targetOf).filter((target) => !given.includes(target))
+  return readdirSync(`/proc/${pid}/fd`)
+    .flatMap(targetOf)
+    .filter((target) => !given.includes(target))
 }
 
 /** Type, mode, size, mtime, inode and hash of every entry under a folder. */
@@ -58,7 +65,10 @@ export function treeState(folder) {
 /** User, mount and network namespaces of the test's own, with only loopback. Commands join them through `prefix`. */
 export async function privateNamespaces(setup = "true") {
   const script = `ip link set lo up && ${setup} && echo ready && exec cat`
-  const holder = Bun.spawn(["unshare", "--map-root-user", "--mount", "--net", "sh", "-c", script], { stdin: "pipe", stdout: "pipe" })
+  const holder = Bun.spawn(["unshare", "--map-root-user", "--mount", "--net", "sh", "-c", script], {
+    stdin: "pipe",
+    stdout: "pipe",
+  })
   if ((await holder.stdout.getReader().read()).done) throw new Error("could not make namespaces")
   return {
     prefix: ["nsenter", "--target", String(holder.pid), "--user", "--mount", "--net", "--preserve-credentials"],
@@ -68,6 +78,10 @@ export async function privateNamespaces(setup = "true") {
 
 /** The published index file of a data folder's project. */
 export function indexFile(home, name = "project") {
-  const folder = join(home, "projects", readdirSync(join(home, "projects")).find((entry) => entry.startsWith(`${name}-`)))
+  const folder = join(
+    home,
+    "projects",
+    readdirSync(join(home, "projects")).find((entry) => entry.startsWith(`${name}-`)),
+  )
   return join(folder, `index-v1-${JSON.parse(readFileSync(join(folder, "current-v1.json"), "utf8")).build}.db`)
 }

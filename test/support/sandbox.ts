@@ -142,7 +142,8 @@ export function lacks(...tools) {
 
 /** `count` small TypeScript modules, each calling the one before it. */
 export function chainOfModules(count, tag = "") {
-  const source = (at) => `import { step${at - 1} } from "./m${at - 1}"\nexport function step${at}() {\n  return step${at - 1}() // ${tag}\n}\n`
+  const source = (at) =>
+    `import { step${at - 1} } from "./m${at - 1}"\nexport function step${at}() {\n  return step${at - 1}() // ${tag}\n}\n`
   return Object.fromEntries(Array.from({ length: count }, (_, at) => [`src/m${at}.ts`, source(at)]))
 }
 

@@ -7,13 +7,22 @@ import { StdioClient } from "../support/stdio-client"
 const sandbox = Sandbox.shared()
 const project = sandbox.repository({
   "src/app.ts": 'import { Cart } from "./cart"\n\nexport function checkout(cart: Cart) {\n  return cart.total()\n}\n',
-  "src/cart.ts": "export class Cart {\n  /** Sums the lines. */\n  total(): number {\n    return 0 // subtotal\n  }\n}\nexport function parseHTTPHeader() {}\n",
+  "src/cart.ts":
+    "export class Cart {\n  /** Sums the lines. */\n  total(): number {\n    return 0 // subtotal\n  }\n}\nexport function parseHTTPHeader() {}\n",
   "src/order.py": "class Order:\n    def total(self):\n        return TOTAL\n",
   "app.test.ts": "total\n",
   "notes.txt": Array.from({ length: 3000 }, (_, at) => `note number ${at + 1}\n`).join(""),
 })
 const ask = (tool, args) => sandbox.api(tool, { project, ...args })
-const say = async (tool, args) => (await (await sandbox.fetch(`/api/tools/${tool}`, { method: "POST", body: JSON.stringify({ project, format: "text", ...args }) })).text()).trimEnd()
+const say = async (tool, args) =>
+  (
+    await (
+      await sandbox.fetch(`/api/tools/${tool}`, {
+        method: "POST",
+        body: JSON.stringify({ project, format: "text", ...args }),
+      })
+    ).text()
+  ).trimEnd()
 const body = async (tool, args) => (await say(tool, args)).split("\n").slice(0, -1)
 const places = (rows) => rows.map(({ file, line }) => `${file}:${line}`)
 beforeAll(() => sandbox.run(["index", project]))
@@ -41,18 +50,29 @@ describe("search_code", () => {
     [{ pattern: "total", path: "src" }, 4],
     [{ pattern: "total", path: "*.py" }, 1],
     [{ pattern: "absent" }, 0],
-  ])("%j matches %d lines", async (args, total) => expect(await ask("search_code", args)).toMatchObject({ total, totalExact: true }))
+  ])("%j matches %d lines", async (args, total) =>
+    expect(await ask("search_code", args)).toMatchObject({ total, totalExact: true }),
+  )
 
   test("gives context once, however hits overlap", async () => {
     const rows = await body("search_code", { pattern: "number [23]$", regex: true, context: 1 })
-    expect(rows.slice(2)).toEqual(["  notes.txt:1- note number 1", "  notes.txt:2: note number 2", "  notes.txt:3: note number 3", "  notes.txt:4- note number 4"])
+    expect(rows.slice(2)).toEqual([
+      "  notes.txt:1- note number 1",
+      "  notes.txt:2: note number 2",
+      "  notes.txt:3: note number 3",
+      "  notes.txt:4- note number 4",
+    ])
   })
 
   test("stays within its budget, and says how to get the rest", async () => {
     const text = await say("search_code", { pattern: "note", limit: 3000 })
     const offset = Number(text.match(/offset=(\d+)/)[1])
     expect([text.length <= 10_000, text.includes(`notes.txt:${offset}:`)]).toEqual([true, true])
-    expect(await ask("search_code", { pattern: "note", offset, limit: 1 })).toMatchObject({ truncated: true, nextOffset: offset + 1, matches: [{ line: offset + 1 }] })
+    expect(await ask("search_code", { pattern: "note", offset, limit: 1 })).toMatchObject({
+      truncated: true,
+      nextOffset: offset + 1,
+      matches: [{ line: offset + 1 }],
+    })
     expect((await say("search_code", { pattern: "note", limit: 3000, budget: 50_000 })).length).toBeGreaterThan(40_000)
   })
 })
@@ -66,28 +86,57 @@ test.each([
   [{ name_pattern: "^[CO]", kind: "class" }, ["Cart", "Order"]],
   [{ query: "nothingLikeIt" }, []],
 ])("search_graph %j", async (args, found) => {
-  expect((await ask("search_graph", args)).symbols.map(({ qualifiedName, match }) => [qualifiedName, match].join(" ").trim())).toEqual(found)
+  expect(
+    (await ask("search_graph", args)).symbols.map(({ qualifiedName, match }) =>
+      [qualifiedName, match].join(" ").trim(),
+    ),
+  ).toEqual(found)
 })
 
 describe("get_code_snippet", () => {
   test("takes every way of naming a symbol, and answers an ambiguous name for each definition", async () => {
     const [{ id, doc, signature }] = (await ask("search_graph", { query: "Cart.total" })).symbols
     expect([doc, signature]).toEqual(["Sums the lines.", "total(): number"])
-    for (const target of [id, "Cart.total", "Cart::total", "src/cart.ts:total", "cart.ts:Cart.total", "src/cart.ts:4"]) {
-      expect((await ask("get_code_snippet", { targets: [target] })).snippets, target).toMatchObject([{ file: "src/cart.ts", line: 3, endLine: 5 }])
+    for (const target of [
+      id,
+      "Cart.total",
+      "Cart::total",
+      "src/cart.ts:total",
+      "cart.ts:Cart.total",
+      "src/cart.ts:4",
+    ]) {
+      expect((await ask("get_code_snippet", { targets: [target] })).snippets, target).toMatchObject([
+        { file: "src/cart.ts", line: 3, endLine: 5 },
+      ])
     }
-    expect(places((await ask("get_code_snippet", { targets: ["total"] })).snippets)).toEqual(["src/cart.ts:3", "src/order.py:2"])
+    expect(places((await ask("get_code_snippet", { targets: ["total"] })).snippets)).toEqual([
+      "src/cart.ts:3",
+      "src/order.py:2",
+    ])
   })
 
   test("gives ranges and files, and names the rest of a long one", async () => {
-    expect(await body("get_code_snippet", { targets: ["notes.txt:2-3", "Crat"] })).toEqual([expect.stringContaining("symbol Crat not found"), "notes.txt:2-3", "2\tnote number 2", "3\tnote number 3"])
+    expect(await body("get_code_snippet", { targets: ["notes.txt:2-3", "Crat"] })).toEqual([
+      expect.stringContaining("symbol Crat not found"),
+      "notes.txt:2-3",
+      "2\tnote number 2",
+      "3\tnote number 3",
+    ])
     expect(await say("get_code_snippet", { targets: ["notes.txt"] })).toMatch(/the rest: notes\.txt:\d+-3000/)
   })
 })
 
 test("get_outline gives a file's symbols, a folder's files, and the latest changes", async () => {
-  expect(await body("get_outline", { path: "src/order.py" })).toEqual(["2 symbols in src/order.py", "src/order.py:1-3 class Order", "src/order.py:2-3   def total(self)"])
-  expect((await ask("get_outline", { path: "src" })).files.map(({ file }) => file)).toEqual(["src/app.ts", "src/cart.ts", "src/order.py"])
+  expect(await body("get_outline", { path: "src/order.py" })).toEqual([
+    "2 symbols in src/order.py",
+    "src/order.py:1-3 class Order",
+    "src/order.py:2-3   def total(self)",
+  ])
+  expect((await ask("get_outline", { path: "src" })).files.map(({ file }) => file)).toEqual([
+    "src/app.ts",
+    "src/cart.ts",
+    "src/order.py",
+  ])
   writeFiles(project, { "src/zebra.txt": "new\n" })
   expect(await (await sandbox.fetch("/hot?project=project&limit=1")).text()).toContain("src/zebra.txt")
 })
@@ -110,7 +159,15 @@ test.each([
 })
 
 test("forgives what hosts do to arguments, and names the unknown ones", async () => {
-  const sloppy = { targets: '["Cart.total"]', limit: "5", budget: 0, snapshot: "", offset: null, wait_for_previous: true, colour: "red" }
+  const sloppy = {
+    targets: '["Cart.total"]',
+    limit: "5",
+    budget: 0,
+    snapshot: "",
+    offset: null,
+    wait_for_previous: true,
+    colour: "red",
+  }
   expect(await ask("get_code_snippet", sloppy)).toMatchObject({ total: 1, ignoredArguments: ["colour"] })
   expect(await say("get_code_snippet", sloppy)).toContain("Ignored unknown arguments: colour")
 })
@@ -129,10 +186,18 @@ test("a client's project is the repository around its folder, and the home folde
 
 test("projects of one name are told apart, answer without their trees, and can be deleted", async () => {
   const twin = sandbox.project(GREETING, "elsewhere/project")
-  expect(await sandbox.api("index_repository", { repo_path: twin })).toMatchObject({ project: "project-2", counts: { files: 2, symbols: 2 } })
-  expect(await say("search_code", { project: "*", pattern: "export function" })).toMatch(/^4 matching lines[\s\S]*\[project-2\] src\/greet.ts:2/)
+  expect(await sandbox.api("index_repository", { repo_path: twin })).toMatchObject({
+    project: "project-2",
+    counts: { files: 2, symbols: 2 },
+  })
+  expect(await say("search_code", { project: "*", pattern: "export function" })).toMatch(
+    /^4 matching lines[\s\S]*\[project-2\] src\/greet.ts:2/,
+  )
   rmSync(twin, { recursive: true })
-  expect(await sandbox.api("search_graph", { project: "project-2", query: "greet" })).toMatchObject({ total: 1, stale: expect.any(Array) })
+  expect(await sandbox.api("search_graph", { project: "project-2", query: "greet" })).toMatchObject({
+    total: 1,
+    stale: expect.any(Array),
+  })
   expect((await sandbox.api("delete_project", { project: twin })).deleted).toBeTrue()
   expect([(await sandbox.api("list_projects", {})).total, existsSync(project)]).toEqual([1, true])
 })

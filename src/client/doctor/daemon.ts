@@ -10,7 +10,11 @@ import { type Finding, note, ok, problem } from "./finding"
 
 export function checkSandbox(home: Home): Finding[] {
   const obstacle = obstacleToStarting(home)
-  return [obstacle ? note("sandbox", obstacle, "index from outside the sandbox; reads work here") : ok("sandbox", "a daemon can be started from here")]
+  return [
+    obstacle
+      ? note("sandbox", obstacle, "index from outside the sandbox; reads work here")
+      : ok("sandbox", "a daemon can be started from here"),
+  ]
 }
 
 export function checkBinary(): Finding[] {
@@ -24,10 +28,20 @@ export function checkBinary(): Finding[] {
 
 export async function checkDaemon(home: Home): Promise<Finding[]> {
   const { state, detail, pid, version } = await daemonStatus(home)
-  const endIt = pid ? `check with \`ps -p ${pid}\` that pid ${pid} is the daemon, then end it with \`kill ${pid}\`` : `end the holder, which \`lsof ${home.lock}\` names; a \`cairn stdio --standalone\` holds it rightly`
+  const endIt = pid
+    ? `check with \`ps -p ${pid}\` that pid ${pid} is the daemon, then end it with \`kill ${pid}\``
+    : `end the holder, which \`lsof ${home.lock}\` names; a \`cairn stdio --standalone\` holds it rightly`
   switch (state) {
     case "running":
-      return [isNewer(VERSION, version!) ? note("daemon", detail, "it is older than this binary; the next question, or `cairn daemon restart`, replaces it") : ok("daemon", detail)]
+      return [
+        isNewer(VERSION, version!)
+          ? note(
+              "daemon",
+              detail,
+              "it is older than this binary; the next question, or `cairn daemon restart`, replaces it",
+            )
+          : ok("daemon", detail),
+      ]
     case "not_running":
       return [ok("daemon", detail), ...(await checkPort())]
     case "not_answering":
@@ -46,5 +60,9 @@ async function checkPort(): Promise<Finding[]> {
   const port = asked ?? DEFAULT_PORT
   if (port === 0 || (await probePort(port, 500)).found === "nothing") return []
   const occupant = await describeOccupant(port)
-  return [asked ? problem("port", occupant, "set CAIRN_PORT to another port") : note("port", occupant, "clients will use a free port; `serve` needs CAIRN_PORT set")]
+  return [
+    asked
+      ? problem("port", occupant, "set CAIRN_PORT to another port")
+      : note("port", occupant, "clients will use a free port; `serve` needs CAIRN_PORT set"),
+  ]
 }

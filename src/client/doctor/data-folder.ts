@@ -19,19 +19,34 @@ export function checkToken(home: Home): Finding[] {
     readRecord(home.principals, 1)
     return findings
   } catch {
-    return [...findings, problem("token", `${home.principals} cannot be read`, "remove it, and create its limited tokens again")]
+    return [
+      ...findings,
+      problem("token", `${home.principals} cannot be read`, "remove it, and create its limited tokens again"),
+    ]
   }
 }
 
 export function checkSettings(home: Home): Finding[] {
   const finding = attempt("settings", () => loadSettings(home), "valid")
   if (finding.verdict !== "ok") return [finding]
-  const unknown = Object.keys(readStoredSettings(home)).filter((name) => name !== "version" && !SETTING_NAMES.some((known) => known === name))
-  return [unknown.length > 0 ? note("settings", `${home.settings} has unknown settings: ${unknown.join(", ")}`, "`cairn config` lists the known ones") : finding]
+  const unknown = Object.keys(readStoredSettings(home)).filter(
+    (name) => name !== "version" && !SETTING_NAMES.some((known) => known === name),
+  )
+  return [
+    unknown.length > 0
+      ? note(
+          "settings",
+          `${home.settings} has unknown settings: ${unknown.join(", ")}`,
+          "`cairn config` lists the known ones",
+        )
+      : finding,
+  ]
 }
 
 export function checkLog(home: Home): Finding[] {
-  const open = [home.log, `${home.log}.1`].filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077)
+  const open = [home.log, `${home.log}.1`].filter(
+    (path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077,
+  )
   return open.map((path) => problem("log", `others can read ${path}`, `run \`chmod 600 ${path}\``))
 }
 
@@ -39,7 +54,11 @@ export function checkDisk(home: Home): Finding[] {
   if (!existsSync(home.dir)) return []
   const { bavail, bsize } = statfsSync(home.dir)
   const free = `${Math.floor((bavail * bsize) / 1e6)} MB free`
-  return [bavail * bsize < LOW_DISK_BYTES ? problem("disk", `only ${free}`, "free some space; a rebuild needs room for a second index") : ok("disk", free)]
+  return [
+    bavail * bsize < LOW_DISK_BYTES
+      ? problem("disk", `only ${free}`, "free some space; a rebuild needs room for a second index")
+      : ok("disk", free),
+  ]
 }
 
 /** Our errors read "cause; fix". */

@@ -8,5 +8,15 @@ export interface Finding {
 }
 
 export const ok = (subject: string, detail: string): Finding => ({ subject, verdict: "ok", detail })
-export const note = (subject: string, detail: string, fix: string): Finding => ({ subject, verdict: "note", detail, fix })
-export const problem = (subject: string, detail: string, fix: string): Finding => ({ subject, verdict: "problem", detail, fix })
+export const note = (subject: string, detail: string, fix: string): Finding => ({
+  subject,
+  verdict: "note",
+  detail,
+  fix,
+})
+export const problem = (subject: string, detail: string, fix: string): Finding => ({
+  subject,
+  verdict: "problem",
+  detail,
+  fix,
+})

@@ -25,7 +25,9 @@ export async function diagnose(home: Home): Promise<Finding[]> {
     try {
       findings.push(...(await check(home)))
     } catch (error) {
-      findings.push(problem(subject, `could not be checked: ${messageOf(error)}`, `make sure that you can read ${home.dir}`))
+      findings.push(
+        problem(subject, `could not be checked: ${messageOf(error)}`, `make sure that you can read ${home.dir}`),
+      )
     }
   }
   return findings

@@ -4,7 +4,14 @@ import { CairnError } from "../../platform/errors"
 import { isLocked } from "../../platform/flock"
 import type { Home } from "../../platform/home"
 import { findDamage } from "../../store/database"
-import { indexPath, knownProjects, type Project, projectFolders, readPointer, workerLockPath } from "../../store/registry"
+import {
+  indexPath,
+  knownProjects,
+  type Project,
+  projectFolders,
+  readPointer,
+  workerLockPath,
+} from "../../store/registry"
 import type { ProjectSummary } from "../../tools/list-projects"
 import { findDaemon } from "../find-daemon"
 import { checkedRequest } from "../owner-request"
@@ -15,17 +22,36 @@ export async function checkProjects(home: Home): Promise<Finding[]> {
   const live = await liveSummaries(home)
   const strays = projectFolders(home).filter((folder) => !known.some((project) => project.folder === folder))
   return [
-    ...known.map((project) => checkProject(project, live?.find(({ root }) => root === project.root), isLocked(home.dir, home.lock))),
-    ...strays.map((folder) => problem("project", `${folder} has no readable project.json`, "run `cairn index --full` in that project, or remove the folder")),
+    ...known.map((project) =>
+      checkProject(
+        project,
+        live?.find(({ root }) => root === project.root),
+        isLocked(home.dir, home.lock),
+      ),
+    ),
+    ...strays.map((folder) =>
+      problem(
+        "project",
+        `${folder} has no readable project.json`,
+        "run `cairn index --full` in that project, or remove the folder",
+      ),
+    ),
   ]
 }
 
 export async function checkLeftovers(home: Home): Promise<Finding[]> {
   const live = await liveSummaries(home)
   // Without a daemon to ask, a worker that holds its lock may be building.
-  const busy = live?.filter(({ watch }) => watch?.building) ?? knownProjects(home).filter((project) => isLocked(project.folder, workerLockPath(project)))
-  const leftovers = findLeftovers(home, busy.map(({ root }) => root))
-  return leftovers.map((path) => problem("leftovers", `${path.endsWith(".db") ? "abandoned build" : "unfinished write"} ${path}`, "run `cairn gc`"))
+  const busy =
+    live?.filter(({ watch }) => watch?.building) ??
+    knownProjects(home).filter((project) => isLocked(project.folder, workerLockPath(project)))
+  const leftovers = findLeftovers(
+    home,
+    busy.map(({ root }) => root),
+  )
+  return leftovers.map((path) =>
+    problem("leftovers", `${path.endsWith(".db") ? "abandoned build" : "unfinished write"} ${path}`, "run `cairn gc`"),
+  )
 }
 
 function checkProject(project: Project, live: ProjectSummary | undefined, hasOwner: boolean): Finding {
@@ -34,11 +60,21 @@ function checkProject(project: Project, live: ProjectSummary | undefined, hasOwn
   const damage = damageOf(project)
   if (damage) return problem(subject, `its index is damaged (${damage})`, `run \`cairn index --full ${root}\``)
   if (!hasOwner && isLocked(project.folder, workerLockPath(project))) {
-    return problem(subject, "a worker holds its lock, though no daemon runs", `end the holder, which \`lsof ${workerLockPath(project)}\` names`)
+    return problem(
+      subject,
+      "a worker holds its lock, though no daemon runs",
+      `end the holder, which \`lsof ${workerLockPath(project)}\` names`,
+    )
   }
-  if (!existsSync(project.root)) return note(subject, `${project.root} is gone; its index still answers`, `run \`cairn delete ${root}\` if you are done with it`)
+  if (!existsSync(project.root))
+    return note(
+      subject,
+      `${project.root} is gone; its index still answers`,
+      `run \`cairn delete ${root}\` if you are done with it`,
+    )
   if (live?.watch?.failure) return problem(subject, live.watch.failure, `run \`cairn index ${root}\``)
-  if (live?.watch?.mode === "sweep") return note(subject, `it is swept, since ${live.watch.reason}`, "answers stay right, but large trees are slower")
+  if (live?.watch?.mode === "sweep")
+    return note(subject, `it is swept, since ${live.watch.reason}`, "answers stay right, but large trees are slower")
   return ok(subject, readPointer(project) ? "its index is sound" : "not indexed yet")
 }
 
