@@ -158,7 +158,11 @@ const config = command({
     }),
     set: command({
       meta: { description: "Change a setting; a running daemon takes it up" },
-      args: { ...SETTING, value: { type: "positional", required: true, description: "A word, a number or JSON" }, ...JSON_FLAG },
+      args: {
+        ...SETTING,
+        value: { type: "positional", required: true, description: "A word, a number or JSON" },
+        ...JSON_FLAG,
+      },
       run: ({ args }) => changeSetting(args.json, args.name, args.value),
     }),
     unset: command({
