@@ -44,8 +44,15 @@ export function findCandidates(
 type Rough = Pick<SymbolRow, "id" | "kind" | "flags" | "role" | "startLine" | "endLine" | "container">
 
 /** How likely a symbol is to be an answer, whatever the question. */
-export function priorOf({ kind, flags, role, container }: Rough): number {
-  const ofKind = WEIGHTS.kind[isCallableKind(kind) ? "callable" : isTypeKind(kind) ? "type" : "other"]
+export function priorOf({ kind, flags, role, container, startLine, endLine }: Rough): number {
+  const ofKind =
+    WEIGHTS.kind[
+      isCallableKind(kind) || (kind === "property" && endLine > startLine)
+        ? "callable"
+        : isTypeKind(kind)
+          ? "type"
+          : "other"
+    ]
   const isInlineTest = /^tests?(\.|$)/.test(container)
   return (
     ofKind *

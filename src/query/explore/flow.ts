@@ -1,8 +1,7 @@
-import { isCallableKind } from "../../languages/facts"
 import { Confidence, EdgeKind } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../symbols"
-import { usesOf } from "./neighbours"
+import { hasBehaviour, usesOf } from "./neighbours"
 
 export interface Step {
   from: SymbolRow
@@ -16,7 +15,7 @@ export interface Step {
 export function stepsAmong(snapshot: Snapshot, symbols: SymbolRow[]): Step[] {
   const byKey = new Map(symbols.map((symbol) => [symbol.key, symbol]))
   const steps = new Map<string, Step>()
-  for (const symbol of symbols.filter(({ kind }) => isCallableKind(kind) || kind === "property")) {
+  for (const symbol of symbols.filter(hasBehaviour)) {
     for (const { key, line, kind, confidence } of usesOf(snapshot, symbol)) {
       const other = byKey.get(key)
       if (!other || other === symbol || steps.has(`${symbol.id} ${key}`)) continue

@@ -1,7 +1,8 @@
-import { Confidence, EdgeKind } from "../../store/model"
+import { isCallableKind } from "../../languages/facts"
+import { Confidence, EdgeKind, SymbolFlag } from "../../store/model"
 import { live } from "../../store/schema"
 import type { Snapshot } from "../../store/snapshot"
-import type { SymbolRow } from "../symbols"
+import { type SymbolRow, symbolsByIds, symbolsWhere } from "../symbols"
 
 /** A symbol with more users than this is a utility, and its users have nothing else in common. */
 const MAX_USERS = 40
@@ -33,4 +34,24 @@ export function usersOf(snapshot: Snapshot, key: number): number[] {
     { key },
   )
   return rows.length > MAX_USERS ? [] : rows.flat()
+}
+
+/** The functions that a function runs, utilities aside. One without a body runs those that implement it. */
+export function calleesOf(snapshot: Snapshot, symbol: SymbolRow): SymbolRow[] {
+  if (!hasBehaviour(symbol)) return []
+  if (symbol.flags & SymbolFlag.abstract) {
+    const overrides = `SELECT e.source FROM edges e WHERE e.target = $key AND e.kind = ${EdgeKind.overrides} AND ${live("e")}`
+    return symbolsByIds(
+      snapshot,
+      snapshot.values<[number]>(`${overrides} LIMIT ${MAX_USERS}`, { key: symbol.key }).flat(),
+    )
+  }
+  const keys = JSON.stringify(usesOf(snapshot, symbol).map(({ key }) => key))
+  return symbolsWhere(snapshot, "s.key IN (SELECT value FROM json_each($keys))", { keys }).filter(
+    (callee) => callee.id !== symbol.id && hasBehaviour(callee) && usersOf(snapshot, callee.key).length > 0,
+  )
+}
+
+export function hasBehaviour({ kind }: Pick<SymbolRow, "kind">): boolean {
+  return isCallableKind(kind) || kind === "property"
 }

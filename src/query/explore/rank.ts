@@ -2,12 +2,12 @@ import { isCallableKind } from "../../languages/facts"
 import { EdgeKind } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { Hit } from "../search/text-search"
-import { byPlace, enclosingSymbol, type SymbolRow, symbolsByIds, symbolsInFile, symbolsWhere } from "../symbols"
+import { byPlace, enclosingSymbol, type SymbolRow, symbolsByIds, symbolsInFile } from "../symbols"
 import { addTo } from "../tally"
 import { findSymbols } from "../targets"
 import { findCandidates, priorOf } from "./candidates"
 import { Matcher } from "./matcher"
-import { usersOf, usesOf } from "./neighbours"
+import { calleesOf, usersOf, usesOf } from "./neighbours"
 import { parseQuestion } from "./question"
 import { linesQuoting } from "./quotes"
 import { type Line, ownLines } from "./symbol-text"
@@ -48,7 +48,7 @@ export function rankSymbols(
   for (const entry of pool.add(quoted.flatMap((hit) => sourcesOf(snapshot, hit)))) entry.why.exact += WEIGHTS.quoted
   creditFiles(pool.ranked())
   spread(snapshot, pool)
-  return { ranked: pool.ranked(), matcher: pool.matcher, quoted }
+  return { ranked: thinNamesakes(pool.ranked()), matcher: pool.matcher, quoted }
 }
 
 /** The symbols under consideration, each read and scored once. */
@@ -115,25 +115,36 @@ function creditFiles(ranked: Ranked[]): void {
 function spread(snapshot: Snapshot, pool: Pool): void {
   const gains = new Map<number, number>()
   const symbols = new Map<number, SymbolRow>()
-  for (const { symbol, score } of pool.ranked().slice(0, STAGES.seeds)) {
-    const pass = (neighbours: SymbolRow[], weight: number): void => {
-      for (const neighbour of neighbours.filter(({ id }) => id !== symbol.id)) {
-        symbols.set(neighbour.id, neighbour)
-        addTo(gains, neighbour.id, (weight * Math.min(score, 1) ** 2) / Math.sqrt(neighbours.length))
-      }
-    }
-    if (isCallableKind(symbol.kind)) pass(calleesOf(snapshot, symbol), WEIGHTS.callee)
-    pass(symbolsByIds(snapshot, usersOf(snapshot, symbol.key)), WEIGHTS.caller)
+  const pass = (neighbours: SymbolRow[], amount: number): [SymbolRow, number][] =>
+    neighbours.map((neighbour) => {
+      const gain = amount / Math.sqrt(neighbours.length)
+      symbols.set(neighbour.id, neighbour)
+      addTo(gains, neighbour.id, gain)
+      return [neighbour, gain]
+    })
+  const called = pool
+    .ranked()
+    .slice(0, STAGES.seeds)
+    .flatMap(({ symbol, score }) => {
+      const strength = Math.min(score, 1) ** 2
+      const users = usersOf(snapshot, symbol.key).filter((id) => id !== symbol.id)
+      pass(symbolsByIds(snapshot, users), WEIGHTS.caller * strength)
+      return pass(calleesOf(snapshot, symbol), WEIGHTS.callee * strength)
+    })
+  for (const [callee, gain] of called.sort((one, other) => other[1] - one[1]).slice(0, STAGES.seeds)) {
+    pass(calleesOf(snapshot, callee), WEIGHTS.secondHop * gain)
   }
   const best = [...gains].sort((one, other) => other[1] - one[1]).slice(0, STAGES.neighbours)
   for (const { symbol, why } of pool.add(best.map(([id]) => symbols.get(id)!))) {
-    why.graph = Math.min(gains.get(symbol.id)!, WEIGHTS.graphAtMost)
+    why.graph = WEIGHTS.graphAtMost * Math.tanh(gains.get(symbol.id)! / WEIGHTS.graphAtMost)
   }
 }
 
-function calleesOf(snapshot: Snapshot, symbol: SymbolRow): SymbolRow[] {
-  const keys = JSON.stringify(usesOf(snapshot, symbol).map(({ key }) => key))
-  return symbolsWhere(snapshot, "s.key IN (SELECT value FROM json_each($keys))", { keys }).filter(
-    ({ kind, key }) => (isCallableKind(kind) || kind === "property") && usersOf(snapshot, key).length > 0,
-  )
+function thinNamesakes(ranked: Ranked[]): Ranked[] {
+  const seen = new Map<string, number>()
+  for (const entry of ranked.filter(({ why }) => why.exact === 0)) {
+    entry.score *= WEIGHTS.namesake ** (seen.get(entry.symbol.name) ?? 0)
+    addTo(seen, entry.symbol.name, 1)
+  }
+  return ranked.sort((one, other) => other.score - one.score)
 }
