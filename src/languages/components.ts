@@ -3,7 +3,7 @@ import type { Language, ParsedLanguage } from "./language"
 import { typescript } from "./typescript"
 
 const COMMENT_OR_SCRIPT =
-  /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"']){0,500}(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/gi
+  /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|`[^`]*`|[^>"'`]){0,500}(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/gi
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?\n)---/
 const HOLDS_DATA = /\btype=["']?(?!module|(?:text|application)\/(?:java|type)script)\w/
 

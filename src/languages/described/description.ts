@@ -22,7 +22,7 @@ export interface Description extends Recognition {
   /** Anonymous functions and blocks, with which their locals end. */
   scopes?: string[]
   /** Nodes that hold nothing of interest, such as type signatures that look like calls. */
-  opaque?: string[]
+  opaque?(node: SyntaxNode): boolean
   /** Where a package clause has its name. Files of one package see each other's declarations. */
   packages?: Record<string, Selector>
   /** The package of a file that has no such clause. */

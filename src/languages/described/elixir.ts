@@ -6,6 +6,7 @@ import { select, selectAll, textOf, textsOf } from "./select"
 /** With a guard, the head is the left side of `when`. */
 const HEAD = "arguments/binary_operator/left arguments/0"
 const SPECIAL_FORMS = /^(def\w*|if|unless|case|cond|with|for|try|receive|quote|unquote)$/
+const TYPE_ATTRIBUTES = /^(spec|typep?|opaque|(macro)?callback)$/
 const keyword = (pattern: RegExp) => (node: SyntaxNode) => pattern.test(textOf(node, "target"))
 const callable: Omit<Shape, "kind"> = {
   name: "arguments/binary_operator/call/identifier arguments/call/identifier arguments/identifier",
@@ -47,6 +48,7 @@ export const elixir: Description = {
     ],
   },
   calls: { call },
+ opaque: (node) => node.type === "unary_operator" && TYPE_ATTRIBUTES.test(textOf(node, "operand/target")),
   imports: { call: importsOf },
   qualified: /^([A-Z]\w*(?:\.[A-Z]\w*)*)\.(\w+[!?]?)$/,
   self: ["__MODULE__"],

@@ -40,7 +40,7 @@ export const erlang: Description = {
     macro_call_expr: (node) =>
       node.child("macro_call_args") ? { at: node, path: `?${textOf(node, "name")}` } : undefined,
   },
-  opaque: ["spec", "callback", "field_type"],
+  opaque: ({ type }) => type === "spec" || type === "callback" || type === "field_type",
   imports: {
     pp_include: included,
     pp_include_lib: included,

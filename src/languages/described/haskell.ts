@@ -1,5 +1,6 @@
 import grammar from "tree-sitter-wasm/haskell/tree-sitter-haskell.wasm" with { type: "file" }
 import type { SyntaxNode } from "../syntax"
+
 import { firstBranches } from "./conditionals"
 import type { Description, Import } from "./description"
 import { select, textOf, textsOf } from "./select"
@@ -59,7 +60,7 @@ export const haskell: Description = {
   },
   names: ["variable"],
   scopes: ["lambda", "alternative", "let_in", "do", "function", "list_comprehension"],
-  opaque: ["data_constructors", "context"],
+  opaque: ({ type }) => type === "data_constructors" || type === "context",
   imports: { import: importsOf },
   qualified: /^([A-Z][\w']*(?:\.[A-Z][\w']*)*)\.([a-z_][\w']*)$/,
   files: (specifier) => [`${specifier.replaceAll(".", "/")}.hs`],

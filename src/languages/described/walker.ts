@@ -52,7 +52,7 @@ export class Walker {
   private visitAll(nodes: SyntaxNode[]): void {
     for (let at = 0; at < nodes.length; at++) {
       const node = nodes[at]!
-      if (this.heads.has(node) || this.language.opaque?.includes(node.type)) continue
+      if (this.heads.has(node) || this.language.opaque?.(node)) continue
       const match = this.match(nodes, at)
       if (match) {
         this.declaration(match)
@@ -182,7 +182,7 @@ export class Walker {
   private continuedClause({ node, shape, name }: Match): Declared | undefined {
     const last = this.lastClause
     if (!this.language.clauses || last?.name !== name.text || last.parent !== this.facts.scope) return undefined
-    if (last.kind !== shape.kind || last.params?.length !== shape.arity?.(node)[1]) return undefined
+    if ( last.params?.length !== shape.arity?.(node)[1]) return undefined
     if (!shape.abstract) last.flags &= ~Flag.abstract
     return Object.assign(last, { end: node.end, endLine: node.endLine })
   }
