@@ -15,6 +15,8 @@ export interface Arrow {
   title: string
   style: string
   width?: number
+  /** It has no part in the layout, and shows only while one of its ends is pointed at. */
+  minor?: boolean
 }
 
 interface Point {
@@ -26,18 +28,17 @@ interface Props {
   name: string
   boxes: Box[]
   arrows: Arrow[]
-  direction: "LR" | "TB"
 }
 
 const BOX_HEIGHT = 40
-const MAX_LABEL = 34
+const MAX_LABEL = 40
 /** Labels are in a monospace font, so their width is known without measuring. */
 const LETTER_WIDTH = 7.3
 
 /** Boxes and arrows, laid out in layers. Pointing at a box dims all that does not touch it. */
-export function Diagram({ name, boxes, arrows, direction }: Props) {
+export function Diagram({ name, boxes, arrows }: Props) {
   const [pointed, point] = useState<string>()
-  const graph = useMemo(() => laidOut(boxes, arrows, direction), [boxes, arrows, direction])
+  const graph = useMemo(() => laidOut(boxes, arrows), [boxes, arrows])
   const { width, height } = graph.graph()
   const touching = arrows.filter(({ from, to }) => from === pointed || to === pointed)
   const lit = new Set([pointed, ...touching.flatMap(({ from, to }) => [from, to])])
@@ -57,17 +58,19 @@ export function Diagram({ name, boxes, arrows, direction }: Props) {
         >
           <path d="M0 0 8 4 0 8z" />
         </marker>
-        {arrows.map((arrow) => (
-          <path
-            key={`${arrow.from} ${arrow.to}`}
-            class={`arrow ${arrow.style} ${dim(touching.includes(arrow))}`}
-            d={curveThrough(graph.edge(arrow.from, arrow.to).points)}
-            stroke-width={arrow.width ?? 1.3}
-            marker-end="url(#head)"
-          >
-            <title>{arrow.title}</title>
-          </path>
-        ))}
+        {arrows
+          .filter((arrow) => !arrow.minor || touching.includes(arrow))
+          .map((arrow) => (
+            <path
+              key={`${arrow.from} ${arrow.to}`}
+              class={`arrow ${arrow.style} ${dim(touching.includes(arrow))}`}
+              d={pathOf(graph, arrow)}
+              stroke-width={arrow.width ?? 1.3}
+              marker-end="url(#head)"
+            >
+              <title>{arrow.title}</title>
+            </path>
+          ))}
         {boxes.map((box) => {
           const { x, y, width: boxWidth } = graph.node(box.id)
           const [enter, leave] = [() => point(box.id), () => point(undefined)]
@@ -89,15 +92,14 @@ export function Diagram({ name, boxes, arrows, direction }: Props) {
   )
 }
 
-function laidOut(boxes: Box[], arrows: Arrow[], rankdir: Props["direction"]): Graph {
+function laidOut(boxes: Box[], arrows: Arrow[]): Graph {
   const graph = new Graph()
-  const spacing = rankdir === "LR" ? { nodesep: 8, ranksep: 90 } : { nodesep: 14, ranksep: 38 }
-  graph.setGraph({ rankdir, ...spacing, edgesep: 8, marginx: 12, marginy: 12 })
+  graph.setGraph({ rankdir: "LR", nodesep: 8, ranksep: 64, edgesep: 6, marginx: 12, marginy: 12 })
   for (const { id, label, detail } of boxes) {
     const letters = Math.max(shortened(label).length, shortened(detail).length * 0.85)
     graph.setNode(id, { width: letters * LETTER_WIDTH + 20, height: BOX_HEIGHT })
   }
-  for (const { from, to } of arrows) graph.setEdge(from, to, {})
+  for (const { from, to, minor } of arrows.toReversed()) if (!minor) graph.setEdge(from, to, {})
   layout(graph)
   return graph
 }
@@ -106,14 +108,28 @@ function shortened(label: string): string {
   return label.length > MAX_LABEL ? `…${label.slice(1 - MAX_LABEL)}` : label
 }
 
-function curveThrough(points: Point[]): string {
-  const bends = points.slice(1, -1).map(({ x, y }, at) => {
-    const next = points[at + 2]!
-    return at + 3 === points.length
-      ? `Q${x} ${y} ${next.x} ${next.y}`
-      : `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`
+/** From side to side of its boxes, through the bends that keep it clear of the others. */
+function pathOf(graph: Graph, { from, to, minor }: Arrow): string {
+  const [start, end] = [graph.node(from), graph.node(to)]
+  const heading = Math.sign(end.x - start.x)
+  const first = { x: start.x + ((heading || 1) * start.width) / 2, y: start.y + heading * 3 }
+  const last = { x: end.x - ((heading || -1) * end.width) / 2, y: end.y + heading * 3 }
+  if (heading === 0)
+    return `M${first.x} ${first.y}C${first.x + 50} ${first.y} ${last.x + 50} ${last.y} ${last.x} ${last.y}`
+  // Between the ends, dagre's points alternate: a gap between two layers, then a place within a layer.
+  const bends: Point[] = minor
+    ? []
+    : graph
+        .edge(from, to)
+        .points.slice(1, -1)
+        .filter((_: Point, at: number) => at % 2)
+  const points = [first, ...bends, last]
+  const curves = points.slice(1).map(({ x, y }, at) => {
+    const before = points[at]!
+    const middle = (before.x + x) / 2
+    return `C${middle} ${before.y} ${middle} ${y} ${x} ${y}`
   })
-  return `M${points[0]!.x} ${points[0]!.y}${bends.join("")}`
+  return `M${first.x} ${first.y}${curves.join("")}`
 }
 
 /** What each style of arrow means. */

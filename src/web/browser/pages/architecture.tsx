@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks"
+import { useMemo } from "preact/hooks"
 import { type Answer, callTool } from "../api"
 import { type Arrow, type Box, Diagram, Legend } from "../diagram"
 import { counted, number } from "../format"
@@ -18,10 +18,11 @@ const ASPECTS = ["packages", "dependencies", "cycles", "hotspots"]
 /** Up to this many arrows read well; beyond it, each package keeps only its heaviest. */
 const FEW_ARROWS = 24
 const LISTED = 12
+const MAX_DEPENDENCIES = 3000
 
 export function ArchitecturePage({ project, path }: Place) {
   const query = useQuery(
-    (signal) => callTool("get_architecture", { project, path, aspects: ASPECTS, limit: 500 }, signal),
+    (signal) => callTool("get_architecture", { project, path, aspects: ASPECTS, limit: MAX_DEPENDENCIES }, signal),
     [],
   )
   const folders = path?.split("/") ?? []
@@ -44,10 +45,10 @@ export function ArchitecturePage({ project, path }: Place) {
               <Panel title="Most depended on">
                 {data.hotspots.length === 0 && <Empty>Nothing here is used from other files.</Empty>}
                 {data.hotspots.slice(0, LISTED).map((symbol) => (
-                  <a key={symbol.id} class="result" href={symbolHref(project, symbol)} title={symbol.file}>
+                  <a key={symbol.id} class="result" href={symbolHref(project, symbol)}>
                     <span class="kind">{symbol.kind}</span>
                     <code>{symbol.qualifiedName}</code>
-                    <span class="muted">{counted(symbol.dependents, "dependent")}</span>
+                    <span class="muted">{`${symbol.file}, used in ${counted(symbol.dependents, "file")}`}</span>
                   </a>
                 ))}
               </Panel>
@@ -60,25 +61,18 @@ export function ArchitecturePage({ project, path }: Place) {
 }
 
 function Picture({ project, path, data }: Place & { data: Architecture }) {
-  const [all, setAll] = useState(false)
-  const { packages } = data
-  const paths = new Set(packages.map((found) => found.path))
-  const dependencies = data.dependencies.filter(({ from, to }) => paths.has(from) && paths.has(to))
-  const { boxes, arrows } = useMemo(
-    () => drawingOf({ project, path }, packages, all ? dependencies : heaviest(dependencies)),
-    [data, all],
-  )
-  const joined = new Set(arrows.flatMap(({ from, to }) => [from, to]))
-  const drawn = useMemo(() => boxes.filter(({ id }) => joined.has(id)), [boxes])
-  const apart = boxes.filter(({ id }) => !joined.has(id))
+  const { boxes, arrows, apart } = useMemo(() => drawingOf({ project, path }, data), [data])
   return (
-    <Panel title="Packages" aside={<Legend styles={{ certain: "depends on", cyclic: "closes a cycle" }} />}>
-      {packages.length === 0 && <Empty>There is no production code here.</Empty>}
-      {drawn.length > 0 && (
-        <Diagram name="Packages and their dependencies" direction="TB" boxes={drawn} arrows={arrows} />
+    <Panel title="Packages" aside={<Legend styles={{ certain: "depends on", cyclic: "in a cycle" }} />}>
+      {data.packages.length === 0 && <Empty>There is no production code here.</Empty>}
+      {arrows.some(({ minor }) => minor) && (
+        <p class="footnote">
+          {`Drawn: the heaviest of ${number(arrows.length)} dependencies. Point at a package to see all of its own, or click to go into it.`}
+        </p>
       )}
+      {boxes.length > 0 && <Diagram name="Packages and their dependencies" boxes={boxes} arrows={arrows} />}
       {apart.length > 0 && (
-        <p class="footnote links">
+        <p class="footnote">
           No dependencies here:
           {apart.map((box) => (
             <a key={box.id} href={box.href}>
@@ -87,50 +81,50 @@ function Picture({ project, path, data }: Place & { data: Architecture }) {
           ))}
         </p>
       )}
-      {dependencies.length > FEW_ARROWS && (
-        <label class="footnote">
-          <input type="checkbox" checked={all} onChange={() => setAll(!all)} />
-          {`Show all ${number(dependencies.length)} dependencies, not only each package's heaviest`}
-        </label>
-      )}
     </Panel>
   )
 }
 
-/** They come heaviest first. */
-function heaviest(dependencies: Dependency[]): Dependency[] {
-  if (dependencies.length <= FEW_ARROWS) return dependencies
-  const first = (end: "from" | "to"): Dependency[] =>
-    [...Map.groupBy(dependencies, (dependency) => dependency[end]).values()].map(([top]) => top!)
-  return [...new Set([...first("from"), ...first("to")])]
-}
-
-function drawingOf({ project, path }: Place, packages: Architecture["packages"], dependencies: Dependency[]) {
-  const boxes = packages.map(({ path: id, kind, files, lines }): Box => {
-    const isHere = id === (path ?? ".")
+function drawingOf(place: Place, { packages, dependencies: all }: Architecture) {
+  const paths = new Set(packages.map(({ path }) => path))
+  const dependencies = all.filter(({ from, to }) => paths.has(from) && paths.has(to))
+  const major = heaviest(dependencies)
+  const arrows = dependencies.map((dependency): Arrow => {
+    const { from, to, count, cyclic } = dependency
     return {
-      id,
-      label: isHere ? "(top level)" : id.slice(path ? path.length + 1 : 0),
-      detail: kind === "file" ? counted(lines, "line") : counted(files, "file"),
-      href:
-        kind === "file"
-          ? fileHref(project, { file: id })
-          : isHere
-            ? undefined
-            : href("architecture", { project, path: id }),
-    }
-  })
-  const most = Math.max(...dependencies.map(({ count }) => count))
-  const arrows = dependencies.map(
-    ({ from, to, count, cyclic }): Arrow => ({
       from,
       to,
       title: `${from} → ${to}: ${counted(count, "use")}`,
       style: cyclic ? "cyclic" : "certain",
-      width: 1 + 2 * Math.sqrt(count / most),
-    }),
-  )
-  return { boxes, arrows }
+      width: 1 + 2 * Math.sqrt(count / dependencies[0]!.count),
+      minor: !major.has(dependency),
+    }
+  })
+  const joined = endsOf(dependencies)
+  const boxes = packages.map((found) => boxOf(place, found))
+  return { arrows, boxes: boxes.filter(({ id }) => joined.has(id)), apart: boxes.filter(({ id }) => !joined.has(id)) }
+}
+
+/** Of dependencies that come heaviest first: each package's first, and the first on a package that would stand alone. */
+function heaviest(dependencies: Dependency[]): Set<Dependency> {
+  if (dependencies.length <= FEW_ARROWS) return new Set(dependencies)
+  const first = (end: "from" | "to"): Dependency[] =>
+    [...Map.groupBy(dependencies, (dependency) => dependency[end]).values()].map(([top]) => top!)
+  const outgoing = first("from")
+  const joined = endsOf(outgoing)
+  return new Set([...outgoing, ...first("to").filter(({ to }) => !joined.has(to))])
+}
+
+function endsOf(dependencies: Dependency[]): Set<string> {
+  return new Set(dependencies.flatMap(({ from, to }) => [from, to]))
+}
+
+function boxOf({ project, path }: Place, { path: id, kind, files, lines }: Architecture["packages"][number]): Box {
+  const label = id.slice(path ? path.length + 1 : 0)
+  if (kind === "file") return { id, label, detail: counted(lines, "line"), href: fileHref(project, { file: id }) }
+  const detail = counted(files, "file")
+  if (id === (path ?? ".")) return { id, label: "(top level)", detail }
+  return { id, label, detail, href: href("architecture", { project, path: id }) }
 }
 
 function Cycles({ cycles }: Pick<Architecture, "cycles">) {

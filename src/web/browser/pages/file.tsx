@@ -32,7 +32,7 @@ export function FilePage({ project, path, line }: { project: string; path: strin
           )}
         </Loaded>
       </Panel>
-      <Panel title="Outline">
+      <Panel title="Outline" aside={path.split("/").at(-1)}>
         <Loaded query={outline}>
           {({ symbols = [] }) =>
             symbols.length === 0 ? (
