@@ -8,11 +8,12 @@ export interface Group {
 // Each is imported on demand, so that a command pays for little but itself.
 const daemon = async (): Promise<Commands> => (await import("./daemon-commands")).daemonCommands
 const housekeeping = async (): Promise<Commands> => (await import("./housekeeping-commands")).housekeepingCommands
+const ui = async (): Promise<Commands> => (await import("./ui-command")).uiCommands
 const tools = async (): Promise<Commands> => (await import("./tool-commands")).toolCommands
 const scripting = async (): Promise<Commands> => (await import("./script-commands")).scriptCommands
 const shell = async (): Promise<Commands> => (await import("./completions")).completionCommands
 
-const GROUPS = { Questions: [tools], Scripting: [scripting, shell], Daemon: [daemon, housekeeping] }
+const GROUPS = { Questions: [tools], Scripting: [scripting, shell], Daemon: [daemon, housekeeping, ui] }
 
 /** Every command, as help lists them. */
 export function loadGroups(): Promise<Group[]> {

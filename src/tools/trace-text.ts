@@ -24,6 +24,8 @@ export function renderTrace(answer: TraceAnswer, question: Question): string {
   return lines(
     question.to ? pathLines(answer, question) : treeLines(answer, question),
     answer.incomplete && "The search stopped at its size limit; start nearer, or lower `depth`.",
+    Boolean(answer.mentions) &&
+      `Also named ${plural(answer.mentions!, "time")} without a call, as a value or type: see relation=references`,
     answer.account && accountLine(answer.account),
     answer.external !== undefined &&
       `Not shown: ${plural(answer.external, "call")} to libraries and built-ins, ${answer.unresolvedTotal} unresolved`,

@@ -29,7 +29,7 @@ export function ping() { pong() }
 export function pong() { ping() }
 `,
   "a.test.ts": `import { Disk } from "./store"\nnew Disk().save()\n`,
-  "other.ts": `function flush() {}\nexport function drain() { flush() }\n`,
+  "other.ts": `function flush() {}\nexport function drain() { flush() }\nfunction later() {}\nsetTimeout(later)\n`,
 })
 beforeAll(() => sandbox.run(["index", project]))
 
@@ -68,6 +68,10 @@ test("accounts for every call of the name, and lists the unresolved", async () =
   expect(answer).toContain("5 calls named save: 3 here, 1 to Store.save, 1 unresolved")
   expect(answer).toContain("app.ts:10 save [unresolved]")
   expect(await text("unused")).toMatch(/no callers\n1 call named unused: 0 here, 1 unresolved/)
+})
+
+test("a function that is only passed on says so", async () => {
+  expect(await text("later")).toMatch(/no callers\nAlso named 1 time without a call/)
 })
 
 test("a class and its constructor have the same callers", async () => {

@@ -45,6 +45,15 @@ export function accountFor(snapshot: Snapshot, name: string, here: Set<number>):
   }
 }
 
+/** How often symbols are named without being called: a function that is passed on may run with no caller in sight. */
+export function countMentions(snapshot: Snapshot, keys: number[]): number {
+  return snapshot.get<{ count: number }>(
+    `SELECT count(*) AS count FROM json_each($keys) k CROSS JOIN edges e ON e.target = k.value
+     WHERE ${live("e")} AND e.kind = ${EdgeKind.reference}`,
+    { keys: JSON.stringify(keys) },
+  )!.count
+}
+
 export function unresolvedCalls(snapshot: Snapshot, name: string): EdgeRow[] {
   return edgesWhere(snapshot, `e.target = $target AND ${IS_CALL} AND e.confidence = ${Confidence.unresolved}`, {
     target: nameKey(name),

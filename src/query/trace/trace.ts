@@ -5,7 +5,7 @@ import { fileAt, filesNamed, filesUnder, missingPath, projectPath } from "../fil
 import { clipLine } from "../source-text"
 import { type PublicSymbol, toPublic } from "../symbols"
 import { findSymbols, missingSymbol } from "../targets"
-import { type Account, accountFor, soleCallable, unresolvedCalls } from "./account"
+import { type Account, accountFor, countMentions, soleCallable, unresolvedCalls } from "./account"
 import { fileOf, type GraphNode, isSymbol } from "./nodes"
 import { Graph, type Link, type Relation } from "./relations"
 import { type Step, shortestPath, type Walk, walkTrees } from "./walk"
@@ -55,6 +55,8 @@ export interface Trace {
   account?: Account
   /** Among callees: how many calls leave the project. */
   external?: number
+  /** Among callers: how often it is named without being called. */
+  mentions?: number
   incomplete?: boolean
 }
 
@@ -134,7 +136,7 @@ function remainderOf(
   graph: Graph,
   relation: Relation,
   roots: GraphNode[],
-): { calls: EdgeRow[] } & Pick<Trace, "account" | "external"> {
+): { calls: EdgeRow[] } & Pick<Trace, "account" | "external" | "mentions"> {
   if (relation === "callees") {
     const calls = Map.groupBy(
       roots.flatMap((root) => graph.callsFrom(root)),
@@ -146,8 +148,10 @@ function remainderOf(
   const aliases = roots.filter(isSymbol).flatMap((root) => graph.aliasesOf(root))
   // A constructor is called by the name of its class.
   const { name } = aliases.find(({ kind }) => kind !== "constructor") ?? aliases[0]!
-  const account = accountFor(graph.snapshot, name, new Set(aliases.map(({ key }) => key)))
-  return { account, calls: account.unresolved > 0 ? unresolvedCalls(graph.snapshot, name) : [] }
+  const keys = new Set(aliases.map(({ key }) => key))
+  const account = accountFor(graph.snapshot, name, keys)
+  const mentions = relation === "callers" ? countMentions(graph.snapshot, [...keys]) : undefined
+  return { account, mentions, calls: account.unresolved > 0 ? unresolvedCalls(graph.snapshot, name) : [] }
 }
 
 function edgeOf(graph: Graph, relation: Relation, { link, depth }: Step, root: string): TracedEdge {

@@ -28,6 +28,8 @@ interface Props {
   name: string
   boxes: Box[]
   arrows: Arrow[]
+  /** Between layers, in pixels. */
+  gap: number
 }
 
 const BOX_HEIGHT = 40
@@ -36,9 +38,9 @@ const MAX_LABEL = 40
 const LETTER_WIDTH = 7.3
 
 /** Boxes and arrows, laid out in layers. Pointing at a box dims all that does not touch it. */
-export function Diagram({ name, boxes, arrows }: Props) {
+export function Diagram({ name, boxes, arrows, gap }: Props) {
   const [pointed, point] = useState<string>()
-  const graph = useMemo(() => laidOut(boxes, arrows), [boxes, arrows])
+  const graph = useMemo(() => laidOut(boxes, arrows, gap), [boxes, arrows, gap])
   const { width, height } = graph.graph()
   const touching = arrows.filter(({ from, to }) => from === pointed || to === pointed)
   const lit = new Set([pointed, ...touching.flatMap(({ from, to }) => [from, to])])
@@ -92,15 +94,21 @@ export function Diagram({ name, boxes, arrows }: Props) {
   )
 }
 
-function laidOut(boxes: Box[], arrows: Arrow[]): Graph {
+function laidOut(boxes: Box[], arrows: Arrow[], gap: number): Graph {
   const graph = new Graph()
-  graph.setGraph({ rankdir: "LR", nodesep: 8, ranksep: 64, edgesep: 6, marginx: 12, marginy: 12 })
+  graph.setGraph({ rankdir: "LR", nodesep: 8, ranksep: gap, edgesep: 6, marginx: 12, marginy: 12 })
   for (const { id, label, detail } of boxes) {
     const letters = Math.max(shortened(label).length, shortened(detail).length * 0.85)
     graph.setNode(id, { width: letters * LETTER_WIDTH + 20, height: BOX_HEIGHT })
   }
   for (const { from, to, minor } of arrows.toReversed()) if (!minor) graph.setEdge(from, to, {})
   layout(graph)
+  // Boxes of one width leave a clear lane between layers for the arrows.
+  const placed = boxes.map(({ id }) => graph.node(id))
+  for (const layer of Map.groupBy(placed, ({ x }) => x).values()) {
+    const width = Math.max(...layer.map((box) => box.width))
+    for (const box of layer) box.width = width
+  }
   return graph
 }
 

@@ -70,7 +70,7 @@ function Picture({ project, path, data }: Place & { data: Architecture }) {
           {`Drawn: the heaviest of ${number(arrows.length)} dependencies. Point at a package to see all of its own, or click to go into it.`}
         </p>
       )}
-      {boxes.length > 0 && <Diagram name="Packages and their dependencies" boxes={boxes} arrows={arrows} />}
+      {boxes.length > 0 && <Diagram name="Packages and their dependencies" gap={60} boxes={boxes} arrows={arrows} />}
       {apart.length > 0 && (
         <p class="footnote">
           No dependencies here:

@@ -73,7 +73,7 @@ function CallGraph(props: GraphProps) {
       {drawing.arrows.length === 0 ? (
         <Empty>No calls are known to or from it.</Empty>
       ) : (
-        <Diagram name="Callers and callees" {...drawing} />
+        <Diagram name="Callers and callees" gap={140} {...drawing} />
       )}
     </Panel>
   )
