@@ -3,8 +3,8 @@ import { setCookie } from "hono/cookie"
 import { secureHeaders } from "hono/secure-headers"
 import { parse } from "hono/utils/cookie"
 import { bundle } from "./bundle" with { type: "macro" }
-import { SESSION_KEY } from "./session-key"
 import { SESSION_MS, Sessions } from "./sessions"
+import { SESSION_KEY } from "./wire"
 
 export interface Dashboard {
   /** To be mounted at /ui. They hold no data: the page asks /api for that. */

@@ -1,9 +1,10 @@
+import { Header } from "../../mcp/wire"
 import type { Aspects } from "../../query/architecture/architecture"
 import type { PublicSymbol } from "../../query/symbols"
 import type { Trace } from "../../query/trace/trace"
 import type { Status } from "../../tools/index-status"
 import type { ProjectSummary } from "../../tools/list-projects"
-import { SESSION_KEY } from "../session-key"
+import { DASHBOARD_CLIENT, SESSION_KEY } from "../wire"
 
 export interface Activity {
   version: string
@@ -66,7 +67,11 @@ export function fetchActivity(signal: AbortSignal): Promise<Activity> {
 }
 
 async function request<Body>(path: string, init: RequestInit): Promise<Body> {
-  const headers = { "content-type": "application/json", [SESSION_KEY]: localStorage.getItem(SESSION_KEY) ?? "" }
+  const headers = {
+    "content-type": "application/json",
+    [Header.client]: DASHBOARD_CLIENT,
+    [SESSION_KEY]: localStorage.getItem(SESSION_KEY) ?? "",
+  }
   const response = await fetch(path, { ...init, headers }).catch(() => {
     throw new ApiError("unavailable", "The daemon does not answer. Run `cairn ui` to start it again.")
   })

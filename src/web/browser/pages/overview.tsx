@@ -1,6 +1,7 @@
 import type { ProjectSummary } from "../../../tools/list-projects"
+import { DASHBOARD_CLIENT } from "../../wire"
 import { type Activity, fetchActivity } from "../api"
-import { ago, bytes, duration, number } from "../format"
+import { ago, bytes, counted, duration, number } from "../format"
 import { Figures, Panel } from "../panel"
 import { Empty, Loaded, useQuery } from "../query"
 import { ProjectCard } from "./project-card"
@@ -31,8 +32,8 @@ export function OverviewPage({ projects, onChange }: { projects: ProjectSummary[
 }
 
 function ActivityPanels({ version, pid, uptimeSeconds, memoryBytes, clients, calls }: Activity) {
-  const agents = clients.filter(({ name }) => name !== "dashboard")
-  const recent = calls.filter(({ client }) => client !== "dashboard").sort((one, other) => other.at - one.at)
+  const agents = clients.filter(({ name }) => name !== DASHBOARD_CLIENT)
+  const recent = calls.filter(({ client }) => client !== DASHBOARD_CLIENT).sort((one, other) => other.at - one.at)
   return (
     <>
       <Panel title="Daemon" aside={`version ${version}`}>
@@ -47,7 +48,7 @@ function ActivityPanels({ version, pid, uptimeSeconds, memoryBytes, clients, cal
                 {name}
                 <div class="muted path">{folder}</div>
               </td>
-              <td class="number">{number(count)} calls</td>
+              <td class="number">{counted(count, "call")}</td>
               <td class="number muted">{ago(lastSeenAt)}</td>
             </tr>
           ))}
