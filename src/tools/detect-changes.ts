@@ -6,7 +6,7 @@ import { findImpact, type Impact } from "../query/impact/impact"
 import { type CommonArgs, defineTool, flag, type Outcome, paging, type Tool, text, texts } from "./define"
 import { retrieve } from "./retrieve"
 import { fitSections, roomIn, wholeSection } from "./sections"
-import { lines, place, some } from "./wording"
+import { lines, place, plural, some } from "./wording"
 
 interface Report extends Impact {
   totalAffected: number
@@ -68,15 +68,17 @@ export const detectChanges: Tool = defineTool({
     return { ...impact, affected: impact.affected.slice(offset, end), totalAffected: impact.affected.length, ...more }
   },
 
-  isEmpty: (report) => (report as Report).changed.length === 0,
+  bare: ({ tests_only }) => tests_only,
+  isEmpty: (report, { tests_only }) => (report as Report)[tests_only ? "tests" : "changed"].length === 0,
 
   render(reading, { tests_only, base, offset, budget }) {
-    const { changed, affected, totalAffected, tests, untraced, incomplete } = reading as Report
+    const { changed, affected, totalAffected, tests, untraced, unfollowed, incomplete } = reading as Report
     if (tests_only) return lines(tests.map(({ file }) => file))
     if (changed.length === 0)
       return `No code has changed since ${base ?? "the last commit; pass base to look further back"}.`
     const notes = lines(
       untraced.length > 0 && `Not traced, since no code names them: ${some(untraced)}`,
+      unfollowed > 0 && `Not followed: ${plural(unfollowed, "dependent")} that only a string of guesses leads to.`,
       incomplete && "The change reaches so much that the search stopped early; run all tests.",
     )
     const sections = [

@@ -1,6 +1,7 @@
-import { Confidence, EdgeKind, type FileRole, FileRole as Role } from "../../store/model"
+import { Confidence, EdgeKind, FileRole } from "../../store/model"
 import { live } from "../../store/schema"
 import type { Snapshot } from "../../store/snapshot"
+import { matchingLines } from "../search/matching-lines"
 
 export interface CodeFile {
   id: number
@@ -31,6 +32,9 @@ export function fileGraph(snapshot: Snapshot): FileGraph {
   return graph
 }
 
+/** An import of theirs leads to every file of a package, which says nothing of any one. */
+const IMPORTS_FOLDERS = ["go"]
+
 function readGraph(snapshot: Snapshot): FileGraph {
   const files = codeFiles(snapshot)
   const byId = new Map(files.map((file) => [file.id, file]))
@@ -44,24 +48,28 @@ function readGraph(snapshot: Snapshot): FileGraph {
       if (!used.has(id)) used.set(id, { id, file: target, dependents: 0 })
       used.get(id)!.dependents++
     }
-    for (const [path] of importedPaths(snapshot, file.id)) {
-      const target = byPath.get(path)
-      if (!target) continue
-      file.imports.add(target)
-      if (!file.uses.has(target)) file.uses.set(target, 1)
+    for (const imported of Map.groupBy(importedPaths(snapshot, file.id), ([line]) => line).values()) {
+      const targets = imported.flatMap(([, path]) => byPath.get(path) ?? [])
+      if (!IMPORTS_FOLDERS.includes(file.language)) for (const target of targets) file.imports.add(target)
+      if (targets[0] && !targets.some((target) => file.uses.has(target))) file.uses.set(targets[0], 1)
     }
   }
   return { files, used: [...used.values()].sort((one, other) => other.dependents - one.dependents) }
 }
 
 function codeFiles(snapshot: Snapshot): CodeFile[] {
+  // Generators that lie in a Go package's folder, and are no part of it.
+  const ignored = new Set(
+    matchingLines(snapshot, /^\/\/go:build ignore/, (path) => path.endsWith(".go")).map(({ file }) => file),
+  )
   return snapshot
     .all<CodeFile>(
       `SELECT id, path, language, lines, role, (SELECT count(*) FROM symbols WHERE file_id = f.id) AS symbols
-       FROM files f WHERE ${live("f")} AND role != ${Role.test} AND language IS NOT NULL
+       FROM files f WHERE ${live("f")} AND role != ${FileRole.test} AND language IS NOT NULL
        AND (EXISTS (SELECT 1 FROM edges WHERE file_id = f.id)
          OR EXISTS (SELECT 1 FROM symbols WHERE file_id = f.id AND kind NOT IN ('section', 'key'))) ORDER BY path`,
     )
+    .filter(({ path }) => !ignored.has(path))
     .map((file) => ({ ...file, uses: new Map(), imports: new Set() }))
 }
 
@@ -77,6 +85,6 @@ function usedSymbols(snapshot: Snapshot, fileId: number): [id: number, fileId: n
   )
 }
 
-function importedPaths(snapshot: Snapshot, fileId: number): [string][] {
-  return snapshot.values(`SELECT DISTINCT name ${CERTAIN} AND kind = ${EdgeKind.import}`, { fileId })
+function importedPaths(snapshot: Snapshot, fileId: number): [line: number, path: string][] {
+  return snapshot.values(`SELECT line, name ${CERTAIN} AND kind = ${EdgeKind.import}`, { fileId })
 }

@@ -68,8 +68,7 @@ function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
 
 /** Whether its name stands anywhere, be it in a string or a template, that a namesake does not account for. */
 function isMentioned(snapshot: Snapshot, symbol: SymbolRow): boolean {
-  const word = new RegExp(`(^|\\W)${RegExp.escape(symbol.name)}\\b`)
-  const hits = matchingLines(snapshot, word, (path) => !PROSE.test(path), MAX_MENTIONS)
+  const hits = matchingLines(snapshot, { word: symbol.name }, (path) => !PROSE.test(path), MAX_MENTIONS)
   if (hits.length === MAX_MENTIONS) return true
   const explained = new Set<string>()
   for (const namesake of symbolsNamed(snapshot, symbol.name)) {

@@ -24,10 +24,14 @@ export function parseQuestion(text: string): Question {
   const all = splitWords(text).filter((word) => word.length > 1 && !/^\d+$/.test(word))
   const telling = all.filter((word) => !FILLER.has(word))
   const words = new Map((telling.length > 0 ? telling : all).map((word) => [termOf(word), variantsOf(word)]))
-  // "time out" is `timeout` in code, and "WebSocket" may be `websocket`.
+  // "time out" is `timeout` in code, and "garbage collector" is `gc`.
   for (const [at, word] of all.entries()) {
     const next = all[at + 1]
-    if (next) for (const part of [word, next]) words.get(termOf(part))?.set(termOf(word + next), 1)
+    if (!next) continue
+    for (const part of [word, next]) {
+      const variants = words.get(termOf(part))?.set(termOf(word + next), 1)
+      if (!FILLER.has(word) && !FILLER.has(next)) variants?.set(word[0]! + next[0], WEIGHTS.variant.initials)
+    }
   }
   const quotations = [...text.matchAll(QUOTATION)].map((match) => match.slice(1).find(Boolean)!)
   return {

@@ -13,7 +13,7 @@ export const FILLER = new Set(
   which while who whose why will with within without work worked works would you your`.split(/\s+/),
 )
 
-/** How code shortens words. */
+/** How code shortens words, and forms that the stemmer does not bring together. */
 export const ABBREVIATIONS = terms(`
   address addr, allocate alloc, argument arg, attribute attr, authenticate auth, authorization auth, buffer buf
   calculate calc, callback cb, certificate cert, character char, column col, command cmd, compare cmp, connection conn
@@ -26,7 +26,9 @@ export const ABBREVIATIONS = terms(`
   parameter param, password passwd pwd, pointer ptr, position pos, previous prev, reference ref, repository repo
   request req, response res resp, separator sep, sequence seq, source src, specification spec, statement stmt
   statistics stats, string str, synchronize sync, temporary temp tmp, transaction txn tx, utility util, value val
-  variable var, colour color, behaviour behavior`)
+  variable var, colour color, behaviour behavior, children child, indices index, broken break, built build
+  caught catch, chosen choose, drawn draw, found find, held hold, hidden hide, kept keep, lost lose, sent send
+  shown show, stolen steal, taken take, thrown throw, written wrote write, woken wake, bound bind`)
 
 /** Words that programmers use for one another. */
 export const SYNONYMS = terms(`

@@ -1,7 +1,7 @@
 /** Everything that decides `explore`'s order. `test/bench/questions.ts` measures what a change does. */
 export const WEIGHTS = {
   /** What a word counts for when it stands in for the one that was asked. */
-  variant: { abbreviation: 0.8, synonym: 0.6, prefix: 0.5 },
+  variant: { abbreviation: 0.8, synonym: 0.6, prefix: 0.5, initials: 0.4 },
 
   /** BM25 over a symbol's own text: how soon repeats stop counting, and how much length dilutes them. */
   saturation: 1.2,

@@ -8,25 +8,42 @@ export interface Dependent {
   distance: number
   /** Absent for what changed. */
   via?: { on: Dependent; tie: Tie; line: number }
-  /** Every tie between it and the change is certain. */
-  certain: boolean
+  /** How many of the ties between it and the change are doubtful. */
+  doubts: number
 }
 
-export const MAX_DEPENDENTS = 20_000
+export const MAX_DEPENDENTS = 10_000
+/** Guesses compound: a few in a row lead from anything to everything. */
+const MAX_DOUBTS = 2
+/** More doubtful dependents than this, as `String` and `write` have, are followed only from the change itself. */
+const MAX_DOUBTFUL = 60
 
-/** All that depends on the changes, nearest first, starting with the changes themselves. */
-export function findDependents(snapshot: Snapshot, units: Units, changes: Change[]): Dependent[] {
+/** All that depends on the changes, starting with the changes themselves, and how many were too doubtful to follow. */
+export function findDependents(
+  snapshot: Snapshot,
+  units: Units,
+  changes: Change[],
+): { reached: Dependent[]; unfollowed: number } {
   const graph = new Links(snapshot, units)
-  const found = new Map<number, Dependent>(changes.map(({ unit }) => [unit.key, { unit, distance: 0, certain: true }]))
   const changeOf = new Map(changes.map((change) => [change.unit.key, change]))
-  for (const on of found.values()) {
-    if (found.size >= MAX_DEPENDENTS) break
-    for (const { unit, tie, line, certain } of graph.dependingOn(on.unit, changeOf.get(on.unit.key))) {
-      const next = { unit, distance: on.distance + 1, via: { on, tie, line }, certain: on.certain && certain }
-      const known = found.get(unit.key)
-      if (!known) found.set(unit.key, next)
-      else if (known.distance === next.distance && next.certain && !known.certain) Object.assign(known, next)
+  const queue: Dependent[] = changes.map(({ unit }) => ({ unit, distance: 0, doubts: 0 }))
+  const nearest = new Map(queue.map((start) => [start.unit.key, start]))
+  // A unit is visited again when a surer way to it turns up, since that way may lead further.
+  const surest = new Map(nearest)
+  const doubted = new Set<number>()
+  for (const on of queue) {
+    if (nearest.size >= MAX_DEPENDENTS) break
+    const links = graph.dependingOn(on.unit, changeOf.get(on.unit.key))
+    const isCommon = on.distance > 0 && links.filter(({ certain }) => !certain).length > MAX_DOUBTFUL
+    for (const { unit, tie, line, certain } of links) {
+      const next = { unit, distance: on.distance + 1, via: { on, tie, line }, doubts: on.doubts + (certain ? 0 : 1) }
+      if (next.doubts > MAX_DOUBTS || (isCommon && !certain)) doubted.add(unit.key)
+      else if (next.doubts < (surest.get(unit.key)?.doubts ?? Number.POSITIVE_INFINITY)) {
+        surest.set(unit.key, next)
+        queue.push(next)
+        if (next.distance <= (nearest.get(unit.key)?.distance ?? next.distance)) nearest.set(unit.key, next)
+      }
     }
   }
-  return [...found.values()]
+  return { reached: [...nearest.values()], unfollowed: doubted.difference(nearest).size }
 }

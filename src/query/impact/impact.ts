@@ -21,6 +21,8 @@ export interface Impact {
   tests: { file: string; line: number; distance: number; chain: string[]; confidence: Certainty }[]
   /** Changed files that are no code and that no code names, so their effect is unknown. */
   untraced: string[]
+  /** How many dependents were too doubtful to list. */
+  unfollowed: number
   /** The search stopped early, so there may be more. */
   incomplete?: boolean
 }
@@ -32,19 +34,20 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
     ...targets.flatMap((target) => changesNamed(snapshot, units, target)),
   ]
   const changes = [...new Map(all.map((change) => [change.unit.key, change])).values()]
-  const reached = findDependents(snapshot, units, changes).sort(nearestFirst)
+  const { reached, unfollowed } = findDependents(snapshot, units, changes)
+  reached.sort(nearestFirst)
   const deletedFiles = new Set(edits.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
   const inTests = reached.filter(({ unit }) => isTest(unit) && !deletedFiles.has(unit.file))
   const depended = new Set(reached.map(({ via }) => via?.on.unit))
   return {
     changed: changes.map(({ unit, change }) => ({ ...toPublic(unit), change })).sort(byPlace),
-    affected: reached.flatMap(({ unit, via, distance, certain }) =>
+    affected: reached.flatMap(({ unit, via, distance, doubts }) =>
       via && unit.role !== FileRole.test && !isTest(unit)
         ? {
             ...toPublic(unit),
             distance,
             via: { name: qualifiedName(via.on.unit), tie: via.tie, line: via.line },
-            confidence: certainty(certain),
+            confidence: certainty(doubts),
           }
         : [],
     ),
@@ -53,23 +56,24 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
       line: nearest!.via?.line ?? nearest!.unit.line,
       distance: nearest!.distance,
       chain: chainOf(nearest!),
-      confidence: certainty(nearest!.certain),
+      confidence: certainty(nearest!.doubts),
     })),
     untraced: changes
       .filter(
         ({ unit }) => isFile(unit) && !depended.has(unit) && !isTest(unit) && !units.inFile(unit.fileId).some(isCode),
       )
       .flatMap(({ unit, change }) => (change === "deleted" ? [] : unit.file)),
+    unfollowed,
     incomplete: reached.length >= MAX_DEPENDENTS || undefined,
   }
 }
 
 function nearestFirst(one: Dependent, other: Dependent): number {
-  return one.distance - other.distance || +other.certain - +one.certain || byPlace(one.unit, other.unit)
+  return one.distance - other.distance || one.doubts - other.doubts || byPlace(one.unit, other.unit)
 }
 
-function certainty(certain: boolean): Certainty {
-  return certain ? "certain" : "guess"
+function certainty(doubts: number): Certainty {
+  return doubts === 0 ? "certain" : "guess"
 }
 
 function chainOf(start: Dependent): string[] {

@@ -7,7 +7,7 @@ import { filesUnder } from "../files"
 import { symbolByKey } from "../symbols"
 import type { Change } from "./changes"
 import { isKin, type Mention, Mentions } from "./mentions"
-import { isCode, isFile, topLevelOf, type Unit, type Units } from "./units"
+import { isCode, isFile, isTest, topLevelOf, type Unit, type Units } from "./units"
 
 /** How a dependent is tied to what it depends on. */
 export type Tie = keyof typeof EdgeKind | "dispatch" | "member" | "name"
@@ -35,6 +35,14 @@ export class Links {
   }
 
   dependingOn(unit: Unit, change: Change | undefined): Link[] {
+    const links = this.all(unit, change)
+    if (unit.role !== FileRole.test || isFile(unit)) return links
+    // A test's stand-in for an interface affects that test, and not all that calls the interface.
+    const mayUse = ({ file }: Unit): boolean => !isTest(unit) || file === unit.file
+    return links.filter((link) => link.certain || (link.unit.role === FileRole.test && mayUse(link.unit)))
+  }
+
+  private all(unit: Unit, change: Change | undefined): Link[] {
     if (change?.change === "deleted") return [...byName(this.mentions.ofName(unit)), ...this.throughHolder(unit, true)]
     if (isFile(unit)) return this.ofFile(unit, change)
     // An override does not run the method that it replaces, but must keep up with a change to it.

@@ -34,7 +34,7 @@ export class Mentions {
     const module = INDEX.test(stem) ? baseName(folder) : stem
     if (isFile(unit)) {
       const imports = `\\b(import|from|require\\w*|include|use|mod)\\b.*\\b${RegExp.escape(module)}\\b`
-      return [...this.search(imports, (path) => isKin(path, unit.file)), ...this.ofFile(unit)]
+      return [...this.search(new RegExp(imports), (path) => isKin(path, unit.file)), ...this.ofFile(unit)]
     }
     const namesakes = symbolsNamed(this.snapshot, unit.name)
     // The keys of overloads shift when one goes, so their calls prove nothing.
@@ -44,18 +44,20 @@ export class Mentions {
     const taken = new Set([...namesakes, ...uses].map(({ file, line }) => `${file}:${line}`))
     const clues = [module, baseName(folder), unit.container.split(".").at(-1)].filter((clue) => !!clue)
     const related = new Map<number, boolean>()
-    return this.search(word(unit.name), (path) => isKin(path, unit.file)).filter(({ unit: { file, fileId }, line }) => {
-      if (!related.has(fileId)) {
-        const text = fileText(this.snapshot.db, fileId)
-        related.set(fileId, folderOf(file) === folder || clues.some((clue) => text.includes(clue!)))
-      }
-      return related.get(fileId) && !taken.has(`${file}:${line}`)
-    })
+    return this.search({ word: unit.name }, (path) => isKin(path, unit.file)).filter(
+      ({ unit: { file, fileId }, line }) => {
+        if (!related.has(fileId)) {
+          const text = fileText(this.snapshot.db, fileId)
+          related.set(fileId, folderOf(file) === folder || clues.some((clue) => text.includes(clue!)))
+        }
+        return related.get(fileId) && !taken.has(`${file}:${line}`)
+      },
+    )
   }
 
   /** The code that names a data file or a template. */
   ofFile({ file }: Unit): Mention[] {
-    return this.search(word(baseName(file)), (path) => path !== file && !PROSE.test(path))
+    return this.search({ word: baseName(file) }, (path) => path !== file && !PROSE.test(path))
   }
 
   /** pytest passes a fixture to whatever has a parameter of its name, or to everything if it is `autouse`. */
@@ -67,21 +69,17 @@ export class Mentions {
       .join()
     const everywhere = decorators.includes("autouse") || name.startsWith("pytest_")
     return this.search(
-      everywhere ? "def test" : word(name),
+      everywhere ? /def test/ : { word: name },
       (path) => path.endsWith(".py") && isInside(path, folderOf(file)),
     )
   }
 
-  private search(regex: string, accept: (path: string) => boolean): Mention[] {
-    return matchingLines(this.snapshot, new RegExp(regex), accept, MAX_MENTIONS).flatMap(({ file, line, text }) => {
+  private search(wanted: RegExp | { word: string }, accept: (path: string) => boolean): Mention[] {
+    return matchingLines(this.snapshot, wanted, accept, MAX_MENTIONS).flatMap(({ file, line, text }) => {
       const stored = fileAt(this.snapshot, file)!
       return stored.language && !isCommentLine(text) ? { unit: this.units.at(stored, line), line } : []
     })
   }
-}
-
-function word(name: string): string {
-  return `(^|\\W)${RegExp.escape(name)}(\\W|$)`
 }
 
 const FAMILIES = [/^\.([cm]?[jt]sx?|vue|svelte)$/, /^\.(c|h|cc|hh|[ch]pp|[ch]xx)$/, /^\.(java|kts?|scala)$/, /^\.pyi?$/]
