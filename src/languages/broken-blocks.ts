@@ -1,13 +1,24 @@
 import { blank } from "./blank"
+import { type Facts, Flag, isCallableKind } from "./facts"
 
 /** Shorter errors in a file whose brackets all close are local, and hide nothing. */
 const LARGE_ERROR = 60
+const LONG_STRING = /"""[\s\S]*?"""/
+const LONG_STRING_IN_ONE_DECLARATION = /"""(?:(?!\n[ \t]*(?:async |def |class |@))[\s\S])*?"""/
 const COMMENT_OR_STRING =
-  /\/\*[\s\S]*?\*\/|"""[\s\S]*?"""|'''[\s\S]*?'''|`[^`]*`|"(?:\\[\s\S]|[^"\\\n])*"|(?<![\w&<])'(?:\\.|[^'\\\n])*'|(?:\/\/|(?<=^|\s)(?:#|--\s|%%)).*/gm
+  /\/\*[\s\S]*?\*\/|'{3}[\s\S]*?'{3}|`[^`]*`|(?<!\\)"(?:\\[\s\S]|[^"\\\n])*"|(?<![\w&<\\])'(?:\\.|[^'\\\n])*'|(?:\/\/|(?<=^|\s)(?:#|--\s|%%)).*/
 /** A line that carries on the block above it, though it is indented no further. */
 const CONTINUATION =
   /^(?:[)\]{}]|(?:end|else|elsif|elseif|elif|rescue|ensure|when|where|catch|except|finally|fi|done|esac)\b)/
 const NEEDS_END = /^(?:(?:local\s+)?function|def\w*|class|module|struct|if|unless|for|while)\b|\bdo(?:\s*\|.*\|)?$/
+
+/** What came of parsing `code`. */
+export interface Reading {
+  code: string
+  facts: Facts
+  errorLines: number[]
+  errorLength: number
+}
 
 /** A line and those that are indented under it. */
 export interface Block {
@@ -26,34 +37,49 @@ export interface Block {
 }
 
 /** The blocks that may be the cause of a file's syntax errors, likeliest first. None, if the errors look harmless. */
-export function suspectBlocks({
-  code,
-  errorLines,
-  errorLength,
-}: {
-  code: string
-  errorLines: number[]
-  errorLength: number
-}): Block[] {
+export function suspectBlocks(reading: Reading): Block[] {
+  const { code, errorLines, errorLength } = reading
   const blocks = blocksOf(code)
   const unbalanced = blocks.reduce((sum, block) => sum + (block.parent ? 0 : block.unclosed), 0) > 0
+  const sound = soundLines(reading, blocks)
   const broken = blocks.filter(
-    (block) => block.lacksEnd || block.openQuote || (unbalanced && block.unclosed > block.inherited),
+    (block) =>
+      !sound[block.line] &&
+      ((block.lacksEnd && block.endLine > block.line) || block.openQuote || (unbalanced && block.unclosed > block.inherited)),
   )
-  // A namespace whose content is not indented looks like an unclosed line.
-  const isLone = (block: Block): number => Number(block.line === block.endLine && code[block.end - 1] === "{")
-  broken.sort((one, other) => isLone(one) - isLone(other))
-  const [line] = errorLines
-  const atError =
-    errorLength > LARGE_ERROR ? blocks.findLast((block) => block.line <= line! && block.endLine >= line!) : undefined
-  const likeliest = broken.slice(0, 2)
-  const suspects = [...likeliest, likeliest[0]?.parent, atError, ...broken.slice(2, 4), atError?.parent]
-  return [...new Set(suspects)].filter((block) => block !== undefined)
+  // A namespace whose content is not indented looks like an unclosed line, and an odd quote is often a character.
+  const doubt = ({ line, endLine, parent, lacksEnd, unclosed }: Block): number =>
+    Number(line === endLine && !parent) * 2 + Number(!lacksEnd && unclosed <= 0)
+  broken.sort((one, other) => doubt(one) - doubt(other))
+  const line = errorLength > LARGE_ERROR ? errorLines[0]! : 0
+  const atError = blocks.findLast((block) => block.line <= line && block.endLine >= line)
+  const [first, second, ...rest] = broken
+  return [...new Set([first, first?.parent, second, atError, ...rest, atError?.parent])].filter((block) => block !== undefined)
+}
+
+/** Marks the lines of each function that has no error and ends where its indentation says. */
+function soundLines({ facts, errorLines }: Reading, blocks: Block[]): boolean[] {
+  const ends = new Map(blocks.map(({ line, endLine }) => [line, endLine]))
+  const errors = new Set(errorLines)
+  const sound: boolean[] = []
+  for (const { kind, line, endLine, flags } of facts.decls) {
+    if (!isCallableKind(kind) || flags & Flag.local || ends.get(line) !== endLine) continue
+    const lines = Array.from({ length: endLine - line + 1 }, (_, at) => line + at)
+    if (!lines.some((at) => errors.has(at))) for (const at of lines) sound[at] = true
+  }
+  return sound
+}
+
+/** Without comments and strings. If a long string is left open, each is taken to end before a declaration. */
+function bareCode(code: string): string {
+  const isOpen = code.split('"""').length % 2 === 0
+  const longString = isOpen ? LONG_STRING_IN_ONE_DECLARATION : LONG_STRING
+  return code.replace(new RegExp(`${longString.source}|${COMMENT_OR_STRING.source}`, "gm"), blank)
 }
 
 function blocksOf(code: string): Block[] {
-  const bare = code.replace(COMMENT_OR_STRING, blank)
-  const usesEnd = /^\s*end$/m.test(bare)
+  const bare = bareCode(code)
+  const usesEnd = /^[ \t]*end$/m.test(bare)
   const blocks: Block[] = []
   let open: Block | undefined
   const closeBlock = (block: Block): Block | undefined => {
@@ -96,6 +122,7 @@ function blocksOf(code: string): Block[] {
       open.unclosed += bracketBalance(text)
       open.openQuote ||= /["`]|(?:^|[\s(=,])'\w+ /.test(text)
       if (continues && text.startsWith("end")) open.lacksEnd = false
+      if (open.parent && text.startsWith("do:")) open.parent.lacksEnd = false
     }
     start = end + 1
   }

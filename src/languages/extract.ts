@@ -2,7 +2,8 @@ import { FactsBuilder } from "./builder"
 import type { Facts } from "./facts"
 import type { Language } from "./language"
 import { MAX_DEPTH, parse } from "./parser"
-import { type Reading, recover } from "./recovery"
+import type { Reading } from "./broken-blocks"
+import { recover } from "./recovery"
 
 export interface Extraction {
   facts: Facts

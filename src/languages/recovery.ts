@@ -1,19 +1,11 @@
 import { blank } from "./blank"
-import { type Block, suspectBlocks } from "./broken-blocks"
+import { type Block, type Reading, suspectBlocks } from "./broken-blocks"
 import { type Declared, type Facts, Flag } from "./facts"
 import { ParseTimeout } from "./parser"
 
 const MAX_ATTEMPTS = 4
 /** How many declarations a blanked block may take with it, unless it brings back more. */
 const MAX_LOSS = 3
-
-/** What came of parsing `code`. */
-export interface Reading {
-  code: string
-  facts: Facts
-  errorLines: number[]
-  errorLength: number
-}
 
 /**
  * An unclosed bracket or string makes the parser swallow or mis-nest what follows. This parses again without the blocks
@@ -46,24 +38,25 @@ export async function recover(
 }
 
 function improves(attempt: Reading, best: Reading, block: Block): boolean {
-  const before = wellPlaced(best)
-  const lost = before.filter(({ line }) => line >= block.line && line <= block.endLine).length
-  const gained = wellPlaced(attempt).length - (before.length - lost)
-  // A mended file also has the right parents and ends, which no count shows.
-  const mended = attempt.errorLines.length === 0 && gained === 0 && (lost === 0 || overruns(before, block))
-  return (gained > 0 || mended) && lost <= Math.max(MAX_LOSS, gained)
+  const [before, after] = [wellPlaced(best), wellPlaced(attempt)]
+  const blanked = [...before.values()].filter(({ line }) => line >= block.line && line <= block.endLine)
+  const gained = [...after.keys()].filter((key) => !before.has(key)).length
+  if (blanked.length > Math.max(MAX_LOSS, gained)) return false
+  // Without any error left, the parents and ends are right too, and locals no longer pass for declarations.
+  if (attempt.errorLines.length === 0)
+    return gained > 0 || blanked.length === 0 || blanked.some(({ endLine }) => endLine > block.endLine + 1)
+  return gained > 0 && (after.size > before.size - blanked.length || attempt.errorLength < best.errorLength)
 }
 
-function overruns(decls: Declared[], block: Block): boolean {
-  return decls.some(({ line, endLine }) => line >= block.line && line <= block.endLine && endLine > block.endLine + 1)
-}
-
-/** The declarations outside functions whose indentation agrees with their nesting. */
-function wellPlaced({ code, facts: { decls } }: Reading): Declared[] {
+/** The declarations outside functions whose indentation agrees with their nesting, by line and parent. */
+function wellPlaced({ code, facts: { decls } }: Reading): Map<string, Declared> {
   const indents = code.split("\n").map((text) => text.search(/\S/))
-  return decls.filter(({ flags, line, parent }) => {
-    const holder = decls[parent]
-    if (flags & Flag.local) return false
-    return !holder || holder.kind === "module" || holder.line === line || indents[line - 1]! > indents[holder.line - 1]!
-  })
+  const placed = new Map<string, Declared>()
+  for (const decl of decls) {
+    const { line, name, flags } = decl
+    const holder = decls[decl.parent]
+    const isNested = !holder || holder.kind === "module" || holder.line === line || indents[line - 1]! > indents[holder.line - 1]!
+    if (isNested && !(flags & Flag.local)) placed.set(`${line} ${name} ${holder?.line}`, decl)
+  }
+  return placed
 }

@@ -63,6 +63,7 @@ export const julia: Description = {
   files: (specifier) => (specifier.endsWith(".jl") ? [`./${specifier}`] : []),
   docstring: /^"+([^"]*)/,
   globalModules: true,
+  clauses: true,
 }
 
 function importsOf(node: SyntaxNode): Import[] {

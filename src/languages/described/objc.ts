@@ -5,7 +5,7 @@ import { firstBranches } from "./conditionals"
 import type { Description, Shape } from "./description"
 import { select, textOf, textsOf, unquote } from "./select"
 
-const DIRECTIVE = /^\s*@(interface|implementation|protocol|import|class)\b|^\s*#\s*import\s*["<]/m
+const DIRECTIVE = /^[ \t]*@(interface|implementation|protocol|import|class)\b|^[ \t]*#\s*import\s*["<]/m
 /** Lines that the grammar cannot read, and that declare nothing which it could. */
 const BARE_MACROS = /^(?:[A-Z]+_[A-Z_]+(?:\(.*\))?|using namespace .*)$/gm
 const FUNCTION_NAME = "function_declarator/identifier pointer_declarator/function_declarator/identifier"
@@ -29,7 +29,7 @@ export const objc: Description = {
   extensions: [".m", ".mm", ".h"],
   claims: (source) => DIRECTIVE.test(source),
   // MATLAB has `.m` too.
-  ignores: (name, source) => /\.m$/i.test(name) && !DIRECTIVE.test(source) && !/^\s*#\s*include\b/m.test(source),
+  ignores: (name, source) => /\.m$/i.test(name) && !DIRECTIVE.test(source) && !/^[ \t]*#\s*include\b/m.test(source),
   grammar,
   prepare: (source) => firstBranches(source).replace(BARE_MACROS, blank),
   declarations: {

@@ -15,7 +15,7 @@ export const perl: Description = {
   // Prolog has `.pl` too, and several kinds of templates and tests have `.t`.
   ignores: (name, source) =>
     /\.(pl|t)$/i.test(name) &&
-    !/^#!.*perl|^\s*(use\s+[\w:]+|sub\s+\w+|my\s+[$@%(]|package\s|require\s|print\b)/m.test(source),
+    !/^#!.*perl|^[ \t]*(use\s+[\w:]+|sub\s+\w+|my\s+[$@%(]|package\s|require\s|print\b)/m.test(source),
   grammar,
   declarations: {
     package_statement: [

@@ -28,7 +28,7 @@ export function keysBy(scan: (source: string, outline: Outline, depth: number) =
 export function scanJson(source: string, outline: Outline, depth: number): void {
   /** For each open bracket, the key whose value is being read. */
   const keys: (Declared | undefined)[] = []
-  const tokens = /"((?:\\.|[^"\\\n])*)"(\s*:)?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{}[\],]/g
+  const tokens = /"((?:\\.|[^"\\\n])*)"?(\s*:)?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[{}[\],]/g
   for (const { 0: token, 1: name, 2: colon, index } of source.matchAll(tokens)) {
     if (token === "{" || token === "[") keys.push(undefined)
     else if (token.length === 1) {

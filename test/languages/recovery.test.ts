@@ -1,0 +1,26 @@
+import { expect, test } from "bun:test"
+import { extract } from "../../src/languages/extract"
+import { languageNamed } from "../../src/languages/registry"
+import { outlineOf } from "./samples"
+
+const titlesOf = async (path, source) => (await outlineOf(path, source)).decls.map(({ title }) => title)
+
+test("an unclosed docstring does not turn the rest inside out", async () => {
+  const source = 'def a():\n    """Half\n\ndef b():\n    """Whole."""\n\ndef c():\n    """Whole."""\n'
+  expect(await titlesOf("a.py", source)).toEqual(expect.arrayContaining(["function b", "function c"]))
+})
+
+test("two broken functions cost nothing else, and the first is reported", async () => {
+  const source = "function a() {\n  if (x) {\n}\nfunction b() {}\nfunction c() {\n  if (y) {\n}\nfunction d() {}\n"
+  const { decls, incomplete } = await outlineOf("a.ts", source)
+  expect(decls.map(({ name }) => name)).toEqual(["a", "b", "c", "d"])
+  expect(incomplete).toBe("syntax error at line 2")
+})
+
+test("a small error that hides nothing is parsed once", async () => {
+  const go = languageNamed("go")
+  let walks = 0
+  const counting = { ...go, extract: (root, facts) => ++walks && go.extract(root, facts) }
+  const { incomplete } = await extract(counting, "a.go", "package a\nfunc a() {\n\tx := 1 2\n}\nfunc b() {}\n", 60_000)
+  expect([walks, incomplete]).toEqual([1, "syntax error at line 3"])
+})
