@@ -92,7 +92,11 @@ function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
 }
 
 function accountLine({ name, total, here, elsewhere, external, unresolved }: Account): string {
-  const others = elsewhere.map(({ symbol, file, calls }) => `${calls} to ${symbol === name ? `${file}:` : ""}${symbol}`)
+  const alike = Map.groupBy(elsewhere, ({ symbol }) => symbol)
+  const others = elsewhere.map(({ symbol, file, calls }) => {
+    const needsFile = symbol === name || alike.get(symbol)!.length > 1
+    return `${calls} to ${needsFile ? `${file}:` : ""}${symbol}`
+  })
   const parts = [
     `${here} here`,
     some(others, 5),

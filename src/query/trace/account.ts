@@ -10,7 +10,7 @@ export interface Account {
   name: string
   total: number
   here: number
-  /** The other declarations of the name that are called, most called first. */
+  /** The other declarations of the name that are called, most called first. Overloads count as one. */
   elsewhere: { symbol: string; file: string; calls: number }[]
   external: number
   unresolved: number
@@ -19,13 +19,13 @@ export interface Account {
 const IS_CALL = `e.kind = ${EdgeKind.call}`
 
 /** `here` holds the keys of the symbols that were asked about. */
-export function accountFor(snapshot: Snapshot, name: string, here: Set<number>): Account {
-  const called = snapshot.all<{ key: number; container: string; file: string; calls: number }>(
-    `SELECT s.key, s.container, f.path AS file, count(*) AS calls
+export function accountFor(snapshot: Snapshot, name: string, here: number[]): Account {
+  const called = snapshot.all<{ isHere: number; container: string; file: string; calls: number }>(
+    `SELECT s.key IN (SELECT value FROM json_each($here)) AS isHere, s.container, f.path AS file, count(*) AS calls
      FROM symbols s CROSS JOIN files f ON f.id = s.file_id CROSS JOIN edges e ON e.target = s.key
      WHERE s.name = $name COLLATE NOCASE AND s.name = $name AND ${live("f")} AND ${live("e")} AND ${IS_CALL}
-     GROUP BY s.key ORDER BY calls DESC, file`,
-    { name },
+     GROUP BY isHere, file, s.container ORDER BY calls DESC, file`,
+    { name, here: JSON.stringify(here) },
   )
   const { external, unresolved } = snapshot.get<{ external: number; unresolved: number }>(
     `SELECT total(confidence = ${Confidence.external}) AS external, total(confidence = ${Confidence.unresolved}) AS unresolved
@@ -36,9 +36,9 @@ export function accountFor(snapshot: Snapshot, name: string, here: Set<number>):
   return {
     name,
     total: sum(called) + external + unresolved,
-    here: sum(called.filter(({ key }) => here.has(key))),
+    here: sum(called.filter(({ isHere }) => isHere)),
     elsewhere: called
-      .filter(({ key }) => !here.has(key))
+      .filter(({ isHere }) => !isHere)
       .map(({ container, file, calls }) => ({ symbol: qualifiedName({ container, name }), file, calls })),
     external,
     unresolved,

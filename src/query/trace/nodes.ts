@@ -4,7 +4,7 @@ import { SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { EdgeRow } from "../edges"
 import { fileAt } from "../files"
-import { type PublicSymbol, type SymbolRow, symbolByKey, symbolsWhere, toPublic } from "../symbols"
+import { type PublicSymbol, type SymbolRow, symbolByKey, symbolsByIds, symbolsWhere, toPublic } from "../symbols"
 
 /** A file, which imports and top-level code start in, or a module outside the project. */
 export interface ModuleNode {
@@ -33,12 +33,18 @@ export class Nodes {
   /** Where an edge starts. What initialises a local variable is the work of the function around it. */
   sourceOf({ source, file }: EdgeRow): GraphNode {
     if (source === null) return { module: file }
-    if (!this.byRow.has(source)) {
-      const symbol = symbolsWhere(this.snapshot, "s.id = $source", { source })[0]!
-      const isLocalValue = symbol.flags & SymbolFlag.local && !isCallableKind(symbol.kind) && !isTypeKind(symbol.kind)
-      this.byRow.set(source, (isLocalValue && this.parentOf(symbol)) || symbol)
-    }
+    this.preload([source])
     return this.byRow.get(source)!
+  }
+
+  /** Fetches the sources of many edges in one query. */
+  preload(sources: number[]): void {
+    const missing = sources.filter((source) => !this.byRow.has(source))
+    if (missing.length === 0) return
+    for (const symbol of symbolsByIds(this.snapshot, missing)) {
+      const isLocalValue = symbol.flags & SymbolFlag.local && !isCallableKind(symbol.kind) && !isTypeKind(symbol.kind)
+      this.byRow.set(symbol.id, (isLocalValue && this.parentOf(symbol)) || symbol)
+    }
   }
 
   parentOf({ fileId, line, depth }: SymbolRow): SymbolRow | undefined {

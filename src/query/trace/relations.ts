@@ -18,7 +18,7 @@ export interface Link {
   far(): GraphNode
   kind: keyof typeof EdgeKind
   confidence: keyof typeof Confidence | "observed"
-  site: { file: string; fileId: number; role: FileRole; line: number }
+  site: { file: string; fileId: number; role: FileRole; line: number; source?: number | null }
   /** The interface's or base's method that the call names. */
   via?: SymbolRow
   samples?: number
@@ -30,7 +30,7 @@ const CALL_OF_BASE = /\b(super|base|parent)\b/
 /** The relations of one snapshot's graph. */
 export class Graph {
   readonly nodes: Nodes
-  readonly source: SourceLines
+  private readonly source: SourceLines
   private readonly observed: ObservedCalls | undefined
 
   constructor(readonly snapshot: Snapshot) {

@@ -2,12 +2,12 @@ import { Confidence, FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { EdgeRow } from "../edges"
 import { fileAt, filesNamed, filesUnder, missingPath, projectPath } from "../files"
-import { clipLine } from "../source-text"
 import { type PublicSymbol, toPublic } from "../symbols"
 import { findSymbols, missingSymbol } from "../targets"
 import { type Account, accountFor, countMentions, soleCallable, unresolvedCalls } from "./account"
 import { fileOf, type GraphNode, isSymbol } from "./nodes"
 import { Graph, type Link, type Relation } from "./relations"
+import { readSites, type SiteText } from "./site-text"
 import { type Step, shortestPath, type Walk, walkTrees } from "./walk"
 
 export interface Question {
@@ -61,7 +61,6 @@ export interface Trace {
 }
 
 const LISTED_DEFINITIONS = 20
-const MAX_TEXT = 160
 const OUTWARD: Partial<Record<Relation, Relation>> = { callers: "callees", importers: "imports" }
 
 export const isOutward = (relation: Relation): boolean => relation === "callees" || relation === "imports"
@@ -83,13 +82,17 @@ export function trace(snapshot: Snapshot, question: Question): Trace {
       symbols.set(at, { ...graph.nodes.toPublic(root), edges: direct.get(at)?.length ?? 0 })
   }
   const { calls, ...remainder } = to ? { calls: [] } : remainderOf(graph, relation, roots)
+  const listed = calls.slice(0, limit)
+  const sites = [...page.map(({ link }) => link.site), ...listed]
+  const textAt = readSites(snapshot, sites)
+  graph.nodes.preload(sites.flatMap(({ source }) => source ?? []))
   return {
     relation,
     symbols: [...symbols.values()],
     definitions: roots.length,
     total: steps.length,
-    edges: page.map((step) => edgeOf(graph, relation, step, symbols.get(step.root)!.id)),
-    unresolved: calls.slice(0, limit).map((call) => unresolvedOf(graph, relation, call)),
+    edges: page.map((step) => edgeOf(graph, relation, step, symbols.get(step.root)!.id, textAt)),
+    unresolved: listed.map((call) => unresolvedOf(graph, relation, call, textAt)),
     unresolvedTotal: calls.length,
     ...remainder,
     incomplete: incomplete || undefined,
@@ -148,13 +151,13 @@ function remainderOf(
   const aliases = roots.filter(isSymbol).flatMap((root) => graph.aliasesOf(root))
   // A constructor is called by the name of its class.
   const { name } = aliases.find(({ kind }) => kind !== "constructor") ?? aliases[0]!
-  const keys = new Set(aliases.map(({ key }) => key))
+  const keys = [...new Set(aliases.map(({ key }) => key))]
   const account = accountFor(graph.snapshot, name, keys)
-  const mentions = relation === "callers" ? countMentions(graph.snapshot, [...keys]) : undefined
+  const mentions = relation === "callers" ? countMentions(graph.snapshot, keys) : undefined
   return { account, mentions, calls: account.unresolved > 0 ? unresolvedCalls(graph.snapshot, name) : [] }
 }
 
-function edgeOf(graph: Graph, relation: Relation, { link, depth }: Step, root: string): TracedEdge {
+function edgeOf(graph: Graph, relation: Relation, { link, depth }: Step, root: string, textAt: SiteText): TracedEdge {
   const { site, kind, confidence, via, samples } = link
   const [near, far] = [graph.nodes.toPublic(link.near), graph.nodes.toPublic(link.far())]
   const [from, to] = isOutward(relation) ? [near, far] : [far, near]
@@ -163,7 +166,7 @@ function edgeOf(graph: Graph, relation: Relation, { link, depth }: Step, root: s
     to,
     file: site.file,
     line: site.line,
-    text: textAt(graph, site, to.name),
+    text: textAt(site, to.name),
     confidence,
     kind,
     depth,
@@ -174,16 +177,11 @@ function edgeOf(graph: Graph, relation: Relation, { link, depth }: Step, root: s
   }
 }
 
-function unresolvedOf(graph: Graph, relation: Relation, call: EdgeRow): UnresolvedCall {
+function unresolvedOf(graph: Graph, relation: Relation, call: EdgeRow, textAt: SiteText): UnresolvedCall {
   const { snapshot, nodes } = graph
   const { file, line } = call
   const name = call.name!
   const candidate = relation === "callees" ? soleCallable(snapshot, name, fileAt(snapshot, file)!.language) : undefined
   const from = nodes.toPublic(nodes.sourceOf(call))
-  return { name, from, file, line, text: textAt(graph, call, name), candidate: candidate && toPublic(candidate) }
-}
-
-function textAt({ source }: Graph, { fileId, line }: Link["site"], name: string): string {
-  const text = source.line(fileId, line).trim()
-  return clipLine(text, Math.max(0, text.indexOf(name)), MAX_TEXT)
+  return { name, from, file, line, text: textAt(call, name), candidate: candidate && toPublic(candidate) }
 }
