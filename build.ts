@@ -1,10 +1,14 @@
-import { join } from "node:path"
+import { rename } from "node:fs/promises"
+import { join, resolve } from "node:path"
 import { parseArgs } from "node:util"
 import type { BunPlugin } from "bun"
 import manifest from "./package.json"
+import type { CrossTarget } from "./src/setup/release/make"
 
 const ROOT = import.meta.dir
 const CACHE = join(ROOT, "node_modules/.cache/cairn")
+const VERSION = process.env.CAIRN_BUILD_VERSION || manifest.version
+const RELEASE_URL = (process.env.CAIRN_RELEASE_URL ?? "").replace(/\/+$/, "")
 
 /** Grammars shrink about tenfold, and are unpacked on first use. */
 const compressWasm: BunPlugin = {
@@ -15,31 +19,58 @@ const compressWasm: BunPlugin = {
       const cached = Bun.file(join(CACHE, `${Bun.hash(bytes).toString(36)}.zst`))
       if (await cached.exists()) return { contents: await cached.bytes(), loader: "file" }
       const contents = Bun.zstdCompressSync(bytes, { level: 12 })
-      await Bun.write(cached, contents)
+      await keep(cached.name!, contents).catch(() => undefined) // an installed package may be read-only
       return { contents, loader: "file" }
     })
   },
 }
 
+/** Builds can run side by side, and none may find half a file. */
+async function keep(path: string, contents: Uint8Array): Promise<void> {
+  await Bun.write(`${path}.${process.pid}`, contents)
+  await rename(`${path}.${process.pid}`, path)
+}
+
 /** Equal for two builds only if they are the same program. */
-async function fingerprint(version: string): Promise<string> {
-  const hasher = new Bun.CryptoHasher("sha256").update(`${version} ${Bun.version}`)
+async function fingerprint(): Promise<string> {
+  const hasher = new Bun.CryptoHasher("sha256").update(`${VERSION} ${Bun.version}`)
   const sources = await Array.fromAsync(new Bun.Glob("src/**").scan(ROOT))
   for (const path of [...sources.sort(), "package.json"])
     hasher.update(path).update(await Bun.file(join(ROOT, path)).bytes())
   return hasher.digest("hex").slice(0, 16)
 }
 
-const { values } = parseArgs({ options: { outfile: { type: "string", default: join(ROOT, "dist/cairn") } } })
-const version = process.env.CAIRN_BUILD_VERSION || manifest.version
-await Bun.build({
-  entrypoints: [join(ROOT, "src/main.ts")],
-  // A repository's own .env and bunfig.toml must never configure, or run code in, the binary.
-  compile: { outfile: values.outfile, autoloadDotenv: false, autoloadBunfig: false },
-  format: "esm",
-  splitting: true,
-  bytecode: true,
-  minify: true,
-  plugins: [compressWasm],
-  define: { CAIRN_VERSION: JSON.stringify(version), CAIRN_FINGERPRINT: JSON.stringify(await fingerprint(version)) },
+async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
+  const stamps = {
+    CAIRN_VERSION: VERSION,
+    CAIRN_FINGERPRINT: await fingerprint(),
+    CAIRN_DEFAULT_RELEASE_URL: RELEASE_URL,
+  }
+  await Bun.build({
+    entrypoints: [join(ROOT, "src/main.ts")],
+    // A repository's own .env and bunfig.toml must never configure, or run code in, the binary.
+    compile: { outfile, autoloadDotenv: false, autoloadBunfig: false, ...cross },
+    format: "esm",
+    splitting: true,
+    bytecode: true,
+    minify: true,
+    plugins: [compressWasm],
+    define: Object.fromEntries(Object.entries(stamps).map(([name, value]) => [name, JSON.stringify(value)])),
+  })
+}
+
+const { values } = parseArgs({
+  options: {
+    outfile: { type: "string", default: join(ROOT, "dist/cairn") },
+    release: { type: "boolean" },
+    outdir: { type: "string", default: join(ROOT, "dist/release") },
+    target: { type: "string", multiple: true },
+  },
 })
+if (values.release) {
+  const { makeRelease } = await import("./src/setup/release/make")
+  const plan = { root: ROOT, cache: CACHE, out: resolve(values.outdir), version: VERSION, releaseUrl: RELEASE_URL }
+  await makeRelease({ ...plan, compile }, values.target)
+} else {
+  await compile(values.outfile)
+}

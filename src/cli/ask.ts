@@ -25,8 +25,7 @@ let session: Session | undefined
 
 /** Calls a tool for the current folder, with a progress bar on a terminal. One process has one session. */
 export async function ask(name: string, args: unknown, options: AskOptions = {}): Promise<Reply> {
-  const sessionOptions = { folder: process.cwd(), profile: "all", name: "cli", mode: modeOf(options) }
-  session ??= new Session(sessionOptions)
+  session ??= new Session({ folder: process.cwd(), profile: "all", name: "cli", mode: modeOf(options) })
   using bar = new ProgressBar()
   const draw = ({ method, params = {} }: Message): void => {
     if (method === "notifications/progress") bar.draw(params.progress / (params.total ?? 100), params.message ?? "")
@@ -53,6 +52,6 @@ export function orThrow(reply: Reply): Reply {
 }
 
 export function modeOf(options: AskOptions): "auto" | "no-start" | "in-process" {
-  if (options["in-process"] ?? /^(1|true)$/.test(process.env.CAIRN_IN_PROCESS ?? "")) return "in-process"
+  if (options["in-process"]) return "in-process"
   return options.start === false ? "no-start" : "auto"
 }

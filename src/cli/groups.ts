@@ -12,8 +12,15 @@ const ui = async (): Promise<Commands> => (await import("./ui-command")).uiComma
 const tools = async (): Promise<Commands> => (await import("./tool-commands")).toolCommands
 const scripting = async (): Promise<Commands> => (await import("./script-commands")).scriptCommands
 const shell = async (): Promise<Commands> => (await import("./completions")).completionCommands
+const install = async (): Promise<Commands> => (await import("./install-commands")).installCommands
 
-const GROUPS = { Questions: [tools], Scripting: [scripting, shell], Daemon: [daemon, housekeeping, ui] }
+const GROUPS = {
+  Questions: [tools],
+  Scripting: [scripting, shell],
+  Daemon: [daemon],
+  Installation: [install],
+  Housekeeping: [housekeeping, ui],
+}
 
 /** Every command, as help lists them. */
 export function loadGroups(): Promise<Group[]> {

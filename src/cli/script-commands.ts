@@ -13,7 +13,7 @@ const call = command({
     examples: ["index_status", `search_code '{"pattern": "TODO", "format": "json"}'`, "query_graph - < query.json"],
   },
   args: {
-    tool: { type: "positional", description: "The tool's name" },
+    tool: { type: "positional", required: true, description: "The tool's name" },
     arguments: { type: "positional", required: false, description: "A JSON object, or - to read it from stdin" },
     ...PROJECT_FLAG,
     ...JSON_FLAG,
