@@ -12,7 +12,7 @@ const AWKWARD = "my 100% $HOME & <co>"
 /** It records its calls, and runs the daemon as the unit says. */
 const SYSTEMCTL = `echo "$*" >> "$HOME/../calls"
 case $2 in
-  restart) eval "$(sed -n 's/^ExecStart=//p' "$HOME/.config/systemd/user/cairn.service")" >/dev/null 2>&1 & touch "$HOME/../active" ;;
+  restart) sh -c "$(sed -n 's/^ExecStart=//p' "$HOME/.config/systemd/user/cairn.service")" >/dev/null 2>&1 & touch "$HOME/../active" ;;
   disable) "${BINARY}" daemon stop; rm -f "$HOME/../active" ;;
   is-active) test -e "$HOME/../active" ;;
 esac`
