@@ -93,7 +93,7 @@ export const getArchitecture = defineTool({
   input: {
     path: v.optional(text("Folder or glob")),
     aspects: v.optional(texts(`Any of ${ARGUMENTS}; default all`)),
-    ...paging(100),
+    ...paging(50),
   },
   commands: [
     {
@@ -117,16 +117,12 @@ export const getArchitecture = defineTool({
   },
 
   render(report, { budget, offset }) {
-    const asked = NAMES.filter((name) => report[name])
-    const sections = asked.map((name) => sectionOf(name, report, offset))
-    return fitSections(sections, roomIn(budget), asked.length > 1 ? OVERVIEW_ROWS : undefined)
+    const sections = NAMES.filter((name) => report[name]).map((name) => sectionOf(name, report, offset))
+    return fitSections(sections, roomIn(budget))
   },
 
   isEmpty: ({ totals }) => Object.values(totals).every((total) => total === 0),
 })
-
-/** Of each aspect, where several are asked for. */
-const OVERVIEW_ROWS = 30
 
 function aspectNamed(given: string): Aspect {
   const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase().replace(/[^a-z]/g, ""))

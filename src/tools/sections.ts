@@ -21,9 +21,9 @@ export function roomIn(budget = DEFAULT_BUDGET): number {
 }
 
 /** Several lists within `room` characters. The longest gives up rows first, so that none crowds out another. */
-export function fitSections(sections: Section[], room: number, mostRows = Number.POSITIVE_INFINITY): string {
+export function fitSections(sections: Section[], room: number): string {
   const parts = sections.map((section) => {
-    const rows = section.rows.slice(0, mostRows).map((row) => `  ${row}`)
+    const rows = section.rows.map((row) => `  ${row}`)
     return { ...section, rows, size: rows.join("\n").length }
   })
   if (parts.length === 0) return ""

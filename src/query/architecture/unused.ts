@@ -66,9 +66,15 @@ function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
   return prefixes.length > 0 && new RegExp(`["'\`](${prefixes.join("|")})["'%{$]`).test(text)
 }
 
+/** What Go does not export, even reflection cannot reach from another package. */
+function couldName(path: string, { file, language, flags }: SymbolRow): boolean {
+  if (flags & SymbolFlag.local) return path === file
+  return language === "go" ? folderOf(path) === folderOf(file) : !PROSE.test(path)
+}
+
 /** Whether its name stands anywhere, be it in a string or a template, that a namesake does not account for. */
 function isMentioned(snapshot: Snapshot, symbol: SymbolRow): boolean {
-  const hits = matchingLines(snapshot, { word: symbol.name }, (path) => !PROSE.test(path), MAX_MENTIONS)
+  const hits = matchingLines(snapshot, { word: symbol.name }, (path) => couldName(path, symbol), MAX_MENTIONS)
   if (hits.length === MAX_MENTIONS) return true
   const explained = new Set<string>()
   for (const namesake of symbolsNamed(snapshot, symbol.name)) {

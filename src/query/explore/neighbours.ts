@@ -48,8 +48,14 @@ export function calleesOf(snapshot: Snapshot, symbol: SymbolRow): SymbolRow[] {
   }
   const keys = JSON.stringify(usesOf(snapshot, symbol).map(({ key }) => key))
   return symbolsWhere(snapshot, "s.key IN (SELECT value FROM json_each($keys))", { keys }).filter(
-    (callee) => callee.id !== symbol.id && hasBehaviour(callee) && usersOf(snapshot, callee.key).length > 0,
+    (callee) => callee.id !== symbol.id && hasBehaviour(callee) && !isUtility(snapshot, callee.key),
   )
+}
+
+/** The first count needs only the index of edges, and spares most symbols the second. */
+function isUtility(snapshot: Snapshot, key: number): boolean {
+  const many = snapshot.get(`SELECT 1 FROM edges WHERE target = $key LIMIT 1 OFFSET ${MAX_USERS}`, { key })
+  return many !== undefined && usersOf(snapshot, key).length === 0
 }
 
 export function hasBehaviour({ kind }: Pick<SymbolRow, "kind">): boolean {

@@ -1,5 +1,5 @@
 import { splitWords, termsOf } from "../../platform/words"
-import { ABBREVIATIONS, FILLER, SYNONYMS } from "./vocabulary"
+import { ABBREVIATIONS, isFiller, SYNONYMS } from "./vocabulary"
 import { WEIGHTS } from "./weights"
 
 export interface Question {
@@ -22,7 +22,7 @@ const ASKING = /^(how|where|what|which|why|when|who)\b|\?\s*$/i
 
 export function parseQuestion(text: string): Question {
   const all = splitWords(text).filter((word) => word.length > 1 && !/^\d+$/.test(word))
-  const telling = all.filter((word) => !FILLER.has(word))
+  const telling = all.filter((word) => !isFiller(word))
   const words = new Map((telling.length > 0 ? telling : all).map((word) => [termOf(word), variantsOf(word)]))
   // "time out" is `timeout` in code, and "garbage collector" is `gc`.
   for (const [at, word] of all.entries()) {
@@ -30,7 +30,7 @@ export function parseQuestion(text: string): Question {
     if (!next) continue
     for (const part of [word, next]) {
       const variants = words.get(termOf(part))?.set(termOf(word + next), 1)
-      if (!FILLER.has(word) && !FILLER.has(next)) variants?.set(word[0]! + next[0], WEIGHTS.variant.initials)
+      if (!isFiller(word) && !isFiller(next)) variants?.set(word[0]! + next[0], WEIGHTS.variant.initials)
     }
   }
   const quotations = [...text.matchAll(QUOTATION)].map((match) => match.slice(1).find(Boolean)!)
@@ -66,5 +66,5 @@ function namesIn(text: string): string[] {
   const isCode = (token: string): boolean =>
     /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[_.:#(]/u.test(token) || text.includes(`\`${token}\``)
   const isList = tokens.length === 1 || tokens.filter(isCode).length * 2 >= tokens.length
-  return [...new Set(tokens.filter((token) => isCode(token) || (isList && !FILLER.has(token.toLowerCase()))))]
+  return [...new Set(tokens.filter((token) => isCode(token) || (isList && !isFiller(token))))]
 }

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../store/snapshot"
 import { matchingLines } from "../search/matching-lines"
 import type { Hit } from "../search/text-search"
+import { isFiller } from "./vocabulary"
 
 /** A run of words that stands in more places than this identifies none of them. */
 const MAX_PLACES = 8
@@ -26,7 +27,7 @@ export function linesQuoting(snapshot: Snapshot, message: string, accept: (path:
   let best = { length: SHORTEST - 1, hits: [] as Hit[] }
   for (let from = 0, searches = 0; from + 3 <= words.length && searches < MAX_SEARCHES; from++) {
     let to = from + 3
-    if (run(from, to).length < SHORTEST) continue
+    if (run(from, to).length < SHORTEST || words.slice(from, to).filter(isFiller).length > 1) continue
     searches++
     let hits = search(run(from, to))
     if (hits.length === 0) continue

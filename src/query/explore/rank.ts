@@ -10,7 +10,7 @@ import { Matcher } from "./matcher"
 import { calleesOf, usersOf, usesOf } from "./neighbours"
 import { parseQuestion } from "./question"
 import { linesQuoting } from "./quotes"
-import { type Line, ownLines } from "./symbol-text"
+import { type Line, readOwnLines } from "./symbol-text"
 import { STAGES, WEIGHTS } from "./weights"
 
 export interface Ranked {
@@ -69,11 +69,13 @@ class Pool {
 
   add(symbols: SymbolRow[]): Ranked[] {
     const accepted = symbols.filter(({ file }) => this.accept(file))
-    for (const symbol of accepted) {
-      if (this.entries.has(symbol.id)) continue
-      const lines = ownLines(this.snapshot, symbol)
-      const words = this.matcher.score(symbol, lines) * this.scale
-      this.entries.set(symbol.id, { symbol, lines, why: { words, exact: 0, file: 0, graph: 0 }, score: 0 })
+    const unread = accepted.filter(({ id }) => !this.entries.has(id))
+    for (const inFile of Map.groupBy(unread, ({ fileId }) => fileId).values()) {
+      readOwnLines(this.snapshot, inFile).forEach((lines, at) => {
+        const symbol = inFile[at]!
+        const words = this.matcher.score(symbol, lines) * this.scale
+        this.entries.set(symbol.id, { symbol, lines, why: { words, exact: 0, file: 0, graph: 0 }, score: 0 })
+      })
     }
     return [...new Set(accepted.map(({ id }) => this.entries.get(id)!))]
   }

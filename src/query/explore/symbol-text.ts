@@ -12,20 +12,32 @@ export interface Line {
 const MAX_DOC_LINES = 40
 const MAX_LINES = 600
 
-/** A symbol's lines, from its doc comment on. Those of a type's members are theirs, and are left out. */
-export function ownLines(snapshot: Snapshot, symbol: SymbolRow): Line[] {
-  const first = Math.max(1, symbol.startLine - MAX_DOC_LINES)
-  const last = Math.min(symbol.endLine, symbol.line + MAX_LINES)
-  const lines = fileLines(snapshot.db, symbol.fileId, first, last).map((text, at) => ({ line: first + at, text }))
+/** The lines of each of some symbols of one file, which is unpacked once for them all. */
+export function readOwnLines(snapshot: Snapshot, symbols: SymbolRow[]): Line[][] {
+  const first = Math.max(1, Math.min(...symbols.map(({ startLine }) => startLine)) - MAX_DOC_LINES)
+  const texts = fileLines(snapshot.db, symbols[0]!.fileId, first, Math.max(...symbols.map(lastLineOf)))
+  return symbols.map((symbol) => ownLines(snapshot, symbol, (line) => texts[line - first] ?? ""))
+}
+
+function lastLineOf({ line, endLine }: SymbolRow): number {
+  return Math.min(endLine, line + MAX_LINES)
+}
+
+/** From its doc comment on. The lines of a type's members are theirs, and are left out. */
+function ownLines(snapshot: Snapshot, symbol: SymbolRow, textOf: (line: number) => string): Line[] {
   const docStart = (start: number): number => {
     let line = start
-    while (isPreamble(lines[line - 1 - first]?.text ?? "")) line--
+    while (start - line < MAX_DOC_LINES && isPreamble(textOf(line - 1))) line--
     return line
   }
-  const start = docStart(symbol.startLine)
+  const last = lastLineOf(symbol)
   const members = isCallableKind(symbol.kind) || last === symbol.line ? [] : memberSpans(snapshot, symbol, last)
-  const spans = members.map(([from, to]) => [docStart(from), to] as const)
-  return lines.filter(({ line }) => line >= start && !spans.some(([from, to]) => from <= line && line <= to))
+  const spans = members.map(([from, to]) => [Math.max(docStart(from), symbol.line + 1), to] as const)
+  const lines: Line[] = []
+  for (let line = docStart(symbol.startLine); line <= last; line++) {
+    if (!spans.some(([from, to]) => from <= line && line <= to)) lines.push({ line, text: textOf(line) })
+  }
+  return lines
 }
 
 function isPreamble(text: string): boolean {

@@ -3,7 +3,7 @@ import { termsOf } from "../../platform/words"
 const terms = (text: string): string[][] => text.split(/[,\n]/).map(termsOf)
 
 /** Words that shape a question, and say nothing of its subject. */
-export const FILLER = new Set(
+const FILLER = new Set(
   `a about actually after again all also an and another any anything are as at be because been before being between both
   but by can cannot code could did do does doesn doing don done each else even ever for from get gets getting give given
   gives go goes got had happen happens has have how i if in instead into is isn it its just like little made make makes
@@ -12,6 +12,10 @@ export const FILLER = new Set(
   turned turns under until up upon us use used uses using very via want was way we were what when whenever where whether
   which while who whose why will with within without work worked works would you your`.split(/\s+/),
 )
+
+export function isFiller(word: string): boolean {
+  return FILLER.has(word.toLowerCase())
+}
 
 /** How code shortens words, and forms that the stemmer does not bring together. */
 export const ABBREVIATIONS = terms(`

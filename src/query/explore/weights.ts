@@ -42,4 +42,4 @@ export const WEIGHTS = {
 }
 
 /** How many symbols each stage hands to the next, which bounds the work whatever the project's size. */
-export const STAGES = { fromPostings: 2000, read: 150, seeds: 10, neighbours: 60 }
+export const STAGES = { fromPostings: 1200, read: 110, seeds: 8, neighbours: 40 }

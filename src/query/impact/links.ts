@@ -20,7 +20,7 @@ interface Link extends Mention {
 /** Members that the language calls without their name being written. */
 const IMPLICIT = /^(__\w+__|toString|toJSON|equals|hashCode|compareTo|String|Error|fmt|drop|eq|then)$|^(\[|operator|~)/
 /** How many functions without a known caller are looked for in the text, nearest first. */
-const MAX_SEARCHES = 40
+const MAX_SEARCHES = 10
 
 /** What depends directly on a unit. A test that is missed costs more than one too many, so doubtful ties count. */
 export class Links {
@@ -49,13 +49,15 @@ export class Links {
     const edges = edgesTo(this.snapshot, unit.key).filter(({ kind }) => change || kind !== EdgeKind.overrides)
     const direct = [...this.fromEdges(edges), ...this.throughBases(unit)]
     const hasCallers = direct.some((link) => link.unit.role !== FileRole.test)
-    const isOrphan = edges.length === 0 && unit.kind === "function" && unit.depth === 0 && unit.role !== FileRole.test
+    const isOrphan = edges.length === 0 && unit.kind === "function" && !/^(main|init)$/.test(unit.name)
     return [
       ...direct,
       ...this.throughHolder(unit, hasCallers),
       ...this.unresolved(unit),
       ...byName(this.mentions.ofFixture(unit)),
-      ...byName(isOrphan && this.searches++ < MAX_SEARCHES ? this.mentions.ofName(unit) : []),
+      ...byName(
+        isOrphan && unit.role !== FileRole.test && this.searches++ < MAX_SEARCHES ? this.mentions.ofName(unit) : [],
+      ),
     ]
   }
 
@@ -117,8 +119,9 @@ export class Links {
 
   /** Calls of the same name on a receiver of unknown type. */
   private unresolved({ name, file, flags }: Unit): Link[] {
-    const edges = flags & SymbolFlag.local ? [] : edgesTo(this.snapshot, nameKey(name))
-    const open = edges.filter((edge) => edge.confidence === Confidence.unresolved && isKin(edge.file, file))
+    const unresolved = `e.target = $target AND e.confidence = ${Confidence.unresolved}`
+    const edges = flags & SymbolFlag.local ? [] : edgesWhere(this.snapshot, unresolved, { target: nameKey(name) })
+    const open = edges.filter((edge) => isKin(edge.file, file))
     return this.fromEdges(open, "name")
   }
 }
