@@ -8,6 +8,8 @@ const MAX_PLACES = 8
 const MAX_SEARCHES = 16
 const MAX_WORDS = 40
 const SHORTEST = 12
+/** A run with fewer letters outside filler words is too common to search for. */
+const LEAST_TELLING = 8
 
 /**
  * The lines that hold a message. It was printed with values filled in, and perhaps wrapped in other messages, so
@@ -27,7 +29,8 @@ export function linesQuoting(snapshot: Snapshot, message: string, accept: (path:
   let best = { length: SHORTEST - 1, hits: [] as Hit[] }
   for (let from = 0, searches = 0; from + 3 <= words.length && searches < MAX_SEARCHES; from++) {
     let to = from + 3
-    if (run(from, to).length < SHORTEST || words.slice(from, to).filter(isFiller).length > 1) continue
+    const telling = words.slice(from, to).filter((word) => !isFiller(word))
+    if (telling.join("").length < LEAST_TELLING) continue
     searches++
     let hits = search(run(from, to))
     if (hits.length === 0) continue
