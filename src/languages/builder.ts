@@ -53,6 +53,7 @@ export class FactsBuilder {
       type: options.type,
       params: options.params,
       required: options.required,
+      labels: options.labels,
       typeParams: options.typeParams,
       bases: options.bases,
       space: options.space,

@@ -22,6 +22,8 @@ const KINDS = [
   "tuple",
   "union",
   "record",
+  "lookup",
+  "applied",
 ] as const
 const KIND_NUMBERS = Object.fromEntries(KINDS.map((kind, number) => [kind, number]))
 const REF_KINDS = ["call", "reference", "import"] as const
@@ -82,6 +84,7 @@ export function mapExprs<From, To>(decl: DeclOf<From>, convert: (expr: From) => 
     type: decl.type === undefined ? undefined : convert(decl.type),
     params: decl.params?.map((param) => convert(param)),
     required: decl.required,
+    labels: decl.labels,
     typeParams: decl.typeParams,
     bases: decl.bases?.map((base) => convert(base)),
     space: decl.space,
@@ -139,11 +142,13 @@ function readTable(table: Table): Expr[] {
       case "self":
         return { k, index: number() }
       case "builtin":
+      case "lookup":
         return { k, name: name(), items: many() }
       case "member":
       case "param":
         return { k, name: name(), of: one() }
       case "call":
+      case "applied":
       case "instance":
       case "function":
         return { k, of: one(), items: many() }

@@ -14,6 +14,10 @@ export type Expr =
   | { k: "module"; name: string; scope: number }
   /** A type that the language has built in: one of its prelude, or else an external one. */
   | { k: "builtin"; name: string; items: Expr[] }
+  /** A lookup of `name` that only the language's own `Rules.lookUp` understands. */
+  | { k: "lookup"; name: string; items: Expr[] }
+  /** A function or class with explicit type arguments. */
+  | { k: "applied"; of: Expr; items: Expr[] }
   /** Operators are members too; see `Op`. */
   | { k: "member"; of: Expr; name: string }
   /** The result of calling, or constructing, `of` with `items`. */
@@ -38,7 +42,7 @@ export const Op = {
   index: "#index",
   key: "#key",
   await: "#await",
-  /** The base class, seen from an instance. */
+  /** The bases, seen from an instance. Calling it runs the first one's constructor. */
   super: "#super",
   /** The class of an instance. */
   class: "#class",
@@ -65,6 +69,7 @@ export const builtin = (name: string, ...items: Expr[]): Expr => ({ k: "builtin"
 export const member = (of: Expr, name: string): Expr => ({ k: "member", of, name })
 export const call = (of: Expr, items: Expr[]): Expr => ({ k: "call", of, items })
 export const instance = (of: Expr, items: Expr[] = []): Expr => ({ k: "instance", of, items })
+export const applied = (of: Expr, items: Expr[]): Expr => (items.length > 0 ? { k: "applied", of, items } : of)
 export const expected = (of: Expr, items: Expr[], count: number): Expr => ({ k: "expected", of, items, count })
 export const typeParam = (name: string, bound: Expr = UNKNOWN): Expr => ({ k: "param", name, of: bound })
 export const functionOf = (items: Expr[], of: Expr): Expr => ({ k: "function", of, items })

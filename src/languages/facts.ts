@@ -38,6 +38,8 @@ export const Flag = {
   variadic: 64,
   /** Its first parameter is the receiver, which a call on an instance does not pass. */
   explicitSelf: 128,
+  /** Left out of the default build, as by a build tag or `cfg`. */
+  inactive: 256,
 } as const
 
 /** A declaration, as resolution sees it. It holds no position, so moving it changes nothing for other files. */
@@ -52,6 +54,8 @@ export interface Decl {
   params?: Expr[]
   /** How many of `params` have no default. */
   required?: number
+  /** The argument label of each parameter; one that may be left out ends in "?". */
+  labels?: string[]
   typeParams?: string[]
   bases?: Expr[]
   /** The shared space, such as a package, in which other files find it by name. */

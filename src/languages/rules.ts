@@ -1,5 +1,5 @@
 import type { Expr } from "./expr"
-import type { Decl, Surface } from "./facts"
+import type { Binding, Decl, Surface } from "./facts"
 
 /** A file's surface, as the resolver holds it. */
 export interface SourceFile {
@@ -25,14 +25,22 @@ export type Value =
   | { k: "external"; name: string }
   | { k: "module"; file: SourceFile }
   | { k: "space"; name: string }
-  /** Declarations that a name stands for, such as a class or overloads, and the receiver they were found on. */
-  | { k: "symbols"; symbols: Sym[]; receiver?: Value; typeArgs?: TypeArgs }
-  | { k: "instance"; type: Sym; items: Value[] }
-  | { k: "param"; name: string; bound: Value }
+  /** Declarations that a name stands for, such as a class or overloads, the receiver they were found on, and any explicit type arguments. */
+  | { k: "symbols"; symbols: Sym[]; receiver?: Value; typeArgs?: TypeArgs; given?: Value[] }
+  /** With `basesOnly` it is `super`: the type's own members are passed over. */
+  | { k: "instance"; type: Sym; items: Value[]; basesOnly?: boolean }
+  /** With `isClass` it is the parameter's class, as in `type[T]`, rather than a value of it. */
+  | { k: "param"; name: string; bound: Value; isClass?: boolean }
   | { k: "function"; items: Value[]; result(): Value }
   | { k: "tuple"; items: Value[] }
   | { k: "union"; items: Value[] }
   | { k: "record"; field(name: string): Value | undefined }
+
+export type Instance = Value & { k: "instance" }
+export type Symbols = Value & { k: "symbols" }
+
+/** How well an argument suits a parameter; less is better. A subtype costs one for each step up to the parameter. */
+export const Fit = { exact: 0, converted: 20, possible: 40, anything: 60, never: Number.POSITIVE_INFINITY } as const
 
 /** How a name is used, which decides between declarations that share it. */
 export type Role = "value" | "type" | "call"
@@ -53,13 +61,35 @@ export interface Workspace {
 /** What a language's rules may ask of the resolver. */
 export interface Resolver {
   workspace: Workspace
+  /** The file that is being resolved. */
+  file: SourceFile
   /** The module that a parsed file is. */
   moduleAt(path: string): Value | undefined
   /** What is declared as `name` in a shared space. */
   inSpace(space: string, name: string): Sym[]
   /** Whether any file declares something in this space. */
   hasSpace(space: string): boolean
+  /** The paths of the files that may declare `name` in `space`. It loads none of them. */
+  providers(space: string, name: string): string[]
+  publishedBy(path: string, space: string, name: string): Sym[]
+  /** The names that the files of a folder declare in `space`. */
+  namesIn(space: string, folder: string): string[]
+  declaredIn(file: SourceFile, scope: number, name: string): Sym[]
+  boundIn(file: SourceFile, scope: number, name: string): Binding[]
+  symbolAt(file: SourceFile, index: number): Sym
+  /** What the prelude of a file's language declares as `name`. */
+  inPrelude(file: SourceFile, name: string): Value | undefined
+  /** What `expr` is: a variable gives way to its value. */
   evaluate(file: SourceFile, expr: Expr): Value
+  /** What `expr` names: a variable stays a declaration. */
+  find(file: SourceFile, expr: Expr, role: Role): Value
+  valueOf(found: Value): Value
+  /** A value of the type that `found` names. */
+  instanceOf(found: Value, items: Value[]): Value
+  /** The receiver inside a type, or inside a declaration that has an `owner`. */
+  selfOf(type: Sym): Value
+  /** Runs `work` unless it is already running for `key`, which ends every cycle. */
+  guarded<T>(key: object, work: () => T): T | undefined
   /** A member, or undefined if there is known to be none. */
   member(of: Value, name: string, role: Role): Value | undefined
   /** The types that an instance's type directly extends or implements. */
@@ -85,12 +115,26 @@ export interface Rules {
   sealedModules?: boolean
   /** The member that calling an instance runs, where it is not `Op.call`. */
   callMember?: string
+  /** A function stands in for an interface that has one abstract method. */
+  functionalInterfaces?: boolean
+  /** The `Fit` of an argument to a parameter, or undefined to leave it to subtyping. Neither is unknown. */
+  fit?(param: Value, argument: Value, resolver: Resolver): number | undefined
+  /** Whether a name in this role can mean `decl` at all, where fields, methods and types are named apart. */
+  suits?(decl: Decl, role: Role): boolean
+  /** Chooses among several declarations of one name, such as twins for different platforms. */
+  narrow?(symbols: Sym[], from: SourceFile): Sym[]
+  /** Replaces the search of enclosing scopes, for a language with lookup rules of its own. The prelude still follows. */
+  findName?(name: string, role: Role, from: SourceFile, scope: number, resolver: Resolver): Value | undefined
+  /** What a `lookup` expression in `file` finds. */
+  lookUp?(lookup: Expr & { k: "lookup" }, role: Role, file: SourceFile, resolver: Resolver): Value | undefined
+  /** What runs when a call chooses `declaration`, where that is a prototype. */
+  definitionsOf?(declaration: Sym, resolver: Resolver): Sym[]
   /** The last resort for a name, before the prelude. */
   missingName?(name: string, from: SourceFile, resolver: Resolver, scope: number): Value | undefined
   /** The last resort for a member: a submodule, an extension method. `from` is the file that asks. */
-  missingMember?(of: Value, name: string, resolver: Resolver, from: SourceFile): Value | undefined
+  missingMember?(of: Value, name: string, resolver: Resolver, from: SourceFile, role: Role): Value | undefined
   /** The files that importing a space brings in. */
   filesOfSpace?(space: string, resolver: Resolver): string[]
-  /** The interfaces that a type implements without saying so. */
+  /** The interfaces that a type implements without saying so. Its methods then override theirs alone. */
   implicitBases?(type: Sym, resolver: Resolver): Sym[]
 }

@@ -33,7 +33,9 @@ function digestsOf(path: string, version: FileVersion | undefined): Map<string, 
   const digest = digester(version.surface)
   decls.forEach((decl, index) => {
     if (decl.parent < 0 && !(decl.flags & Flag.local)) add(LookupKey.fileName(path, decl.name), digest.decl(index))
-    if (decl.space !== undefined) add(LookupKey.spaceName(decl.space, publishedName(decl)), digest.decl(index))
+    if (decl.space === undefined) return
+    add(LookupKey.spaceName(decl.space, publishedName(decl)), digest.decl(index))
+    add(LookupKey.spaceNames(decl.space), decl.name)
   })
   for (const { name, value, scope, visible } of bindings) {
     const holder = scope < 0 ? name : outermost(decls, scope).name

@@ -1,8 +1,10 @@
 import type { Expr } from "../languages/expr"
-import { isTypeKind, isValueKind } from "../languages/facts"
+import { type Binding, isTypeKind, isValueKind } from "../languages/facts"
 import type { Resolver, Role, SourceFile, Sym, Value } from "../languages/rules"
-import { expectedArgument, resolveCall } from "./calls"
-import { basesOf, findMember } from "./members"
+import { type Callee, expectedArgument, resolveCall } from "./calls"
+import { basesOf } from "./hierarchy"
+import { LookupKey } from "./lookup-keys"
+import { findMember } from "./members"
 import { findName } from "./names"
 import { isPrelude, preludeOf } from "./prelude"
 import type { ProjectView } from "./project-view"
@@ -10,6 +12,8 @@ import { type FileScopes, scopesOf } from "./scopes"
 import { external, mapDefined, substitute, typeArgsOf, UNKNOWN_VALUE, unionOf } from "./values"
 
 const MAX_DEPTH = 150
+/** The expressions whose meaning depends on how they are used. */
+const BY_ROLE = new Set<Expr["k"]>(["name", "member", "lookup", "applied", "union"])
 
 /**
  * Works out what expressions are. One serves one file and remembers nothing of others, so that a file's edges never
@@ -17,6 +21,10 @@ const MAX_DEPTH = 150
  */
 export class Evaluator implements Resolver {
   private readonly found: Record<Role, Map<Expr, Value>> = { value: new Map(), type: new Map(), call: new Map() }
+  /** The bases that each type declares, and those that it has without saying so. */
+  readonly bases = new Map<Sym, Value[]>()
+  readonly implicitBases = new Map<Sym, Sym[]>()
+  readonly callees = new Map<Expr, Callee>()
   private readonly active = new Set<object>()
   private depth = 0
 
@@ -25,15 +33,13 @@ export class Evaluator implements Resolver {
     readonly file: FileScopes,
   ) {}
 
-  /** What `expr` is: a variable gives way to its value. */
   evaluate(file: SourceFile, expr: Expr): Value {
     return this.valueOf(this.find(file, expr, "value"))
   }
 
-  /** What `expr` names: a variable stays a declaration. */
   find(file: SourceFile, expr: Expr, role: Role): Value {
     if (expr.k === "unknown" || this.depth > MAX_DEPTH) return UNKNOWN_VALUE
-    const memo = this.found[expr.k === "name" || expr.k === "member" ? role : "value"]
+    const memo = this.found[BY_ROLE.has(expr.k) ? role : "value"]
     let value = memo.get(expr)
     if (!value) {
       memo.set(expr, UNKNOWN_VALUE) // what a definition that depends on itself comes to
@@ -56,9 +62,10 @@ export class Evaluator implements Resolver {
     )
   }
 
-  /** A value of the type that `found` names. */
   instanceOf(found: Value, items: Value[]): Value {
     if (found.k === "union") return unionOf(found.items.map((item) => this.instanceOf(item, items)))
+    if (found.k === "param" && found.isClass)
+      return { k: "param", name: found.name, bound: this.instanceOf(found.bound, []) }
     if (found.k !== "symbols") return found
     const type = found.symbols.find(({ decl }) => isTypeKind(decl.kind))
     if (!type) {
@@ -68,12 +75,11 @@ export class Evaluator implements Resolver {
         this.guarded(variable!.decl, () => this.instanceOf(this.valueOf(found), items))
       return aliased || UNKNOWN_VALUE
     }
-    const value: Value = { k: "instance", type, items }
+    const value: Value = { k: "instance", type, items: items.length > 0 ? items : (found.given ?? items) }
     const isAlias = type.decl.type !== undefined && type.decl.opens === undefined
     return isAlias ? substitute(this.evaluate(type.file, type.decl.type!), typeArgsOf(value)) : value
   }
 
-  /** Runs `work` unless it is already running for `key`, which ends every cycle. */
   guarded<T>(key: object, work: () => T): T | undefined {
     if (this.active.has(key) || this.active.size > MAX_DEPTH) return undefined
     this.active.add(key)
@@ -97,6 +103,43 @@ export class Evaluator implements Resolver {
     const symbols = this.workspace.inSpace(space, name)
     for (const { file } of symbols) this.workspace.file(file.path)
     return symbols
+  }
+
+  providers(space: string, name: string): string[] {
+    return this.workspace.providers(space, name)
+  }
+
+  publishedBy(path: string, space: string, name: string): Sym[] {
+    this.workspace.note(LookupKey.spaceName(space, name))
+    return this.workspace.file(path)?.published(space, name) ?? []
+  }
+
+  namesIn(space: string, folder: string): string[] {
+    return this.workspace.namesIn(space, folder)
+  }
+
+  declaredIn(file: SourceFile, scope: number, name: string): Sym[] {
+    this.dependOnName(file, scope, name)
+    return scopesOf(file).declaredIn(scope, name)
+  }
+
+  boundIn(file: SourceFile, scope: number, name: string): Binding[] {
+    this.dependOnName(file, scope, name)
+    return scopesOf(file).boundIn(scope, name)
+  }
+
+  /** An inner scope needs no key of its own: it is part of the declaration that led to it. */
+  private dependOnName(file: SourceFile, scope: number, name: string): void {
+    if (scope < 0 && file !== this.file) this.workspace.note(LookupKey.fileName(file.path, name))
+  }
+
+  symbolAt(file: SourceFile, index: number): Sym {
+    return this.dependOn(scopesOf(file).symbols[index]!)
+  }
+
+  inPrelude(file: SourceFile, name: string): Value | undefined {
+    const symbols = preludeOf(file.rules).declaredIn(-1, name)
+    return symbols.length > 0 ? { k: "symbols", symbols } : undefined
   }
 
   readonly hasSpace = (space: string): boolean => this.workspace.hasSpace(space)
@@ -129,6 +172,12 @@ export class Evaluator implements Resolver {
       case "builtin": {
         const [type] = preludeOf(file.rules).declaredIn(-1, expr.name)
         return type ? { k: "instance", type, items: all(expr.items) } : external(expr.name)
+      }
+      case "lookup":
+        return file.rules.lookUp?.(expr, role, file, this) ?? UNKNOWN_VALUE
+      case "applied": {
+        const found = this.find(file, expr.of, role)
+        return found.k === "symbols" ? { ...found, given: all(expr.items) } : found
       }
       case "member":
         return findMember(this, this.evaluate(file, expr.of), expr.name, role, file) ?? UNKNOWN_VALUE

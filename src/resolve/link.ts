@@ -1,11 +1,11 @@
-import type { Expr } from "../languages/expr"
-import { type Body, isCallableKind, type Ref } from "../languages/facts"
+import { type Expr, Op } from "../languages/expr"
+import type { Body, Ref } from "../languages/facts"
 import type { Sym, Value } from "../languages/rules"
 import { type Callee, resolveCall } from "./calls"
 import { Evaluator } from "./evaluator"
+import { heritageOf } from "./heritage"
 import { isPrelude } from "./prelude"
 import type { ProjectView } from "./project-view"
-import { scopesOf } from "./scopes"
 
 export interface Edge {
   kind: "call" | "reference" | "extends" | "implements" | "overrides" | "import"
@@ -22,7 +22,10 @@ export function linkFile(view: ProjectView, path: string, body: Body): Edge[] {
   const file = view.file(path)!
   const evaluator = new Evaluator(view, file)
   const edges: Edge[] = []
-  for (const symbol of file.symbols) addHeritage(evaluator, symbol, body.lines[symbol.index]!, edges)
+  for (const symbol of file.symbols) {
+    for (const relation of heritageOf(evaluator, symbol))
+      edges.push({ ...relation, line: body.lines[symbol.index]!, source: symbol.index, confidence: "certain" })
+  }
   for (const ref of body.refs) {
     if (ref.kind === "call") addCall(evaluator, ref, edges)
     else if (ref.kind === "import") addImport(evaluator, ref, edges)
@@ -40,14 +43,18 @@ function addCall(evaluator: Evaluator, { target: call, line, source }: Ref, edge
 }
 
 function writtenName(callee: Expr): string | undefined {
-  return (callee.k === "name" || callee.k === "member") && !callee.name.startsWith("#") ? callee.name : undefined
+  if (callee.k === "applied" || callee.k === "instance") return writtenName(callee.of)
+  if (callee.k === "member" && callee.name === Op.class) return writtenName(callee.of)
+  const isNamed = callee.k === "name" || callee.k === "member" || callee.k === "lookup"
+  return isNamed && !callee.name.startsWith("#") ? callee.name : undefined
 }
 
 function addReference(evaluator: Evaluator, { target: expr, line, source }: Ref, edges: Edge[]): void {
   const found = evaluator.find(evaluator.file, expr, "value")
   const target = found.k === "symbols" ? found.symbols[0]! : undefined
   if (!target || isPrelude(target.file) || target.decl.kind === "field" || target.decl.kind === "module") return
-  edges.push({ kind: "reference", line, source, confidence: "certain", target })
+  const defined = target.file.rules.definitionsOf?.(target, evaluator)[0] ?? target
+  edges.push({ kind: "reference", line, source, confidence: "certain", target: defined })
 }
 
 function addImport(evaluator: Evaluator, { target: expr, line, source }: Ref, edges: Edge[]): void {
@@ -68,26 +75,6 @@ function filesOf(evaluator: Evaluator, imported: Value): string[] {
           ? (evaluator.file.rules.filesOfSpace?.(imported.name, evaluator) ?? [])
           : []
   return paths.filter((path) => path !== evaluator.file.path)
-}
-
-function addHeritage(evaluator: Evaluator, symbol: Sym, line: number, edges: Edge[]): void {
-  const { file, decl, index: source } = symbol
-  const add = (kind: Edge["kind"], target: Sym): void => {
-    if (!isPrelude(target.file)) edges.push({ kind, line, source, confidence: "certain", target })
-  }
-  for (const written of decl.bases ?? []) {
-    const base = evaluator.evaluate(file, written)
-    if (base.k !== "instance") continue
-    const isContract = ["interface", "trait"].includes(base.type.decl.kind) && base.type.decl.kind !== decl.kind
-    add(isContract ? "implements" : "extends", base.type)
-  }
-  const holder = scopesOf(file).symbols[decl.parent]
-  if (decl.kind !== "method" || !holder) return
-  for (const base of evaluator.basesOf(evaluator.selfOf(holder))) {
-    const inherited = evaluator.member(base, decl.name, "call")
-    const target = inherited?.k === "symbols" ? inherited.symbols[0]! : undefined
-    if (target && target !== symbol && isCallableKind(target.decl.kind)) add("overrides", target)
-  }
 }
 
 /** Two calls on a line are two calls, but a second mention on it adds nothing. */

@@ -7,6 +7,8 @@ export const LookupKey = {
   spaceName: (space: string, name: string): string => `s${space}\0${name}`,
   /** Whether anything is declared in the space. */
   space: (space: string): string => `e${space}`,
+  /** Which names are declared in the space. */
+  spaceNames: (space: string): string => `a${space}`,
   manifest: (path: string): string => `m${path}`,
   named: (basename: string): string => `b${basename}`,
   folder: (folder: string): string => `d${folder}`,

@@ -1,13 +1,16 @@
 import { Op } from "../languages/expr"
-import { isTypeKind } from "../languages/facts"
-import type { Role, Sym, Value } from "../languages/rules"
+import { Flag, isTypeKind } from "../languages/facts"
+import { preferring } from "../languages/lists"
+import type { Instance, Role, Sym, Symbols, Value } from "../languages/rules"
 import type { Evaluator } from "./evaluator"
+import { memberTypeArgs, signatureOf } from "./generics"
+import { ancestorsOf, basesOf, ownMembers } from "./hierarchy"
 import { findInScope, inSpaceFrom } from "./names"
 import { isPrelude } from "./prelude"
-import { type FileScopes, IMPL, scopesOf } from "./scopes"
-import { external, substitute, symbolsFor, typeArgsOf, UNKNOWN_VALUE, unionOf } from "./values"
+import { type FileScopes, scopesOf } from "./scopes"
+import { classOf, external, substitute, symbolsFor, typeArgsOf, UNKNOWN_VALUE, unionOf } from "./values"
 
-type Instance = Value & { k: "instance" }
+const PARAM = "#param"
 
 /** A member of a value, or undefined if it is known to have none. `from` is the file that asks. */
 export function findMember(
@@ -20,7 +23,7 @@ export function findMember(
   const found = declaredMember(evaluator, of, name, role, from)
   if (found && found.k !== "external") return found
   const isPlain = of.k !== "union" && (name === Op.await || (name === Op.item(0) && of.k !== "tuple"))
-  return from.rules.missingMember?.(of, name, evaluator, from) ?? (isPlain ? of : found)
+  return from.rules.missingMember?.(of, name, evaluator, from, role) ?? (isPlain ? of : found)
 }
 
 function declaredMember(
@@ -30,23 +33,25 @@ function declaredMember(
   role: Role,
   from: FileScopes,
 ): Value | undefined {
+  if (name.startsWith(PARAM)) return signatureOf(evaluator, of)?.items[Number(name.slice(PARAM.length))]
   switch (of.k) {
     case "unknown":
       return of
     case "external":
+      if (name === Op.class) return of
       return name.startsWith("#") ? UNKNOWN_VALUE : external(name)
     case "module":
-      return findInScope(evaluator, scopesOf(of.file), -1, name, role, "outside")
+      return moduleMember(evaluator, scopesOf(of.file), name, role, from)
     case "space":
-      return symbolsFor(inSpaceFrom(evaluator, from, of.name, name), role)
+      return symbolsFor(inSpaceFrom(evaluator, from, of.name, name), role, from)
     case "param":
-      return findMember(evaluator, of.bound, name, role, from)
+      return name === Op.class ? classOf(of) : findMember(evaluator, of.bound, name, role, from)
     case "tuple":
       return name === Op.element || name === Op.index ? unionOf(of.items) : of.items[Number(name)]
     case "record":
       return of.field(name)
     case "function":
-      return name.startsWith("#param") ? of.items[Number(name.slice("#param".length))] : undefined
+      return undefined
     case "union": {
       const found = of.items.flatMap((item) => findMember(evaluator, item, name, role, from) ?? [])
       return found.length > 0 ? unionOf(found) : undefined
@@ -54,15 +59,36 @@ function declaredMember(
     case "symbols":
       return staticMember(evaluator, of, name, role, from)
     case "instance":
-      if (name === Op.class) return { k: "symbols", symbols: [of.type] }
-      if (name === Op.super) return basesOf(evaluator, of)[0] ?? external()
-      return instanceMember(evaluator, of, of, name, role, new Set())
+      if (name === Op.class) return classOf(of.basesOnly ? basesOf(evaluator, of)[0]! : of)
+      if (name === Op.super) return superOf(evaluator, of)
+      return instanceMember({ evaluator, receiver: of, name, role, isStatic: false, seen: new Set() }, of)
   }
+}
+
+function superOf(evaluator: Evaluator, of: Instance): Value {
+  const bases = basesOf(evaluator, of)
+  return bases.length > 1 ? { ...of, basesOnly: true } : (bases[0] ?? external())
+}
+
+function moduleMember(
+  evaluator: Evaluator,
+  file: FileScopes,
+  name: string,
+  role: Role,
+  from: FileScopes,
+): Value | undefined {
+  const found = findInScope(evaluator, file, -1, name, role, "outside")
+  if (found || name === Op.whole) return found
+  const [whole] = evaluator.boundIn(file, -1, Op.whole)
+  return (
+    whole &&
+    evaluator.guarded(whole, () => findMember(evaluator, evaluator.evaluate(file, whole.value), name, role, from))
+  )
 }
 
 function staticMember(
   evaluator: Evaluator,
-  of: Value & { k: "symbols" },
+  of: Symbols,
   name: string,
   role: Role,
   from: FileScopes,
@@ -73,56 +99,55 @@ function staticMember(
     if (found) return found
   }
   if (!of.symbols.some(({ decl }) => isTypeKind(decl.kind))) return undefined
-  const found = findMember(evaluator, evaluator.instanceOf(of, []), name, role, from)
-  return found?.k === "symbols" ? { ...found, receiver: of } : found
+  const receiver = evaluator.instanceOf(of, [])
+  const found =
+    receiver.k === "instance" && !name.startsWith("#")
+      ? instanceMember({ evaluator, receiver, name, role, isStatic: true, seen: new Set() }, receiver)
+      : undefined
+  const member = found && found.k !== "external" ? found : findMember(evaluator, receiver, name, role, from)
+  return member?.k === "symbols" ? { ...member, receiver: of } : member
 }
 
-/** Searches a type, then its bases depth first. A library's base may have any member, but only as a last resort. */
-function instanceMember(
-  evaluator: Evaluator,
-  receiver: Value,
-  of: Instance,
-  name: string,
-  role: Role,
-  seen: Set<Sym>,
-): Value | undefined {
+interface Search {
+  evaluator: Evaluator
+  receiver: Value
+  name: string
+  role: Role
+  isStatic: boolean
+  seen: Set<Sym>
+}
+
+/** Searches a type, then its bases. A library's base may have any member, but only as a last resort. */
+function instanceMember(search: Search, of: Instance): Value | undefined {
+  const { evaluator, receiver, name, role, seen } = search
   if (seen.has(of.type)) return undefined
   seen.add(of.type)
-  const own = symbolsFor(ownMembers(evaluator, of.type, name), role)
-  if (own?.k === "symbols") return { ...own, receiver, typeArgs: typeArgsOf(of).set("Self", receiver) }
-  let fallback: Value | undefined = isPrelude(of.type.file) && !name.startsWith("#") ? external(name) : undefined
+  const own = of.basesOnly ? undefined : symbolsFor(ownMembers(evaluator, of.type, name), role, evaluator.file)
+  if (own) {
+    const symbols = of.type.file.rules.implicitReceiver
+      ? own.symbols
+      : preferring(own.symbols, ({ decl }) => Boolean(decl.flags & Flag.static) === search.isStatic)
+    return { k: "symbols", symbols, receiver, typeArgs: memberTypeArgs(evaluator, of, symbols[0]!, receiver) }
+  }
+  let best: Value | undefined = isPrelude(of.type.file) && !name.startsWith("#") ? external(name) : undefined
   for (const base of [...basesOf(evaluator, of), ...contentsOf(evaluator, of)]) {
     const found =
-      base.k === "instance"
-        ? instanceMember(evaluator, receiver, base, name, role, seen)
-        : declaredMember(evaluator, base, name, role, evaluator.file)
-    if (found && found.k !== "external" && found.k !== "unknown") return found
-    fallback ??= found
+      base.k === "instance" ? instanceMember(search, base) : declaredMember(evaluator, base, name, role, evaluator.file)
+    if (found && (!best || supersedes(evaluator, found, best))) best = found
   }
-  return fallback
+  return best
 }
 
-/** What a type itself declares as `name`, in its body or elsewhere. */
-export function ownMembers(evaluator: Evaluator, type: Sym, name: string): Sym[] {
-  const inBody = scopesOf(type.file).declaredIn(type.index, name)
-  if (type.decl.opens === undefined) return inBody
-  const elsewhere = evaluator.inSpace(type.decl.opens, name).filter((symbol) => belongsTo(evaluator, symbol, type))
-  return inBody.length === 0 ? elsewhere : [...new Set([...inBody, ...elsewhere])]
-}
-
-function belongsTo(evaluator: Evaluator, { file, decl }: Sym, type: Sym): boolean {
-  const owner = decl.owner ?? file.surface.decls[decl.parent]?.owner
-  if (!owner) return true
-  const value = evaluator.evaluate(file, owner)
-  return value.k === "instance" && value.type === type
-}
-
-export function basesOf(evaluator: Evaluator, of: Instance): Value[] {
-  const { type } = of
-  const impls = type.decl.opens === undefined ? [] : ownMembers(evaluator, type, IMPL)
-  const typeArgs = typeArgsOf(of)
-  return [type, ...impls].flatMap(
-    ({ file, decl }) => decl.bases?.map((base) => substitute(evaluator.evaluate(file, base), typeArgs)) ?? [],
+/** The first base's member stands, unless a later base overrides that very member, as in a diamond. */
+function supersedes(evaluator: Evaluator, later: Value, first: Value): boolean {
+  if (first.k === "external" || first.k === "unknown") return later.k !== "external" && later.k !== "unknown"
+  if (later.k !== "symbols" || first.k !== "symbols") return false
+  const [holder, overridden] = [later, first].map(
+    ({ symbols: [member] }) => scopesOf(member!.file).symbols[member!.decl.parent],
+  )
+  if (!holder || !overridden) return false
+  return ancestorsOf(evaluator, evaluator.selfOf(holder)).some(
+    ({ base }) => base.k === "instance" && base.type === overridden,
   )
 }
 

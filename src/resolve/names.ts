@@ -1,7 +1,6 @@
 import { Flag, isTypeKind } from "../languages/facts"
 import type { Role, Sym, Value } from "../languages/rules"
 import type { Evaluator } from "./evaluator"
-import { LookupKey } from "./lookup-keys"
 import { findMember } from "./members"
 import { preludeOf } from "./prelude"
 import type { FileScopes } from "./scopes"
@@ -11,6 +10,23 @@ type Side = "inside" | "outside"
 
 /** Looks a name up from inside `scope`: enclosing declarations, the file, its spaces, wildcards, then the prelude. */
 export function findName(evaluator: Evaluator, file: FileScopes, scope: number, name: string, role: Role): Value {
+  const { rules } = file
+  return (
+    (rules.findName
+      ? rules.findName(name, role, file, scope, evaluator)
+      : findInSight(evaluator, file, scope, name, role)) ??
+    symbolsFor(preludeOf(rules).declaredIn(-1, name), role, file) ??
+    (rules.openNames ? UNKNOWN_VALUE : external(name))
+  )
+}
+
+function findInSight(
+  evaluator: Evaluator,
+  file: FileScopes,
+  scope: number,
+  name: string,
+  role: Role,
+): Value | undefined {
   let sealed = false
   for (let at = scope; at >= 0 && !sealed; at = file.symbols[at]!.decl.parent) {
     const found = findInDeclaration(evaluator, file, file.symbols[at]!, name, role)
@@ -19,9 +35,7 @@ export function findName(evaluator: Evaluator, file: FileScopes, scope: number, 
   }
   return (
     (sealed ? undefined : findInScope(evaluator, file, -1, name, role, "inside")) ??
-    file.rules.missingName?.(name, file, evaluator, scope) ??
-    symbolsFor(preludeOf(file.rules).declaredIn(-1, name), role) ??
-    (file.rules.openNames ? UNKNOWN_VALUE : external(name))
+    file.rules.missingName?.(name, file, evaluator, scope)
   )
 }
 
@@ -49,21 +63,23 @@ export function findInScope(
   role: Role,
   side: Side,
 ): Value | undefined {
-  if (scope < 0 && file !== evaluator.file) evaluator.workspace.note(LookupKey.fileName(file.path, name))
   // Extractors bind local declarations themselves, block by block.
   const hidden = side === "outside" ? Flag.private | Flag.local : Flag.local
-  const own = file.declaredIn(scope, name).filter(({ decl }) => !(decl.flags & hidden))
-  if (own.length > 0 && own[0]!.decl.space === undefined) return symbolsFor(own, role)
-  if (own.length > 0)
-    return symbolsFor(file.rules.overloads ? inSpaceFrom(evaluator, file, own[0]!.decl.space!, name) : own, role)
+  const own = evaluator.declaredIn(file, scope, name).filter(({ decl }) => !(decl.flags & hidden))
+  const shared = file.rules.overloads ? own[0]?.decl.space : undefined
+  const declared = symbolsFor(shared === undefined ? own : inSpaceFrom(evaluator, file, shared, name), role, file)
+  if (declared) return declared
+  let opaque: Value | undefined
   for (const binding of file.boundIn(scope, name)) {
     if (binding.visible !== side && binding.visible !== "both") continue
     const found = evaluator.guarded(binding, () => evaluator.find(file, binding.value, role))
-    if (found) return found
+    // Where roles are named apart, an import of a function does not hide a type.
+    if (found?.k === "unknown" && file.rules.suits) opaque = found
+    else if (found) return found
   }
   const opens = file.symbols[scope]?.decl.opens
   for (const space of scope < 0 && side === "inside" ? file.surface.spaces : opens === undefined ? [] : [opens]) {
-    const found = symbolsFor(inSpaceFrom(evaluator, file, space, name), role)
+    const found = symbolsFor(inSpaceFrom(evaluator, file, space, name), role, file)
     if (found) return found
   }
   for (const wildcard of file.boundIn(scope, "*")) {
@@ -73,7 +89,7 @@ export function findInScope(
     )
     if (found && found.k !== "external" && found.k !== "unknown") return found
   }
-  return undefined
+  return opaque
 }
 
 /** What `from` can see of a name in a shared space. */

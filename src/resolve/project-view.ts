@@ -25,6 +25,7 @@ export class ProjectView implements Workspace {
   private asked = new Set<string>()
   private readonly files = new Map<string, FileScopes | undefined>()
   private readonly spaces = new Map<string, Sym[]>()
+  private readonly providerPaths = new Map<string, string[]>()
   private readonly memos = new Map<string, { value: unknown; asked: Set<string> }>()
   private cachedDecls = 0
 
@@ -45,6 +46,7 @@ export class ProjectView implements Workspace {
       this.files.delete(path)
     }
     this.spaces.clear()
+    this.providerPaths.clear()
     this.memos.clear()
   }
 
@@ -66,6 +68,17 @@ export class ProjectView implements Workspace {
       this.spaces.set(key, symbols)
     }
     return symbols
+  }
+
+  providers(space: string, name: string): string[] {
+    const key = LookupKey.spaceName(space, name)
+    if (!this.providerPaths.has(key)) this.providerPaths.set(key, this.source.providers(space, name))
+    return this.answer(key, this.providerPaths.get(key)!)
+  }
+
+  namesIn(space: string, folder: string): string[] {
+    const names = this.source.filesIn(folder).flatMap((path) => this.load(path)?.namesIn(space) ?? [])
+    return this.answer(LookupKey.spaceNames(space), [...new Set(names)])
   }
 
   hasSpace(space: string): boolean {

@@ -11,6 +11,8 @@ export class FileScopes implements SourceFile {
   readonly symbols: Sym[]
   private readonly declared = new Map<number, Map<string, Sym[]>>()
   private readonly bound = new Map<number, Map<string, Binding[]>>()
+  private readonly spaces = new Map<string, Map<string, Sym[]>>()
+  private constructors: Map<number, Sym[]> | undefined
   private readonly dependencyKeys: string[] = []
   private identities: Identity[] | undefined
 
@@ -24,6 +26,7 @@ export class FileScopes implements SourceFile {
       // A member declared outside its type is found through its space, not by its bare name.
       const outOfLine = symbol.decl.kind === "impl" || (symbol.decl.container !== undefined && symbol.decl.space)
       if (!outOfLine) add(this.declared, symbol.decl.parent, symbol.decl.name, symbol)
+      if (symbol.decl.space !== undefined) add(this.spaces, symbol.decl.space, publishedName(symbol.decl), symbol)
     }
     for (const binding of surface.bindings) add(this.bound, binding.scope, binding.name, binding)
   }
@@ -40,8 +43,20 @@ export class FileScopes implements SourceFile {
     return this.bound.get(scope)?.get(name) ?? NONE
   }
 
+  constructorsOf(type: number): Sym[] {
+    this.constructors ??= Map.groupBy(
+      this.symbols.filter(({ decl }) => decl.kind === "constructor"),
+      ({ decl }) => decl.parent,
+    )
+    return this.constructors.get(type) ?? NONE
+  }
+
   published(space: string, name: string): Sym[] {
-    return this.symbols.filter(({ decl }) => decl.space === space && publishedName(decl) === name)
+    return this.spaces.get(space)?.get(name) ?? NONE
+  }
+
+  namesIn(space: string): string[] {
+    return [...(this.spaces.get(space)?.keys() ?? NONE)]
   }
 
   /** The lookup key that changes whenever the declaration at `index` does. */
@@ -86,7 +101,7 @@ export function identitiesOf(decls: Decl[]): Identity[] {
   })
 }
 
-function add<T>(scopes: Map<number, Map<string, T[]>>, scope: number, name: string, entry: T): void {
+function add<S, T>(scopes: Map<S, Map<string, T[]>>, scope: S, name: string, entry: T): void {
   const names = scopes.get(scope) ?? new Map<string, T[]>()
   scopes.set(scope, names)
   const entries = names.get(name)

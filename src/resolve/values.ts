@@ -1,5 +1,6 @@
 import { isCallableKind, isTypeKind } from "../languages/facts"
-import type { Role, Sym, TypeArgs, Value } from "../languages/rules"
+import { preferring } from "../languages/lists"
+import type { Instance, Role, SourceFile, Sym, Symbols, TypeArgs, Value } from "../languages/rules"
 
 export const UNKNOWN_VALUE: Value = { k: "unknown" }
 export const external = (name = ""): Value => ({ k: "external", name })
@@ -11,16 +12,20 @@ export function unionOf(options: Value[]): Value {
 }
 
 function isSame(one: Value, other: Value): boolean {
+  if (one === other) return true
   if (one.k === "instance" && other.k === "instance") return one.type === other.type && one.items.length === 0
   if (one.k === "external" && other.k === "external") return one.name === other.name
-  return one === other
+  return false
 }
 
-/** The declarations among `symbols` that a name can mean in this role, if any. */
-export function symbolsFor(symbols: Sym[], role: Role): Value | undefined {
+/** The declarations among `symbols` that a name in the file `from` can mean in this role, if any. */
+export function symbolsFor(symbols: Sym[], role: Role, from: SourceFile): Symbols | undefined {
   if (symbols.length === 0) return undefined
-  const fitting = symbols.length === 1 ? symbols : symbols.filter(({ decl }) => suits(decl.kind, role))
-  return { k: "symbols", symbols: fitting.length > 0 ? fitting : symbols }
+  const { rules } = symbols[0]!.file
+  const possible = rules.suits ? symbols.filter(({ decl }) => rules.suits!(decl, role)) : symbols
+  if (possible.length === 0) return undefined
+  const fitting = preferring(possible, ({ decl }) => suits(decl.kind, role))
+  return { k: "symbols", symbols: fitting.length > 1 && rules.narrow ? rules.narrow(fitting, from) : fitting }
 }
 
 function suits(kind: string, role: Role): boolean {
@@ -29,8 +34,15 @@ function suits(kind: string, role: Role): boolean {
   return !isCallableKind(kind) && kind !== "interface" && kind !== "type"
 }
 
-export function typeArgsOf({ type, items }: Value & { k: "instance" }): Map<string, Value> {
+export function typeArgsOf({ type, items }: Instance): Map<string, Value> {
   return new Map(type.decl.typeParams?.map((name, at) => [name, items[at] ?? UNKNOWN_VALUE]))
+}
+
+export function classOf(value: Value): Value {
+  if (value.k === "instance") return { k: "symbols", symbols: [value.type], given: value.items }
+  if (value.k === "param") return { ...value, bound: classOf(value.bound), isClass: true }
+  if (value.k === "union") return unionOf(value.items.map(classOf))
+  return value.k === "external" ? value : UNKNOWN_VALUE
 }
 
 export function substitute(value: Value, typeArgs: TypeArgs | undefined): Value {
@@ -39,7 +51,9 @@ export function substitute(value: Value, typeArgs: TypeArgs | undefined): Value 
   switch (value.k) {
     case "param": {
       const given = typeArgs.get(value.name)
-      return given?.k === "unknown" ? value.bound : (given ?? value)
+      if (!given) return value
+      if (given.k === "unknown") return inner(value.bound)
+      return value.isClass ? classOf(given) : given
     }
     case "instance":
     case "tuple":
