@@ -1,4 +1,5 @@
 import type { Host } from "../tools/host"
+import { DASHBOARD_CLIENT } from "../web/wire"
 
 type Call = Parameters<NonNullable<Host["record"]>>[0]
 
@@ -40,6 +41,7 @@ export class Activity {
   }
 
   record({ folder, ...call }: Call): void {
+    if (call.client === DASHBOARD_CLIENT) return // its polling would crowd out the agents
     const at = Date.now()
     if (this.calls.unshift({ at, ...call }) > RECENT_CALLS) this.calls.pop()
     const name = call.client ?? "http"

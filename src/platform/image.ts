@@ -11,6 +11,8 @@ export const LAUNCH_PATH: string = findLaunchPath()
 
 function findLaunchPath(): string {
   if (!IS_COMPILED) return process.execPath
+  // An npm upgrade deletes the compiled binary, and only the package's launcher builds it again.
+  if (process.env.CAIRN_LAUNCHER) return process.env.CAIRN_LAUNCHER
   const named = process.argv0.includes("/") ? resolve(process.argv0) : Bun.which(process.argv0)
   // A launcher can pass any argv[0], so it counts only if it leads to this image.
   return named && isSameFile(named, process.execPath) ? named : process.execPath

@@ -4,15 +4,23 @@ import { RpcClient, rpcHandler, type Service } from "./rpc"
 
 export type ThreadRole = "index-thread" | "read-thread"
 
+const LISTENING = "listening"
+
 /** A thread of this program that runs a service. Ending it fails the calls that it had not answered. */
 export class Thread<S extends Service> {
   private readonly worker: Worker
-  readonly rpc = new RpcClient<S>((call) => this.worker.postMessage(call))
+  /** Calls made before the thread listens, which it would never see. */
+  private early: unknown[] | undefined = []
+  readonly rpc = new RpcClient<S>((call) => this.early?.push(call) ?? this.worker.postMessage(call))
   ended = false
 
   constructor(role: ThreadRole) {
     this.worker = new Worker(ENTRY, { argv: [role] })
-    this.worker.onmessage = (event) => this.rpc.receive(event.data)
+    this.worker.onmessage = ({ data }) => {
+      if (data !== LISTENING) return this.rpc.receive(data)
+      for (const call of this.early!) this.worker.postMessage(call)
+      this.early = undefined
+    }
     this.worker.onerror = (event) => this.end(new CairnError("internal", `the ${role} crashed: ${event.message}`))
   }
 
@@ -26,4 +34,5 @@ export class Thread<S extends Service> {
 export function serveThread(service: Service): void {
   const handle = rpcHandler(service, (reply) => postMessage(reply))
   addEventListener("message", (event) => handle((event as MessageEvent).data))
+  postMessage(LISTENING)
 }
