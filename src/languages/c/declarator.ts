@@ -1,0 +1,44 @@
+import type { SyntaxNode } from "../syntax"
+
+/** A declarator, unwound. */
+export interface Declarator {
+  name?: SyntaxNode
+  /** The declarator with the parameters, for a function or a pointer to one. */
+  signature?: SyntaxNode
+  isFunction: boolean
+  isPointer: boolean
+  isArray: boolean
+  value?: SyntaxNode
+}
+
+export function unwind(outermost: SyntaxNode | undefined): Declarator {
+  const found: Declarator = { isFunction: false, isPointer: false, isArray: false }
+  for (let node = outermost; node; ) {
+    const type = node.type.replace("abstract_", "")
+    if (!type.endsWith("_declarator") || type === "structured_binding_declarator") {
+      if (node.end > node.start) found.name = node
+      break
+    }
+    // What stands nearest to the name says what it is.
+    if (type === "function_declarator") Object.assign(found, { signature: node, isFunction: true })
+    else if (type === "pointer_declarator") Object.assign(found, { isPointer: true, isFunction: false })
+    else if (type === "array_declarator") Object.assign(found, { isArray: true, isFunction: false })
+    else if (type === "init_declarator") found.value = node.field("value")
+    node = node.field("declarator") ?? (UNLABELLED.has(type) ? node.children.find(isInner) : undefined)
+  }
+  return found
+}
+
+const UNLABELLED = new Set([
+  "parenthesized_declarator",
+  "reference_declarator",
+  "attributed_declarator",
+  "variadic_declarator",
+])
+const isInner = ({ type }: SyntaxNode): boolean => type !== "ms_call_modifier" && type !== "attribute_declaration"
+
+export function hasSpecifier(node: SyntaxNode, word: string): boolean {
+  return node.children.some(
+    ({ type, tokens }) => (type === "storage_class_specifier" || type === "type_qualifier") && tokens[0]?.type === word,
+  )
+}

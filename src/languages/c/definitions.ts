@@ -1,0 +1,60 @@
+import { Flag, isCallableKind } from "../facts"
+import type { Resolver, Sym } from "../rules"
+import { Linkage } from "./linkage"
+import { blocksOf, definedIn, qualifiedBy, spelling } from "./spaces"
+
+/** A prototype's definitions, or else itself. Overloads are chosen among prototypes, which hold the default arguments. */
+export function definitionsOf(prototype: Sym, resolver: Resolver): Sym[] {
+  const { file, decl } = prototype
+  if (!(decl.flags & Flag.abstract) || !isCallableKind(decl.kind)) return [prototype]
+  const holder = decl.parent < 0 ? undefined : resolver.symbolAt(file, decl.parent)
+  const siblings = resolver.declaredIn(file, decl.parent, decl.name)
+  const count = decl.params?.length
+  const isAlone = !siblings.some(
+    (other) =>
+      other.decl.flags & Flag.abstract &&
+      other.decl.params?.length === count &&
+      spelling(other.decl.params) !== spelling(decl.params),
+  )
+  const matching = (symbols: Sym[]): Sym[] => {
+    // C's functions have no overloads, and no parameters on record.
+    const fitting = symbols.filter(
+      ({ decl: { kind, flags, params } }) =>
+        isCallableKind(kind) && !(flags & Flag.abstract) && (!params || count === undefined || params.length === count),
+    )
+    const alike = fitting.filter((other) => spelling(other.decl.params) === spelling(decl.params))
+    // A typedef may spell the same type in another way.
+    return alike.length > 0 || !isAlone
+      ? alike
+      : fitting.filter((other) => !siblings.includes(other) || !holder || holder.decl.kind === "module")
+  }
+  const qualified = holder ? matching(qualifiedDefinitions(holder, decl.name, resolver)) : []
+  if (qualified.length > 0) return qualified
+  const free = !holder || holder.decl.kind === "module" ? freeDefinitions(prototype, holder, matching, resolver) : []
+  return free.length > 0 ? free : [prototype]
+}
+
+function qualifiedDefinitions(holder: Sym, name: string, resolver: Resolver): Sym[] {
+  return resolver.inSpace(qualifiedBy(holder.decl.name), name).filter(({ file, decl }) => {
+    const owner = decl.owner && resolver.evaluate(file, decl.owner)
+    return owner?.k === "instance" ? owner.type === holder : owner?.k === "space" && holder.decl.kind === "module"
+  })
+}
+
+function freeDefinitions(
+  { file, decl }: Sym,
+  holder: Sym | undefined,
+  matching: (symbols: Sym[]) => Sym[],
+  resolver: Resolver,
+): Sym[] {
+  const own = matching(resolver.declaredIn(file, decl.parent, decl.name))
+  if (own.length > 0) return own
+  const path = holder?.decl.space?.slice(blocksOf("").length) ?? ""
+  const linkage = Linkage.of(resolver)
+  const accepts = (symbol: Sym): boolean => matching([symbol]).length > 0
+  const linked = matching(linkage.linked(path, decl.name, resolver.file, accepts))
+  if (linked.length > 0) return linked
+  // The definition of a template or an inline function is in some header.
+  const inHeaders = resolver.inSpace(definedIn(path), decl.name).filter((other) => other.decl.kind === "function")
+  return matching(inHeaders)
+}
