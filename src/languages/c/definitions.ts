@@ -3,7 +3,7 @@ import type { Resolver, Sym } from "../rules"
 import { Linkage } from "./linkage"
 import { blocksOf, definedIn, qualifiedBy, spelling } from "./spaces"
 
-/** A prototype's definitions, or else itself. Overloads are chosen among prototypes, which hold the default arguments. */
+/** What a prototype stands for, once an overload is chosen. A method without a body, such as a pure one, is itself. */
 export function definitionsOf(prototype: Sym, resolver: Resolver): Sym[] {
   const { file, decl } = prototype
   if (!(decl.flags & Flag.abstract) || !isCallableKind(decl.kind)) return [prototype]
@@ -29,9 +29,8 @@ export function definitionsOf(prototype: Sym, resolver: Resolver): Sym[] {
       : fitting.filter((other) => !siblings.includes(other) || !holder || holder.decl.kind === "module")
   }
   const qualified = holder ? matching(qualifiedDefinitions(holder, decl.name, resolver)) : []
-  if (qualified.length > 0) return qualified
-  const free = !holder || holder.decl.kind === "module" ? freeDefinitions(prototype, holder, matching, resolver) : []
-  return free.length > 0 ? free : [prototype]
+  if (holder && holder.decl.kind !== "module") return qualified.length > 0 ? qualified : [prototype]
+  return qualified.length > 0 ? qualified : freeDefinitions(prototype, holder, matching, resolver)
 }
 
 function qualifiedDefinitions(holder: Sym, name: string, resolver: Resolver): Sym[] {

@@ -73,14 +73,13 @@ export abstract class ExpressionWalker {
     // Without the typedefs, `(size_t)(n)` reads as a call.
     const isCast = target.type === "parenthesized_expression" && target.children[0]?.type === "identifier"
     if (isCast && args.length === 1) return this.facts.visitAll([target, ...args], this.visit)
-    const callee = this.callee(target)
-    return this.facts.call(this.nameOf(target), callee, this.arguments(callee, args))
+    return this.invoke(this.nameOf(target), this.callee(target), args)
   }
 
-  protected arguments(_callee: Expr, nodes: SyntaxNode[]): Expr[] {
+  protected invoke(at: SyntaxNode, callee: Expr, nodes: SyntaxNode[]): Expr {
     // No function of C is chosen by its arguments, so they need not be kept.
     this.facts.visitAll(nodes, this.visit)
-    return []
+    return this.facts.call(at, callee, [])
   }
 
   protected nameOf(callee: SyntaxNode): SyntaxNode {

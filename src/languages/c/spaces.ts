@@ -12,6 +12,8 @@ export const qualifiedBy = (qualifier: string): string => `c qualified:${qualifi
 /** Exists if the namespace does. */
 export const blocksOf = (namespace: string): string => `c blocks:${namespace}`
 
+/** Both the space and the name of a header's `using namespace` at the top level. */
+export const LEAKS = "using namespace"
 /** The binding that leads from `class Outer::Inner` to `Outer`. */
 export const OUTER = "#outer"
 /** Starts a name that only a struct, union or enum can answer to. */

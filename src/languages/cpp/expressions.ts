@@ -163,8 +163,15 @@ export abstract class CppExpressionWalker extends CExtractor {
     return args.length === 1 && PASSES_THROUGH.test(target.text) ? this.visit(args[0]) : super.call(node)
   }
 
-  protected override arguments(_callee: Expr, nodes: SyntaxNode[]): Expr[] {
-    return nodes.map(this.visit)
+  protected override invoke(at: SyntaxNode, callee: Expr, nodes: SyntaxNode[]): Expr {
+    const args = nodes.map(this.visit)
+    const telling = callee.k === "name" ? args.filter(({ k }) => k !== "unknown" && k !== "builtin") : []
+    const isDependent = callee.k === "name" && telling.length > 0
+    return this.facts.call(
+      at,
+      isDependent ? { k: "lookup", name: callee.name, items: [callee, ...telling] } : callee,
+      args,
+    )
   }
 
   protected override nameOf(callee: SyntaxNode): SyntaxNode {
@@ -219,7 +226,7 @@ export abstract class CppExpressionWalker extends CExtractor {
 
   private rangeLoop(node: SyntaxNode): Expr {
     this.visit(node.field("initializer"))
-    const element = member(this.visit(node.field("right")), Op.element)
+    const element = call(member(call(member(this.visit(node.field("right")), "begin"), []), "operator*"), [])
     const declarator = unwind(node.field("declarator"))
     const written = node.field("type")
     if (declarator.name)

@@ -1,6 +1,6 @@
 import type { DeclareOptions } from "../builder"
 import { type Declarator, unwind } from "../c/declarator"
-import { blocksOf, OUTER, qualifiedBy } from "../c/spaces"
+import { blocksOf, LEAKS, OUTER, qualifiedBy } from "../c/spaces"
 import { declared, type Expr, instance, self, typeParam, UNKNOWN } from "../expr"
 import { type Declared, Flag, qualify } from "../facts"
 import type { SyntaxNode } from "../syntax"
@@ -74,8 +74,11 @@ export class CppExtractor extends CppExpressionWalker {
     const target = node.children.at(-1)
     if (!target || this.inType || node.hasToken("enum")) return UNKNOWN
     const name = this.nameOf(target)
-    if (node.hasToken("namespace")) this.facts.alias("*", this.qualifiedType(target, undefined, false))
-    else if (target.text.startsWith("std::"))
+    const leaks = this.inHeader && this.facts.scope < 0 && !/^std\b/.test(target.text)
+    if (node.hasToken("namespace")) {
+      this.facts.alias("*", this.qualifiedType(target, undefined, false))
+      if (leaks) this.facts.declare(node, name, "module", { name: LEAKS, space: LEAKS })
+    } else if (target.text.startsWith("std::"))
       return UNKNOWN // the prelude answers for its names, and the rest are external
     else if (this.inHeader && !this.inBody) this.declare(node, name, "type", { type: this.named(target) })
     else this.facts.alias(name.text, this.named(target))

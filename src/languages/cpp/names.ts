@@ -1,7 +1,6 @@
-import { definitionsOf } from "../c/definitions"
 import { acceptorFor, Linkage, meaningOf } from "../c/linkage"
-import { blocksOf, definedIn, OUTER, promisedIn, TAG } from "../c/spaces"
-import { Flag, isTypeKind, qualify } from "../facts"
+import { blocksOf, definedIn, LEAKS, OUTER, promisedIn, TAG } from "../c/spaces"
+import { isTypeKind, qualify } from "../facts"
 import type { Resolver, Role, SourceFile, Sym, Value } from "../rules"
 
 const NAMESPACE = "c namespace:"
@@ -31,7 +30,7 @@ export class NameSearch {
   /** An unqualified name: outwards from `scope` to the global namespace. */
   outwards(scope: number): Value | undefined {
     const { from, resolver, name } = this
-    const found = this.enclosing(from, scope) ?? this.inNamespace("") ?? this.imported(from, -1)
+    const found = this.enclosing(from, scope) ?? this.inNamespace("") ?? this.imported(from, -1) ?? this.leaked()
     // Defined somewhere, but by no declaration in sight.
     return (
       found ??
@@ -56,9 +55,24 @@ export class NameSearch {
     // A using-declaration.
     if (first.decl.kind === "type" && first.decl.type?.k === "member")
       return resolver.find(first.file, first.decl.type, role)
-    const isDefined = (symbol: Sym): boolean => !(definitionsOf(symbol, resolver)[0]!.decl.flags & Flag.abstract)
-    if (first.decl.kind === "function" && !symbols.some(isDefined)) return { k: "unknown" }
     return meaningOf(symbols, role)
+  }
+
+  /** Argument-dependent lookup: in the namespace that declares an argument's class. */
+  besideType({ file, index }: Sym): Value | undefined {
+    let holder = this.resolver.symbolAt(file, index)
+    while (holder.decl.kind !== "module" && holder.decl.parent >= 0)
+      holder = this.resolver.symbolAt(file, holder.decl.parent)
+    return holder.decl.kind === "module" ? this.inDeclaration(holder) : undefined
+  }
+
+  /** A header's `using namespace` holds for whatever includes it. */
+  private leaked(): Value | undefined {
+    for (const { file } of Linkage.of(this.resolver).inHeaders(LEAKS, LEAKS, this.from, () => true)) {
+      const found = this.imported(file, -1)
+      if (found) return found
+    }
+    return undefined
   }
 
   private enclosing(file: SourceFile, scope: number): Value | undefined {

@@ -32,7 +32,6 @@ tuple<A, B, C, D>
 weak_ptr<T>
   lock(): shared_ptr<T>
 #range<T>
-  #element: T
 ${declare("begin end cbegin cend rbegin rend find lower_bound upper_bound erase", "(...?): iterator<T>").replace(/^/gm, "  ")}
 #sequence<T> extends #range<T>
 ${declare("#subscript at front back top data emplace_back emplace_front", "(...?): T").replace(/^/gm, "  ")}

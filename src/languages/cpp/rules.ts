@@ -20,6 +20,18 @@ export const cppRules: Rules = {
     specifier === "::" ? GLOBAL_NAMESPACE : cRules.resolveModule?.(specifier, from, resolver, scope),
   findName: (name, role, from, scope, resolver) => new NameSearch(name, role, from, resolver).outwards(scope),
   fit,
+  /** A call by a plain name, with its arguments. */
+  lookUp({ name, items: [callee, ...args] }, role, file, resolver) {
+    const found = resolver.find(file, callee!, role)
+    if (found.k === "symbols") return found
+    const search = new NameSearch(name, role, file, resolver)
+    for (const argument of args) {
+      const value = resolver.evaluate(file, argument)
+      const beside = value.k === "instance" ? search.besideType(value.type) : undefined
+      if (beside) return beside
+    }
+    return found
+  },
   missingMember(of, name, resolver, from, role) {
     const namespace = namespaceOf(of)
     if (namespace !== undefined)

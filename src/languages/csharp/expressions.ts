@@ -135,8 +135,13 @@ export abstract class ExpressionWalker {
           this.bindAll(node.field("left"), this.declaredType(node) ?? element)
           return visit(node.field("body"))
         })
+      case "switch_expression":
+        return union(node.children.map(visit).slice(1))
       case "switch_expression_arm":
-        return facts.block(() => facts.visitAll(node.children, visit))
+        return facts.block(() => node.children.map(visit).at(-1) ?? UNKNOWN)
+      case "throw_expression":
+        visit(first)
+        return NOTHING
       case "return_statement": {
         const { result } = this
         const value = this.operand(node, first, () => member(result.declared, Op.await))

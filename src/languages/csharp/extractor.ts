@@ -27,7 +27,8 @@ export class CSharpExtractor extends ExpressionWalker {
 
   file(root: SyntaxNode): void {
     const at = root.children.findIndex(({ type }) => type === "file_scoped_namespace_declaration")
-    this.facts.visitAll(at < 0 ? root.children : root.children.slice(0, at), this.visit)
+    const outermost = at < 0 ? root.children : root.children.slice(0, at)
+    this.statements(outermost.flatMap((node) => (node.type === "global_statement" ? node.children : node)))
     if (at >= 0) this.namespaceBlock(root.children[at]!, root.children.slice(at + 1))
     this.importNamedTypes()
   }

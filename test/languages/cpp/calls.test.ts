@@ -99,3 +99,29 @@ test("a nested class defined in a source file, a test fixture and a C function",
     struct DbTest : testing::Test { void /*def:fill*/fill() { /*call:now*/now(); } };
     TEST_F(DbTest, Opens) { /*call:fill*/fill(); }
   `))
+
+test("argument-dependent lookup, a header's using directive, functors and ranges of one's own", () =>
+  checkCalls(`
+    // file: ink.hpp
+    namespace ink {
+      struct Dot { void /*def:fade*/fade() {} };
+      inline void /*def:draw*/draw(Dot dot) {}
+      Dot undefined();
+    }
+    namespace util { inline void /*def:help*/help() {} }
+    using namespace util;
+    struct Line { ink::Dot* begin(); };
+    struct Brush {
+      void /*def:apply*/operator()() {}
+    };
+    // file: main.cpp
+    #include "ink.hpp"
+    void paint(Line line, Brush brush) {
+      ink::Dot dots[2];
+      /*call:draw*/draw(dots[0]);
+      /*call:help*/help();
+      /*call:apply*/brush();
+      for (auto& dot : line) dot./*call:fade*/fade();
+      ink::undefined()./*call:fade*/fade();
+    }
+  `))

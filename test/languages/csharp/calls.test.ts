@@ -124,3 +124,17 @@ test("sees every branch of #if", () =>
       }
     }
   `))
+
+test("top-level statements, tuples, switch expressions and nullable overloads", () =>
+  checkCalls(`
+    // file: Program.cs
+    var (pen, count) = /*call:open*/Open();
+    var chosen = count switch { 0 => throw new Exception(), _ => pen };
+    chosen./*call:maybe*/Put(count);
+    pen./*call:sure*/Put(count.Value);
+    (Pen, int?) /*def:open*/Open() => default;
+    class Pen {
+      public void /*def:sure*/Put(int value) {}
+      public void /*def:maybe*/Put(int? value) {}
+    }
+  `))
