@@ -5,7 +5,7 @@ import { isWord, LITERAL, Tokens } from "./tokens"
 import type { WordClass } from "./words"
 
 interface Scope {
-  kind: "file" | "class" | "code" | "list"
+  kind: "file" | "class" | "code" | "list" | "enum"
   /** A class's name. */
   name?: string
   /** How many parentheses are open in it. */
@@ -57,7 +57,8 @@ class Cleaner {
 
   clean(): void {
     for (let at = 0; at < this.texts.length; ) {
-      const skipped = at === this.start && this.scope.kind !== "list" ? this.leadingMacro(at) : undefined
+      const isListing = this.scope.kind === "list" || this.scope.kind === "enum"
+      const skipped = isListing ? this.listMacro(at) : at === this.start ? this.leadingMacro(at) : undefined
       at = skipped ?? (isWord(this.texts[at]) ? this.word(at) : this.punctuation(at))
     }
   }
@@ -137,7 +138,7 @@ class Cleaner {
       return { kind: "list", parens: 0 }
     if (this.parameters === undefined && !this.initialized && scope.parens === 0) {
       const head = texts.slice(start, brace)
-      if (head.includes("enum")) return { kind: "list", parens: 0 }
+      if (head.includes("enum")) return { kind: "enum", parens: 0 }
       const tag = head.findLastIndex((text) => this.words.get(text) === "tag")
       const end = head.findIndex((text, at) => at > tag && (text === ":" || text === "final" || text === "<"))
       if (tag >= 0) return { kind: "class", name: head.at(end < 0 ? -1 : end - 1), parens: 0 }
@@ -197,6 +198,22 @@ class Cleaner {
     const close = this.tokens.closer(open)
     if (close !== undefined) this.tokens.drop(at, close)
     return (close ?? at) + 1
+  }
+
+  /** Drops a macro that stands for entries of a list, commas and all. */
+  private listMacro(at: number): number | undefined {
+    const { texts, tokens, scope } = this
+    if (scope.parens > 0 || (at !== this.start && texts[at - 1] !== ",") || !this.decorations.isName(at))
+      return undefined
+    const close = tokens.closer(at + 1)
+    const next = texts[(close ?? at) + 1]
+    const isCallInEnum = scope.kind === "enum" && close !== undefined
+    const lacksComma =
+      (isWord(next) || next === "{" || next === ".") && tokens.endsLine(close ?? at) && this.decorations.isMacro(at)
+    if (!isCallInEnum && !lacksComma) return undefined
+    const last = (close ?? at) + Number(next === ",")
+    tokens.drop(at, last)
+    return this.restart(last + 1)
   }
 
   /** Deals with a macro that stands for a whole statement or declaration. Returns where to go on, if there is one. */
