@@ -12,12 +12,15 @@ import { describeArgument } from "./tool-wording"
 /** Someone who asks for a number of rows wants them all, however long they are. */
 const BUDGET_WITH_LIMIT = 100_000_000
 
+/** `--json` and `--project` say the same. */
+const NO_FLAG = ["format", "repo_path"]
+
 export const toolCommands: Commands = Object.fromEntries(
   TOOLS.flatMap((tool) => tool.commands.map((definition) => [definition.name, commandFor(tool, definition)])),
 )
 
 function commandFor(tool: Tool, { description, examples, positional, fixed = {}, short = {} }: ToolCommand): Command {
-  const open = argumentsOf(tool).filter(({ name }) => name !== "format" && !(name in fixed))
+  const open = argumentsOf(tool).filter(({ name }) => !NO_FLAG.includes(name) && !(name in fixed))
   const filled = open.find(({ name }) => name === positional)
   // Every command takes `--project`, also one whose word is the project.
   const flags = open.filter((argument) => argument !== filled || argument.name === "project")

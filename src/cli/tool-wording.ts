@@ -11,6 +11,11 @@ const SHARED: Record<string, string> = {
   offset: "Rows to skip",
   path: "File, folder or glob",
   ignore_case: "Match upper and lower case alike",
+  relation: "Which edges to follow",
+  action: "What to do",
+  title: "The record's title",
+  status: "The record's status",
+  passive: "Only look: start no build and no watcher",
   idempotency_key: "A repeat with the same key has no second effect",
 }
 
