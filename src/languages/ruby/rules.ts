@@ -1,0 +1,29 @@
+import { baseName, folderOf, foldersUp, joinPath } from "../paths"
+import type { Resolver, Rules, SourceFile, Value } from "../rules"
+import { findConstant, lookUp } from "./lookups"
+import { PRELUDE } from "./prelude"
+
+export const rubyRules: Rules = {
+  prelude: PRELUDE,
+  lookUp,
+  findName: (name, _role, from, scope, resolver) => findConstant(name, from, scope, resolver),
+  resolveModule(specifier, from, resolver) {
+    const file = specifier.endsWith(".rb") ? specifier : `${specifier}.rb`
+    return file.startsWith(".")
+      ? resolver.moduleAt(joinPath(folderOf(from.path), file))
+      : onLoadPath(file, from, resolver)
+  },
+}
+
+/** The load path is set at run time. By convention it holds each gem's `lib`, and the folder of the tests. */
+function onLoadPath(file: string, from: SourceFile, resolver: Resolver): Value | undefined {
+  const candidates = resolver.workspace.named(baseName(file)).filter((path) => path !== from.path)
+  const roots = [...foldersUp(folderOf(from.path))].flatMap((folder) => [
+    joinPath(folder, "lib"),
+    ...(/^$|(^|\/)(lib|test|spec)$/.test(folder) ? [folder] : []),
+  ])
+  const path =
+    roots.map((root) => joinPath(root, file)).find((near) => candidates.includes(near)) ??
+    candidates.find((other) => other.endsWith(`/lib/${file}`))
+  return path === undefined ? undefined : resolver.moduleAt(path)
+}
