@@ -1,4 +1,13 @@
-import grammar from "tree-sitter-wasm/kotlin/tree-sitter-kotlin.wasm" with { type: "file" }
+import grammar from "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm" with { type: "file" }
 import type { Language } from "../language"
+import { KotlinExtractor } from "./extractor"
+import { kotlinRules } from "./rules"
 
-export const kotlin: Language = { name: "kotlin", extensions: [".kt"], grammar, extract: () => {}, rules: {} }
+export const kotlin: Language = {
+  name: "kotlin",
+  extensions: [".kt", ".kts"],
+  interpreters: ["kotlin"],
+  grammar,
+  extract: (root, facts) => new KotlinExtractor(facts).visit(root),
+  rules: kotlinRules,
+}
