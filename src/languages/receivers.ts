@@ -1,12 +1,11 @@
 import { type Expr, expected, UNKNOWN } from "./expr"
-import type { Resolver, Role, SourceFile, Sym, Value } from "./rules"
+import type { Resolver, Role, SourceFile, Sym, Symbols, Value } from "./rules"
 
 /*
  * What Kotlin and Swift have in common: extensions, trailing closures, and a search that passes over a member
  * which does not fit the call.
  */
 
-export type Symbols = Value & { k: "symbols" }
 export type Fits = (symbol: Sym) => boolean
 
 const MAX_ANCESTORS = 64

@@ -3,7 +3,6 @@ import { builtin, declared, type Expr, functionOf, member, Op, self, UNKNOWN } f
 import { type Declared, Flag, type SymbolKind } from "../facts"
 import { packageSpace } from "../java/rules"
 import type { SyntaxNode } from "../syntax"
-import { CONSTRUCTOR } from "./rules"
 import { isType, type KotlinScope, typeIn } from "./scope"
 
 const HOLDS_MEMBERS = /^(source_file|class_body|enum_class_body)$/
@@ -18,8 +17,8 @@ interface Parameters {
 
 export interface Walker {
   visit(node: SyntaxNode | undefined): Expr
-  /** Records a call of `callee`, which is given the number of arguments, with the arguments that `node` holds. */
-  invoke(at: SyntaxNode, callee: (count: number) => Expr, node: SyntaxNode): Expr
+  /** Records a call of `callee` with the arguments that `node` holds. */
+  invoke(at: SyntaxNode, callee: Expr, node: SyntaxNode): Expr
 }
 
 const hasModifier = (node: SyntaxNode, ...words: string[]): boolean =>
@@ -80,10 +79,8 @@ export class KotlinDeclarations {
     const primary = node.child("primary_constructor")
     const list = primary?.child("class_parameters")
     const { names, params, required, flags } = this.facts.block(() => this.parameters(list))
-    // On its own it goes by the class. Among others it needs a declaration to be told apart.
-    if (primary && body?.child("secondary_constructor"))
-      this.declare(primary, primary, "constructor", { name: CONSTRUCTOR, params, required, flags, type: self(type.index) })
-    else if (primary) Object.assign(type, { params, required })
+    if (primary && (params.length > 0 || body?.child("secondary_constructor")))
+      this.declare(primary, primary, "constructor", { name: type.name, params, required, flags })
     return (walk) =>
       this.facts.block(() => {
         for (const [position, name] of names.entries()) this.facts.bind(name, params[position]!)
@@ -125,7 +122,7 @@ export class KotlinDeclarations {
     const holder = facts.scope
     const kind = isConstructor ? "constructor" : node.parent?.type.endsWith("class_body") ? "method" : "function"
     const at = name ?? (isConstructor ? node.tokens[0] : undefined)
-    const decl = at && this.declare(node, at, kind, { body, flags: body || isConstructor ? 0 : Flag.abstract })
+    const decl = at && this.declare(node, at, kind, { body, name: isConstructor ? facts.enclosing?.name : undefined, flags: body || isConstructor ? 0 : Flag.abstract })
     if (decl && kind === "function" && facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
     const [extended, result] = [true, false].map((before) =>
       node.children.find((child) => isType(child) && child.start < (list?.start ?? 0) === before),
@@ -136,7 +133,7 @@ export class KotlinDeclarations {
       const walk = (): Expr => {
         walker.visit(node.child("modifiers"))
         const { params, required, flags } = this.parameters(list)
-        const written = isConstructor ? self(holder) : result && scope.type(result)
+        const written = result && scope.type(result)
         this.delegateConstructor(node.child("constructor_delegation_call"), holder)
         const value = this.extending(decl?.name ?? "", owner, () => walker.visit(body))
         const type = written ?? (body?.hasToken("=") ? value : UNKNOWN)
@@ -153,7 +150,7 @@ export class KotlinDeclarations {
   private delegateConstructor(call: SyntaxNode | undefined, holder: number): void {
     if (!call || holder < 0) return
     const target = call.hasToken("super") ? member(member(self(holder), Op.super), Op.class) : declared(holder)
-    this.walker.invoke(call, (count) => this.scope.constructorOf(target, count), call)
+    this.walker.invoke(call, target, call)
   }
 
   private extending<T>(label: string, owner: Expr | undefined, walk: () => T): T {

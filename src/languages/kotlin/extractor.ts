@@ -1,5 +1,5 @@
 import type { FactsBuilder } from "../builder"
-import { builtin, type Expr, expected, functionOf, instance, member, NOTHING, Op, self, UNKNOWN, union } from "../expr"
+import { applied, builtin, type Expr, expected, functionOf, instance, member, NOTHING, Op, self, UNKNOWN, union } from "../expr"
 import { isTypeKind } from "../facts"
 import { packageSpace } from "../java/rules"
 import type { SyntaxNode } from "../syntax"
@@ -12,8 +12,6 @@ const LITERALS = new Map([
   ["true", builtin("Boolean")],
   ["false", builtin("Boolean")],
 ])
-/** Calls whose type arguments are those of the container that they return. */
-const CONTAINER_FACTORY = /^(?:mutable|empty|array(?=L)|hash|linked)?(list|set|map|array)(?:Of)?$/i
 const LEAVES = /^(return|throw|continue|break)\b/
 
 export class KotlinExtractor implements Walker {
@@ -77,10 +75,8 @@ export class KotlinExtractor implements Walker {
         return first?.text.startsWith("lazy") ? member(this.visit(first), "value") : facts.visitAll(node.children, this.visit)
       case "call_expression":
         return this.call(node)
-      case "constructor_invocation": {
-        const type = first ? scope.named(first) : UNKNOWN
-        return this.invoke(node, (count) => scope.constructorOf(type, count), node)
-      }
+      case "constructor_invocation":
+        return this.invoke(node, first ? scope.named(first) : UNKNOWN, node)
       case "infix_expression":
         return second ? facts.call(second, scope.name(second.text, this.visit(first), 1), [this.visit(node.children[2])]) : UNKNOWN
       case "lambda_literal":
@@ -250,16 +246,12 @@ export class KotlinExtractor implements Walker {
     // A local that holds no function does not hide one.
     const hides = local && (local.k === "decl" || local.k === "function" || local.k === "unknown")
     const callee = !name ? this.visit(target) : hides ? local : this.scope.name(name, isMember ? this.visit(target.children[0]) : undefined, count)
-    const result = this.pass(at, callee, args, trailing)
-    if (typeArgs.length === 0) return result
-    const container = name.match(CONTAINER_FACTORY)?.[1]
-    if (container) return builtin(container[0]!.toUpperCase() + container.slice(1), ...typeArgs)
-    return /^[A-Z]/.test(name) && !isMember ? instance(this.facts.name(name), typeArgs) : result
+    return this.pass(at, applied(callee, typeArgs), args, trailing)
   }
 
-  invoke(at: SyntaxNode, callee: (count: number) => Expr, node: SyntaxNode): Expr {
+  invoke(at: SyntaxNode, callee: Expr, node: SyntaxNode): Expr {
     const args = node.child("value_arguments")?.children ?? []
-    return this.pass(at, callee(args.length), args, [])
+    return this.pass(at, callee, args, [])
   }
 
   private pass(at: SyntaxNode, callee: Expr, args: SyntaxNode[], trailing: SyntaxNode[]): Expr {

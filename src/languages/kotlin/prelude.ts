@@ -90,6 +90,10 @@ export const PRELUDE = `
   requireNotNull<T>(T): T
   listOf<T>(...T): List<T>
   mutableListOf<T>(...T): MutableList<T>
+  emptyList<T>(): List<T>
+  mutableSetOf<T>(...T): MutableSet<T>
+  mapOf<K, V>(...Pair<K, V>): Map<K, V>
+  mutableMapOf<K, V>(...Pair<K, V>): MutableMap<K, V>
   setOf<T>(...T): Set<T>
   arrayOf<T>(...T): Array<T>
 `

@@ -1,8 +1,8 @@
 import { builtin, type Expr } from "../expr"
 import { Flag, isCallableKind, isTypeKind } from "../facts"
 import { javaRules } from "../java/rules"
-import { type Fits, fitting, fittingMember, lineage, type Symbols, trailingParameter, typeName, withSelf } from "../receivers"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../rules"
+import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
+import type { Resolver, Role, Rules, SourceFile, Sym, Symbols, Value } from "../rules"
 import { PRELUDE } from "./prelude"
 
 /**
@@ -12,7 +12,6 @@ import { PRELUDE } from "./prelude"
 export const Form = { implicit: "#implicit", explicit: "#explicit" } as const
 /** Lookups that take a lambda's expected type apart. */
 export const Lambda = { trailing: "#trailing", receiver: "#receiver", parameters: "#parameters", this: "#this" } as const
-export const CONSTRUCTOR = "constructor"
 
 const ANY = builtin("Any")
 const UNKNOWN_VALUE: Value = { k: "unknown" }
@@ -21,6 +20,8 @@ export const kotlinRules: Rules = {
   prelude: PRELUDE,
   implicitReceiver: true,
   overloads: true,
+  functionalInterfaces: true,
+  suits: ({ kind }, role) => kind !== "constructor" && (role !== "type" || isTypeKind(kind)),
   callMember: "invoke",
   resolveModule: javaRules.resolveModule,
   lookUp(lookup, role, file, resolver) {
@@ -71,13 +72,13 @@ class NameSearch {
     for (const expr of this.receivers) {
       const receiver = resolver.evaluate(file, expr)
       const found = this.on(receiver)
-      if (found) return this.constructed(found)
+      if (found) return found
       if (this.form.name === Form.explicit) return this.universal(receiver) ?? this.absent(receiver)
     }
     const alone = resolver.find(file, this.plain, role)
     const fits: Fits = (symbol) => !symbol.decl.owner && this.fits(symbol)
     const found = fitting(alone, fits) ?? fitting(this.atTopLevel(), fits)
-    if (found) return this.constructed(found)
+    if (found) return found
     const [nearest] = this.receivers
     const universal = nearest && this.universal(resolver.evaluate(file, nearest))
     return universal ?? (alone.k === "symbols" ? UNKNOWN_VALUE : alone)
@@ -137,14 +138,6 @@ class NameSearch {
     if (/^\d/.test(this.name)) return UNKNOWN_VALUE // a part of a destructured value
     const found = this.resolver.member(receiver, this.name, this.role)
     return found?.k === "symbols" ? undefined : found
-  }
-
-  /** Calling a class runs the constructor that fits, where it has several. */
-  private constructed(found: Value): Value {
-    const type = this.role === "call" && found.k === "symbols" ? found.symbols[0]! : undefined
-    if (!type || !isTypeKind(type.decl.kind)) return found
-    const isOwn: Fits = (symbol) => symbol.file === type.file && symbol.decl.parent === type.index && this.fits(symbol)
-    return fitting(this.resolver.member(found, CONSTRUCTOR, "call"), isOwn) ?? found
   }
 }
 

@@ -1,7 +1,7 @@
 import type { FactsBuilder } from "../builder"
 import { builtin, type Expr, functionOf, instance, member, tuple, typeParam, UNKNOWN } from "../expr"
 import type { SyntaxNode } from "../syntax"
-import { CONSTRUCTOR, Form, Lambda } from "./rules"
+import { Form, Lambda } from "./rules"
 
 const TYPES = /^(user|nullable|non_nullable|function|parenthesized)_type$/
 
@@ -36,10 +36,6 @@ export class KotlinScope {
     const receivers = receiver ? [receiver] : this.receivers.map(({ value }) => value)
     const local = this.facts.local(name)
     return { k: "lookup", name, items: [form, local?.k === "decl" ? local : this.facts.lookup(name), ...receivers] }
-  }
-
-  constructorOf(type: Expr, count: number): Expr {
-    return { k: "lookup", name: "name" in type ? type.name.replace(/^#.*/, CONSTRUCTOR) : CONSTRUCTOR, items: [formOf(Form.implicit, count), type] }
   }
 
   /** Binds the type parameters of a declaration, and returns their names. */

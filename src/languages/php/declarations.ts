@@ -37,10 +37,7 @@ export class PhpDeclarations {
     names.holder = { decl, parent: parents[0] ?? UNKNOWN }
     this.untyped = new Map()
     names.docblock(node)
-    const { functionDepth } = facts
-    facts.functionDepth = 0 // the members of an anonymous class are not locals
     facts.within(decl, () => facts.visitAll([...node.fields("attributes"), ...members], this.visit))
-    facts.functionDepth = functionDepth
     names.holder = outer
     this.untyped = untyped
     return self(decl.index)

@@ -1,4 +1,15 @@
 import grammar from "tree-sitter-wasm/swift/tree-sitter-swift.wasm" with { type: "file" }
 import type { Language } from "../language"
+import { SwiftExtractor } from "./extractor"
+import { hideNewSyntax } from "./prepare"
+import { swiftRules } from "./rules"
 
-export const swift: Language = { name: "swift", extensions: [".swift"], grammar, extract: () => {}, rules: {} }
+export const swift: Language = {
+  name: "swift",
+  extensions: [".swift"],
+  interpreters: ["swift"],
+  grammar,
+  prepare: hideNewSyntax,
+  extract: (root, facts) => new SwiftExtractor(facts).visit(root),
+  rules: swiftRules,
+}

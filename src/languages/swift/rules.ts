@@ -1,0 +1,155 @@
+import { type Expr, Op } from "../expr"
+import { Flag, isCallableKind, isTypeKind } from "../facts"
+import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
+import type { Resolver, Role, Rules, SourceFile, Sym, Symbols, Value } from "../rules"
+import { MANIFEST, moduleOf, targetsOf } from "./modules"
+import { PRELUDE } from "./prelude"
+
+/** Every module's top-level declarations. Which of them a file sees is settled when it looks one up. */
+export const TOP = "swift:"
+/** What the extensions of all types of this name declare. */
+export const extensionSpace = (type: string): string => `swift:${type}`
+
+/**
+ * The items of a lookup by name are its form, and its receivers, nearest first. The form's items are the labels of
+ * the call's arguments.
+ */
+export const Form = { implicit: "#implicit", explicit: "#explicit", contextual: "#contextual" } as const
+/** The label of a trailing closure, and the name of the lookup of its expected type. */
+export const TRAILING = "#trailing"
+
+const MODULE = "swift module "
+const UNKNOWN_VALUE: Value = { k: "unknown" }
+
+export const swiftRules: Rules = {
+  manifests: MANIFEST,
+  prelude: PRELUDE,
+  overloads: true,
+  callMember: "callAsFunction",
+  resolveModule: (name, _from, { workspace }) =>
+    targetsOf(workspace).some((target) => target.name === name) ? { k: "space", name: MODULE + name } : undefined,
+  filesOfSpace: (space, { workspace }) =>
+    targetsOf(workspace)
+      .filter(({ name }) => MODULE + name === space)
+      .flatMap(({ folder }) => workspace.filesIn(folder).filter((path) => path.endsWith(".swift"))),
+  lookUp: (lookup, role, file, resolver) =>
+    lookup.name === TRAILING ? trailingParameter(lookup.items, file, resolver) : new NameSearch(lookup, role, file, resolver).run(),
+}
+
+class NameSearch {
+  private readonly name: string
+  private readonly form: string
+  private readonly labels: string[]
+  private readonly receivers: Expr[]
+
+  constructor(
+    { name, items: [form, ...receivers] }: Expr & { k: "lookup" },
+    private readonly role: Role,
+    private readonly file: SourceFile,
+    private readonly resolver: Resolver,
+  ) {
+    const written = form as Expr & { k: "builtin" }
+    this.name = name
+    this.form = written.name
+    this.labels = written.items.map((label) => (label.k === "builtin" ? label.name : "_"))
+    this.receivers = receivers
+  }
+
+  run(): Value | undefined {
+    const { name, file, resolver } = this
+    for (const expr of this.receivers) {
+      const receiver = resolver.evaluate(file, expr)
+      if (receiver.k === "space") return this.constructed(this.topLevel([receiver.name.slice(MODULE.length)]))
+      const found = name === "init" ? this.initializer(receiver) : this.constructed(this.member(receiver, name))
+      if (found) return found
+      if (this.form === Form.implicit) continue
+      const absent = resolver.member(receiver, name, this.role)
+      return absent?.k === "symbols" ? undefined : absent
+    }
+    const imported = file.surface.spaces
+    const found =
+      this.topLevel([moduleOf(file.path, resolver.workspace)]) ?? this.topLevel([...imported, ""]) ?? resolver.inPrelude(file, name)
+    const module = !found && imported.includes(name) ? swiftRules.resolveModule!(name, file, resolver, -1) : undefined
+    return module ?? this.constructed(found ?? { k: "external", name })
+  }
+
+  private readonly fits: Fits = ({ file, decl }) => {
+    if (decl.flags & Flag.private && file !== this.file) return false
+    if (this.role === "type") return isTypeKind(decl.kind)
+    if (this.role === "call" && decl.labels) return labelsFit(decl.labels, this.labels)
+    // A labelled call is not one of a closure in a property.
+    const isLabelled = this.labels.some((label) => label !== "_" && label !== TRAILING)
+    return !isLabelled || isCallableKind(decl.kind) || isTypeKind(decl.kind) || decl.kind === "variant"
+  }
+
+  private topLevel(modules: string[]): Symbols | undefined {
+    const { resolver } = this
+    const symbols = resolver.inSpace(TOP, this.name)
+    const found = fitting({ k: "symbols", symbols }, (one) => this.fits(one) && modules.includes(moduleOf(one.file.path, resolver.workspace)))
+    const isFunction = found && isCallableKind(found.symbols[0]!.decl.kind)
+    return isFunction ? found : (fitting(found, ({ file }) => file === this.file) ?? found)
+  }
+
+  /** Without its receiver, since the labels have already settled which inherited overloads count. */
+  private member(receiver: Value, name: string): Symbols | undefined {
+    if (receiver.k === "unknown") return undefined
+    const declared = fittingMember(receiver, name, this.role, this.fits, this.resolver)
+    const isOwn = declared && declared.symbols[0]!.file.surface.language !== ""
+    const found = isOwn ? declared : (this.addedToLibrary(receiver, name) ?? declared)
+    const onType = receiver.k === "symbols" || this.form === Form.contextual
+    const sided = fitting(found, ({ decl }) => Boolean(decl.flags & Flag.static) === onType) ?? found
+    return sided && { ...sided, receiver: undefined }
+  }
+
+  /** What the project's extensions add to a library's type. */
+  private addedToLibrary(receiver: Value, name: string): Symbols | undefined {
+    const { resolver } = this
+    for (const type of lineage(receiver, resolver)) {
+      if (type.k !== "external" && (type.k !== "instance" || type.type.decl.opens !== undefined)) continue
+      const extendsIt: Fits = (symbol) => this.fits(symbol) && typeName(extendedBy(symbol, resolver)) === typeName(type)
+      const found = fitting({ k: "symbols", symbols: resolver.inSpace(extensionSpace(typeName(type)!), name) }, extendsIt)
+      if (found) return withSelf(found, receiver.k === "symbols" ? type : receiver)
+    }
+    return undefined
+  }
+
+  private initializer(type: Value): Value | undefined {
+    const { resolver } = this
+    const made = resolver.instanceOf(type, [])
+    const isLibrarys = made.k === "external" || (made.k === "instance" && made.type.file.surface.language === "")
+    // Without a label, nothing tells the project's initializer from the library's own.
+    const found = isLibrarys && this.labels.every((label) => label === "_") ? undefined : this.member(made, "init")
+    if (found) return found
+    if (isLibrarys || made.k !== "instance") return made.k === "external" ? made : type.k === "symbols" ? type : undefined
+    // One that the compiler writes. Calling the type would pick a written one by the number of arguments.
+    const hasWritten = resolver.member(made, "init", "call")?.k === "symbols"
+    return hasWritten ? { k: "function", items: [], result: () => made } : resolver.member(made, Op.class, "value")
+  }
+
+  private constructed(found: Value | undefined): Value | undefined {
+    const isType = found?.k === "symbols" ? isTypeKind(found.symbols[0]!.decl.kind) : /^[A-Z]/.test(this.name)
+    return found && isType && this.role === "call" ? (this.initializer(found) ?? found) : found
+  }
+}
+
+/** The library's type that a member of an extension belongs to, or unknown if that type is the project's. */
+function extendedBy({ file, decl }: Sym, resolver: Resolver): Value {
+  const owner = file.surface.decls[decl.parent]?.owner
+  const type = owner ? resolver.evaluate(file, owner) : UNKNOWN_VALUE
+  return type.k === "instance" && type.type.decl.opens !== undefined ? UNKNOWN_VALUE : type
+}
+
+/** A declared label ends in `?` if it may be left out, and starts with `...` if it takes any number of arguments. */
+function labelsFit(declared: string[], written: string[]): boolean {
+  let at = 0
+  for (const [position, label] of declared.entries()) {
+    const isOptional = label.endsWith("?")
+    // A trailing closure passes over defaults to reach a parameter that needs it.
+    const takesClosure =
+      written[at] === TRAILING && (!isOptional || labelsFit(declared.slice(position + 1), written.slice(at + 1)))
+    if (takesClosure || written[at] === label.replace(/^\.\.\.|\?$/g, "")) at++
+    else if (!isOptional) return false
+    if (label.startsWith("...")) while (written[at] === "_") at++
+  }
+  return at === written.length
+}
