@@ -26,7 +26,13 @@ export function lineage(value: Value, resolver: Resolver): Value[] {
   return line
 }
 
-export function fittingMember(of: Value, name: string, role: Role, fits: Fits, resolver: Resolver): Symbols | undefined {
+export function fittingMember(
+  of: Value,
+  name: string,
+  role: Role,
+  fits: Fits,
+  resolver: Resolver,
+): Symbols | undefined {
   const nearest = resolver.member(of, name, role)
   if (nearest?.k !== "symbols" && nearest?.k !== "union") return undefined
   const direct = fitting(nearest, fits)

@@ -40,7 +40,9 @@ export class KotlinDeclarations {
     const isCompanion = node.type === "companion_object"
     const body = node.child("class_body") ?? node.child("enum_class_body")
     const kind = node.hasToken("interface") ? "interface" : hasModifier(node, "enum") ? "enum" : "class"
-    const unnamed = isCompanion ? { name: "Companion", signature: "companion object" } : { name: "object", signature: "object" }
+    const unnamed = isCompanion
+      ? { name: "Companion", signature: "companion object" }
+      : { name: "object", signature: "object" }
     const holder = facts.enclosing
     const decl = this.declare(node, name ?? node.tokens[0] ?? node, kind, { body, ...(name ? {} : unnamed) })
     // A class passes on to its companion what it does not have itself.
@@ -75,7 +77,11 @@ export class KotlinDeclarations {
   }
 
   /** Declares its properties, and returns a function that walks code which sees its parameters. */
-  private primaryConstructor(node: SyntaxNode, type: Declared, body: SyntaxNode | undefined): (walk: () => void) => void {
+  private primaryConstructor(
+    node: SyntaxNode,
+    type: Declared,
+    body: SyntaxNode | undefined,
+  ): (walk: () => void) => void {
     const primary = node.child("primary_constructor")
     const list = primary?.child("class_parameters")
     const { names, params, required, flags } = this.facts.block(() => this.parameters(list))
@@ -122,7 +128,13 @@ export class KotlinDeclarations {
     const holder = facts.scope
     const kind = isConstructor ? "constructor" : node.parent?.type.endsWith("class_body") ? "method" : "function"
     const at = name ?? (isConstructor ? node.tokens[0] : undefined)
-    const decl = at && this.declare(node, at, kind, { body, name: isConstructor ? facts.enclosing?.name : undefined, flags: body || isConstructor ? 0 : Flag.abstract })
+    const decl =
+      at &&
+      this.declare(node, at, kind, {
+        body,
+        name: isConstructor ? facts.enclosing?.name : undefined,
+        flags: body || isConstructor ? 0 : Flag.abstract,
+      })
     if (decl && kind === "function" && facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
     const [extended, result] = [true, false].map((before) =>
       node.children.find((child) => isType(child) && child.start < (list?.start ?? 0) === before),
@@ -140,7 +152,15 @@ export class KotlinDeclarations {
         // The receiver settles the type parameters that it mentions.
         const mentioned: string[] = extended?.text.match(/\w+/g) ?? []
         const open = typeParams.filter((param) => !mentioned.includes(param))
-        if (decl) Object.assign(decl, { params, required, type, owner, flags: decl.flags | flags, typeParams: open.length > 0 ? open : undefined })
+        if (decl)
+          Object.assign(decl, {
+            params,
+            required,
+            type,
+            owner,
+            flags: decl.flags | flags,
+            typeParams: open.length > 0 ? open : undefined,
+          })
         return functionOf(params, type)
       }
       return decl ? facts.within(decl, walk) : facts.inFunction(walk)
@@ -166,7 +186,11 @@ export class KotlinDeclarations {
       this.bind(variable ?? node.child("multi_variable_declaration"), walker.visit(initial))
       return UNKNOWN
     }
-    const decl = this.declare(node, name, hasModifier(node, "const") ? "constant" : facts.scope < 0 ? "variable" : "property")
+    const decl = this.declare(
+      node,
+      name,
+      hasModifier(node, "const") ? "constant" : facts.scope < 0 ? "variable" : "property",
+    )
     facts.block(() => {
       scope.typeParameters(node)
       decl.owner = typeIn(node) && scope.type(typeIn(node))
@@ -190,7 +214,8 @@ export class KotlinDeclarations {
   bind(node: SyntaxNode | undefined, value: Expr): void {
     if (node?.type === "multi_variable_declaration")
       for (const [position, part] of node.children.entries()) this.bind(part, this.scope.name(Op.item(position), value))
-    else if (node) this.facts.bind(node.child("identifier")?.text ?? "", typeIn(node) ? this.scope.type(typeIn(node)) : value)
+    else if (node)
+      this.facts.bind(node.child("identifier")?.text ?? "", typeIn(node) ? this.scope.type(typeIn(node)) : value)
   }
 
   variant(node: SyntaxNode): Expr {
@@ -205,7 +230,9 @@ export class KotlinDeclarations {
     const name = node.child("identifier")
     if (!name) return UNKNOWN
     const decl = this.declare(node, name, "type")
-    this.facts.within(decl, () => Object.assign(decl, { typeParams: this.scope.typeParameters(node), type: this.scope.type(typeIn(node)) }))
+    this.facts.within(decl, () =>
+      Object.assign(decl, { typeParams: this.scope.typeParameters(node), type: this.scope.type(typeIn(node)) }),
+    )
     return UNKNOWN
   }
 
@@ -213,6 +240,10 @@ export class KotlinDeclarations {
     const visibility = hasModifier(node, "private") ? Flag.private : hasModifier(node, "internal") ? 0 : Flag.exported
     const decorated = node.child("modifiers")?.child("annotation") ? Flag.decorated : 0
     const space = this.facts.scope < 0 && this.facts.functionDepth === 0 ? this.space : undefined
-    return this.facts.declare(node, name, kind, { space, ...options, flags: visibility | decorated | (options.flags ?? 0) })
+    return this.facts.declare(node, name, kind, {
+      space,
+      ...options,
+      flags: visibility | decorated | (options.flags ?? 0),
+    })
   }
 }

@@ -1,5 +1,18 @@
 import type { FactsBuilder } from "../builder"
-import { applied, builtin, type Expr, expected, functionOf, instance, member, NOTHING, Op, self, UNKNOWN, union } from "../expr"
+import {
+  applied,
+  builtin,
+  type Expr,
+  expected,
+  functionOf,
+  instance,
+  member,
+  NOTHING,
+  Op,
+  self,
+  UNKNOWN,
+  union,
+} from "../expr"
 import { isTypeKind } from "../facts"
 import { packageSpace } from "../java/rules"
 import type { SyntaxNode } from "../syntax"
@@ -72,13 +85,17 @@ export class KotlinExtractor implements Walker {
       case "anonymous_initializer":
         return facts.inFunction(() => this.visit(first))
       case "property_delegate":
-        return first?.text.startsWith("lazy") ? member(this.visit(first), "value") : facts.visitAll(node.children, this.visit)
+        return first?.text.startsWith("lazy")
+          ? member(this.visit(first), "value")
+          : facts.visitAll(node.children, this.visit)
       case "call_expression":
         return this.call(node)
       case "constructor_invocation":
         return this.invoke(node, first ? scope.named(first) : UNKNOWN, node)
       case "infix_expression":
-        return second ? facts.call(second, scope.name(second.text, this.visit(first), 1), [this.visit(node.children[2])]) : UNKNOWN
+        return second
+          ? facts.call(second, scope.name(second.text, this.visit(first), 1), [this.visit(node.children[2])])
+          : UNKNOWN
       case "lambda_literal":
         return this.lambda(node, UNKNOWN, "")
       case "block":
@@ -157,7 +174,12 @@ export class KotlinExtractor implements Walker {
   private binary(node: SyntaxNode): Expr {
     const [left, right] = [node.field("left"), node.field("right")]
     // The grammar reads `make<T>(x)` as two comparisons.
-    if (node.hasToken(">") && left?.hasToken("<") && right?.type === "parenthesized_expression" && left.end === right.start - 1)
+    if (
+      node.hasToken(">") &&
+      left?.hasToken("<") &&
+      right?.type === "parenthesized_expression" &&
+      left.end === right.start - 1
+    )
       return this.callOf(left.field("left"), right.children, [], [instance(this.visit(left.field("right")))])
     const first = this.visit(left)
     const isLogical = node.hasToken("&&") || node.hasToken("||")
@@ -228,7 +250,11 @@ export class KotlinExtractor implements Walker {
   private call(node: SyntaxNode): Expr {
     const trailing = node.child("annotated_lambda")?.child("lambda_literal")
     const [inner] = node.children
-    const continues = trailing && !node.child("value_arguments") && inner?.type === "call_expression" && !inner.child("annotated_lambda")
+    const continues =
+      trailing &&
+      !node.child("value_arguments") &&
+      inner?.type === "call_expression" &&
+      !inner.child("annotated_lambda")
     const head = continues ? inner : node
     const args = head.child("value_arguments")?.children ?? []
     return this.callOf(head.children[0], args, trailing ? [trailing] : [], this.scope.typeArguments(head))
@@ -245,7 +271,11 @@ export class KotlinExtractor implements Walker {
     const local = isMember ? undefined : this.facts.local(name)
     // A local that holds no function does not hide one.
     const hides = local && (local.k === "decl" || local.k === "function" || local.k === "unknown")
-    const callee = !name ? this.visit(target) : hides ? local : this.scope.name(name, isMember ? this.visit(target.children[0]) : undefined, count)
+    const callee = !name
+      ? this.visit(target)
+      : hides
+        ? local
+        : this.scope.name(name, isMember ? this.visit(target.children[0]) : undefined, count)
     return this.pass(at, applied(callee, typeArgs), args, trailing)
   }
 

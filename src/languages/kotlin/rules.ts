@@ -11,7 +11,12 @@ import { PRELUDE } from "./prelude"
  */
 export const Form = { implicit: "#implicit", explicit: "#explicit" } as const
 /** Lookups that take a lambda's expected type apart. */
-export const Lambda = { trailing: "#trailing", receiver: "#receiver", parameters: "#parameters", this: "#this" } as const
+export const Lambda = {
+  trailing: "#trailing",
+  receiver: "#receiver",
+  parameters: "#parameters",
+  this: "#this",
+} as const
 
 const ANY = builtin("Any")
 const UNKNOWN_VALUE: Value = { k: "unknown" }
@@ -104,7 +109,8 @@ class NameSearch {
   private getter(receiver: Value): Value | undefined {
     if (this.role !== "value") return undefined
     const found = this.resolver.member(receiver, `get${this.name[0]?.toUpperCase()}${this.name.slice(1)}`, "call")
-    const getter = fitting(found, ({ file, decl }) => file.surface.language === "java" && !decl.params?.length)?.symbols[0]
+    const getter = fitting(found, ({ file, decl }) => file.surface.language === "java" && !decl.params?.length)
+      ?.symbols[0]
     return getter?.decl.type && this.resolver.evaluate(getter.file, getter.decl.type)
   }
 
@@ -142,7 +148,8 @@ class NameSearch {
 }
 
 function isSameType(extended: Value, type: Value): boolean {
-  if (extended.k === "param") return extended.bound.k === "unknown" ? typeName(type) === "Any" : isSameType(extended.bound, type)
+  if (extended.k === "param")
+    return extended.bound.k === "unknown" ? typeName(type) === "Any" : isSameType(extended.bound, type)
   if (extended.k === "instance") return type.k === "instance" && type.type === extended.type
   return extended.k === "external" && type.k === "external" && typeName(extended) === typeName(type)
 }

@@ -27,7 +27,9 @@ export class KotlinScope {
 
   this(label: string | undefined): Expr {
     const values = this.receivers.filter((receiver) => !label || receiver.label === label).map(({ value }) => value)
-    return values.length > 1 && values[0]!.k === "lookup" ? { k: "lookup", name: Lambda.this, items: values } : (values[0] ?? UNKNOWN)
+    return values.length > 1 && values[0]!.k === "lookup"
+      ? { k: "lookup", name: Lambda.this, items: values }
+      : (values[0] ?? UNKNOWN)
   }
 
   /** A name after a dot, or on its own. `count` is how many arguments it is called with. */

@@ -31,7 +31,9 @@ export class PhpExtractor {
     const { facts, names, locals, declarations } = this
     switch (node.type) {
       case "variable_name":
-        return locals.get(node.text) ?? (node.text === "$this" && names.holder ? self(names.holder.decl.index) : UNKNOWN)
+        return (
+          locals.get(node.text) ?? (node.text === "$this" && names.holder ? self(names.holder.decl.index) : UNKNOWN)
+        )
       case "name":
       case "qualified_name":
         return facts.reference(node, names.name(node.text, "const"))
@@ -132,7 +134,10 @@ export class PhpExtractor {
   private include(node: SyntaxNode): Expr {
     const [, folder, path] = node.children[0]?.text.match(INCLUDED_PATH) ?? []
     if (!path || (!folder && path.startsWith("/"))) return this.visit(node.children[0])
-    this.facts.import(node, this.facts.module(`${folder === "dirname(__DIR__)" ? ".." : "."}/${path.replace(/^\//, "")}`))
+    this.facts.import(
+      node,
+      this.facts.module(`${folder === "dirname(__DIR__)" ? ".." : "."}/${path.replace(/^\//, "")}`),
+    )
     return UNKNOWN
   }
 
@@ -150,7 +155,8 @@ export class PhpExtractor {
   }
 
   private assign(target: SyntaxNode | undefined, value: Expr): Expr {
-    const isOwn = target?.field("object")?.text === "$this" || /^(self|static)$/.test(target?.field("scope")?.text ?? "")
+    const isOwn =
+      target?.field("object")?.text === "$this" || /^(self|static)$/.test(target?.field("scope")?.text ?? "")
     if (target?.type === "variable_name") this.locals.set(target.text, value)
     else if (target?.type === "list_literal" || target?.type === "by_ref")
       for (const item of target.children) this.assign(item, target.type === "by_ref" ? value : UNKNOWN)
@@ -205,9 +211,18 @@ export class PhpExtractor {
     if (!condition || depth > 6) return []
     const [left, right] = condition.children
     const negates = condition.type === "unary_op_expression" && condition.hasToken("!")
-    if (negates || condition.type === "parenthesized_expression") return this.proven(left, outcome !== negates, depth + 1)
-    if (condition.hasToken(outcome ? "&&" : "||")) return [left, right].flatMap((part) => this.proven(part, outcome, depth + 1))
-    if (!outcome || !condition.hasToken("instanceof") || left?.type !== "variable_name" || !right || !NAMES.has(right.type)) return []
+    if (negates || condition.type === "parenthesized_expression")
+      return this.proven(left, outcome !== negates, depth + 1)
+    if (condition.hasToken(outcome ? "&&" : "||"))
+      return [left, right].flatMap((part) => this.proven(part, outcome, depth + 1))
+    if (
+      !outcome ||
+      !condition.hasToken("instanceof") ||
+      left?.type !== "variable_name" ||
+      !right ||
+      !NAMES.has(right.type)
+    )
+      return []
     return left.text === "$this" ? [] : [[left.text, instance(this.names.name(right.text, "class"))]]
   }
 
@@ -255,7 +270,9 @@ export class PhpExtractor {
         ? this.member(node.field("scope") ? this.scope(node.field("scope")) : this.visit(node.field("object")), at)
         : NAMES.has(at.type)
           ? this.names.name(at.text, "function")
-          : at === node ? UNKNOWN : this.visit(at)
+          : at === node
+            ? UNKNOWN
+            : this.visit(at)
     const args = node.field("arguments")
     if (args?.child("variadic_placeholder")) return this.facts.reference(at, callee)
     return this.facts.call(at, callee, this.arguments(callee, args))

@@ -44,7 +44,8 @@ export class PhpNames {
     if (written === "self" || written === "static") return holder ? declared(holder.decl.index) : UNKNOWN
     if (written === "parent") return holder?.parent ?? UNKNOWN
     const [first, ...rest] = written.split("\\")
-    const imported = first === "namespace" ? namespace : this.imported.get(`${rest.length > 0 ? "class" : kind} ${first}`)
+    const imported =
+      first === "namespace" ? namespace : this.imported.get(`${rest.length > 0 ? "class" : kind} ${first}`)
     const parts = first === "" ? rest : imported === undefined ? [namespace, written] : [imported, ...rest]
     const items = [builtin(parts.filter(Boolean).join("\\"))]
     const name = lastPart(written)
@@ -69,7 +70,8 @@ export class PhpNames {
   /** A declared type, unless it leaves room for the docblock's to say more. */
   best(node: SyntaxNode | undefined, documented: Expr | undefined): Expr {
     const written = this.type(node)
-    const isVague = written === UNKNOWN || written.k === "builtin" || documented === SELF_TYPE || documented?.k === "builtin"
+    const isVague =
+      written === UNKNOWN || written.k === "builtin" || documented === SELF_TYPE || documented?.k === "builtin"
     return documented && isVague ? documented : written
   }
 

@@ -132,7 +132,8 @@ export class RubyDeclarations {
   documentedTypes(node: SyntaxNode): Map<string, Expr> {
     const types = new Map<string, Expr>()
     for (const comment of node.comments) {
-      const [, tag, before, type, after] = comment.text.match(/@(param|return)\s+(?:(\w+)\s+)?\[([^\]]+)\]\s*(\w*)/) ?? []
+      const [, tag, before, type, after] =
+        comment.text.match(/@(param|return)\s+(?:(\w+)\s+)?\[([^\]]+)\]\s*(\w*)/) ?? []
       if (type) types.set(tag === "return" ? tag : (before ?? after!), this.documentedType(type))
     }
     return types

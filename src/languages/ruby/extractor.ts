@@ -1,5 +1,18 @@
 import type { FactsBuilder } from "../builder"
-import { builtin, declared, type Expr, expected, functionOf, member, NOTHING, Op, SELF_TYPE, tuple, UNKNOWN, union } from "../expr"
+import {
+  builtin,
+  declared,
+  type Expr,
+  expected,
+  functionOf,
+  member,
+  NOTHING,
+  Op,
+  SELF_TYPE,
+  tuple,
+  UNKNOWN,
+  union,
+} from "../expr"
 import type { Declared } from "../facts"
 import { FunctionLocals } from "../function-locals"
 import type { SyntaxNode } from "../syntax"
@@ -88,7 +101,10 @@ export class RubyExtractor {
       case "case_match": {
         const subject = node.field("condition") ?? node.field("value")
         this.visit(subject)
-        return locals.branches(node.children.filter((child) => child !== subject), this.visit)
+        return locals.branches(
+          node.children.filter((child) => child !== subject),
+          this.visit,
+        )
       }
       case "when":
       case "rescue":
@@ -154,12 +170,19 @@ export class RubyExtractor {
     const [first, second] = node.children
     if (node.type === "identifier" || node.type === "hash_key_symbol") this.locals.set(node.text, UNKNOWN)
     else if (node.type === "constant" || node.type === "scope_resolution") this.visit(node)
-    else if (node.type === "as_pattern" && first?.type === "constant") this.assign(second, linked("#superclass", this.visit(first)))
+    else if (node.type === "as_pattern" && first?.type === "constant")
+      this.assign(second, linked("#superclass", this.visit(first)))
     else if (node.type === "keyword_pattern" && second) this.pattern(second)
     else if (node.type !== "variable_reference_pattern") for (const child of node.children) this.pattern(child)
   }
 
-  private namespace(node: SyntaxNode, path: SyntaxNode | undefined, superclass: SyntaxNode | undefined, body: SyntaxNode | undefined, fields: SyntaxNode[] = []): Expr {
+  private namespace(
+    node: SyntaxNode,
+    path: SyntaxNode | undefined,
+    superclass: SyntaxNode | undefined,
+    body: SyntaxNode | undefined,
+    fields: SyntaxNode[] = [],
+  ): Expr {
     if (!path) return this.visit(body)
     const bases = superclass ? [linked("#superclass", this.visit(superclass))] : []
     const decl = this.declarations.constant(node, path, node.type === "module" ? "module" : "class", { bases })
@@ -200,7 +223,9 @@ export class RubyExtractor {
     const definee = foreign ? newDefinee(undefined) : declarations.definee
     const singleton = object !== undefined || definee.singleton
     const outer = node.parent?.type === "argument_list" ? (node.parent.parent ?? node) : node
-    const decl = this.inside(definee, UNKNOWN, undefined, () => declarations.method(node, at, name, singleton, { outer }))
+    const decl = this.inside(definee, UNKNOWN, undefined, () =>
+      declarations.method(node, at, name, singleton, { outer }),
+    )
     const documented = declarations.documentedTypes(outer)
     const frame: Frame = { decl, singleton, returns: [] }
     const walk = (): void => {
@@ -208,7 +233,9 @@ export class RubyExtractor {
       frame.returns.push(this.visit((block ?? node).field("body")))
     }
     const self = foreign ? UNKNOWN : declarations.receiver(singleton)
-    this.facts.within(decl, () => this.inside(definee, self, frame, () => (block ? locals.aside(walk) : locals.fresh(walk))))
+    this.facts.within(decl, () =>
+      this.inside(definee, self, frame, () => (block ? locals.aside(walk) : locals.fresh(walk))),
+    )
     const returns = frame.returns.map((value) => (value === self && self.k === "self" ? SELF_TYPE : value))
     const written = documented.get("return") ?? UNKNOWN
     decl.type = decl.kind === "constructor" ? SELF_TYPE : written === UNKNOWN ? union(returns) : written
@@ -250,7 +277,9 @@ export class RubyExtractor {
     if (isConstant && factory?.type === "constant" && CLASS_FACTORY.test(factory.text)) {
       const args = right!.field("arguments")?.children ?? []
       const body = right!.field("block")?.field("body")
-      return factory.text === "Class" ? this.namespace(node, left, args[0], body) : this.namespace(node, left, factory, body, args)
+      return factory.text === "Class"
+        ? this.namespace(node, left, args[0], body)
+        : this.namespace(node, left, factory, body, args)
     }
     if (isConstant) {
       const decl = this.declarations.constant(node, left, "constant")
@@ -260,7 +289,13 @@ export class RubyExtractor {
     const keeps = node.type === "operator_assignment"
     const held = !keeps ? NOTHING : left?.type === "identifier" ? (this.locals.get(left.text) ?? NOTHING) : UNKNOWN
     const given = this.visit(right)
-    const value = !keeps ? given : !node.hasToken("||=") ? held : left?.type === "identifier" ? union([held, given]) : given
+    const value = !keeps
+      ? given
+      : !node.hasToken("||=")
+        ? held
+        : left?.type === "identifier"
+          ? union([held, given])
+          : given
     this.assign(left, value)
     return value
   }
@@ -280,7 +315,10 @@ export class RubyExtractor {
       case "destructured_left_assignment":
       case "rest_assignment":
         for (const [position, item] of target.children.entries())
-          this.assign(item, (value.k === "tuple" && item.type !== "rest_assignment" && value.items[position]) || UNKNOWN)
+          this.assign(
+            item,
+            (value.k === "tuple" && item.type !== "rest_assignment" && value.items[position]) || UNKNOWN,
+          )
         return
       default:
         this.visit(target)
@@ -295,19 +333,35 @@ export class RubyExtractor {
     if (inClassBody && name === "define_method" && block && literalName(args[0]))
       return this.method(node, args[0], literalName(args[0]))
     const receiver = to ? this.visit(to) : self
-    if (name === "class" && receiver.k === "self" && facts.decls[receiver.index]?.kind === "class") return declared(receiver.index)
+    if (name === "class" && receiver.k === "self" && facts.decls[receiver.index]?.kind === "class")
+      return declared(receiver.index)
     const callee =
-      at?.type === "super" ? superMethod(self, this.frame?.decl.name ?? name) : (to ? methodOf : ownMethod)(receiver, name)
+      at?.type === "super"
+        ? superMethod(self, this.frame?.decl.name ?? name)
+        : (to ? methodOf : ownMethod)(receiver, name)
     const values = args.map((arg) => this.argument(arg, callee))
     if (!to) this.require(node, name, args)
     if (inClassBody) this.declarations.macro(node, name, args, values)
     if (!block) {
-      const result = facts.call(at ?? node, callee, values.filter(({ k }) => k === "function"))
+      const result = facts.call(
+        at ?? node,
+        callee,
+        values.filter(({ k }) => k === "function"),
+      )
       return !to && name === "raise" ? NOTHING : result
     }
     // In a class body, a block given to a macro usually runs later, on some other object.
-    const rebinds = inClassBody || REBINDS_SELF.test(name) || name === "define_method" || (to?.type === "constant" && CLASS_FACTORY.test(to.text))
-    const passed = this.block(block.field("parameters"), block.field("body"), expected(callee, [], 1), rebinds ? UNKNOWN : self)
+    const rebinds =
+      inClassBody ||
+      REBINDS_SELF.test(name) ||
+      name === "define_method" ||
+      (to?.type === "constant" && CLASS_FACTORY.test(to.text))
+    const passed = this.block(
+      block.field("parameters"),
+      block.field("body"),
+      expected(callee, [], 1),
+      rebinds ? UNKNOWN : self,
+    )
     return facts.call(at ?? node, callee, [passed])
   }
 

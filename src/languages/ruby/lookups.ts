@@ -51,7 +51,13 @@ export function lookUp(
   return value.k === "union" ? { k: "union", items: value.items.map(find) } : find(value)
 }
 
-function findMethod(receiver: Value, name: string, how: string | undefined, file: SourceFile, resolver: Resolver): Value {
+function findMethod(
+  receiver: Value,
+  name: string,
+  how: string | undefined,
+  file: SourceFile,
+  resolver: Resolver,
+): Value {
   if (receiver.k === "external") return { k: "external", name }
   const type = receiver.k === "instance" ? receiver.type : receiver.k === "symbols" ? receiver.symbols[0] : undefined
   const singleton = receiver.k === "symbols"
@@ -68,7 +74,9 @@ function findMethod(receiver: Value, name: string, how: string | undefined, file
   if (!type) return how === "#implicit" && CORE_METHODS.has(name) ? { k: "external", name } : UNKNOWN_VALUE
   if (name === "class") return { k: "function", items: [], result: () => classOf(receiver, resolver) }
   const core = receiver.k === "instance" && !isNamespace(type) ? receiver : library
-  return coreMethod(receiver, core, name, file, resolver) ?? (how === "#super" ? { k: "external", name } : UNKNOWN_VALUE)
+  return (
+    coreMethod(receiver, core, name, file, resolver) ?? (how === "#super" ? { k: "external", name } : UNKNOWN_VALUE)
+  )
 }
 
 const isMethod = ({ decl }: Sym): boolean => decl.kind === "function"
@@ -148,7 +156,9 @@ export function findConstant(name: string, from: SourceFile, scope: number, reso
   for (let at = scope; at >= 0; at = decls[at]!.parent) if (decls[at]!.opens !== undefined) nesting.push(at)
   const among = (spaces: string[]): Value | undefined => {
     for (const space of spaces) {
-      const symbols = resolver.inSpace(space, name).filter((symbol) => isNamespace(symbol) || symbol.decl.kind === "constant")
+      const symbols = resolver
+        .inSpace(space, name)
+        .filter((symbol) => isNamespace(symbol) || symbol.decl.kind === "constant")
       if (symbols.length > 0) return named(homeFirst(symbols.some(isNamespace) ? symbols : nearest(symbols, from)))
     }
     return undefined

@@ -5,7 +5,12 @@ import type { SyntaxNode } from "../syntax"
 import { extensionSpace, TOP } from "./rules"
 import { isType, type SwiftScope, typeIn } from "./scope"
 
-const TYPE_KINDS: Record<string, SymbolKind> = { struct: "struct", enum: "enum", protocol: "interface", extension: "impl" }
+const TYPE_KINDS: Record<string, SymbolKind> = {
+  struct: "struct",
+  enum: "enum",
+  protocol: "interface",
+  extension: "impl",
+}
 const HOLDS_MEMBERS = /^(source_file|(enum_)?class_body|protocol_body)$/
 
 export interface Walker {
@@ -31,14 +36,21 @@ export class SwiftDeclarations {
     if (!name) return UNKNOWN
     const kind = TYPE_KINDS[node.field("declaration_kind")?.type ?? ""] ?? "class"
     const last = name.children.findLast(({ type }) => type === "type_identifier")?.text ?? name.text
-    const decl = this.declare(node, name, kind, kind === "impl" ? { name: last, space: extensionSpace(last) } : { opens: extensionSpace(last) })
+    const decl = this.declare(
+      node,
+      name,
+      kind,
+      kind === "impl" ? { name: last, space: extensionSpace(last) } : { opens: extensionSpace(last) },
+    )
     if (facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
     facts.block(() => {
       decl.typeParams = scope.typeParameters(node)
       if (kind === "impl") decl.owner = scope.type(name)
       const inherited = node.children.filter(({ type }) => type === "inheritance_specifier")
       if (inherited.length > 0) decl.bases = inherited.map((base) => scope.type(typeIn(base)))
-      facts.within(decl, () => scope.inside([self(decl.index), ...scope.receivers], () => this.walker.visit(node.field("body"))))
+      facts.within(decl, () =>
+        scope.inside([self(decl.index), ...scope.receivers], () => this.walker.visit(node.field("body"))),
+      )
     })
     return UNKNOWN
   }
@@ -93,8 +105,15 @@ export class SwiftDeclarations {
     for (const [pattern, ...parts] of groups) {
       const name = pattern!.field("bound_identifier")
       const isDeclared = name && HOLDS_MEMBERS.test(node.parent?.type ?? "")
-      const kind = this.facts.scope >= 0 ? "property" : node.child("value_binding_pattern")?.text === "let" ? "constant" : "variable"
-      const decl = isDeclared ? this.declare(node, name, kind, { body: parts.find(({ role }) => role === "computed_value") }) : undefined
+      const kind =
+        this.facts.scope >= 0
+          ? "property"
+          : node.child("value_binding_pattern")?.text === "let"
+            ? "constant"
+            : "variable"
+      const decl = isDeclared
+        ? this.declare(node, name, kind, { body: parts.find(({ role }) => role === "computed_value") })
+        : undefined
       if (decl) decl.type = this.facts.within(decl, () => this.initialize(parts))
       else this.walker.bind(pattern, this.initialize(parts))
     }
@@ -124,7 +143,10 @@ export class SwiftDeclarations {
     for (const child of node.children) {
       if (child.role === "name") decl = this.declare(node, child, "variant", { type: scope.self, flags: Flag.static })
       else if (child.role === "data_contents" && decl)
-        decl.type = functionOf(facts.within(decl, () => child.children.filter(isType).map((type) => scope.type(type))), scope.self)
+        decl.type = functionOf(
+          facts.within(decl, () => child.children.filter(isType).map((type) => scope.type(type))),
+          scope.self,
+        )
     }
     return UNKNOWN
   }
@@ -135,7 +157,9 @@ export class SwiftDeclarations {
     if (!name) return UNKNOWN
     const decl = this.declare(node, name, "type")
     if (this.facts.functionDepth > 0) this.facts.bind(decl.name, declared(decl.index))
-    this.facts.within(decl, () => Object.assign(decl, { typeParams: this.scope.typeParameters(node), type: this.scope.type(typeIn(node)) }))
+    this.facts.within(decl, () =>
+      Object.assign(decl, { typeParams: this.scope.typeParameters(node), type: this.scope.type(typeIn(node)) }),
+    )
     return UNKNOWN
   }
 
@@ -145,10 +169,17 @@ export class SwiftDeclarations {
     const has = (pattern: RegExp): boolean => modifiers.some(({ text }) => pattern.test(text))
     const holder = facts.enclosing
     const inherits = holder?.kind === "impl" || holder?.kind === "interface" || kind === "variant"
-    const visibility = has(/^(file)?private$/) ? Flag.private : has(/^(public|open)$/) ? Flag.exported : inherits && holder ? holder.flags & (Flag.private | Flag.exported) : 0
+    const visibility = has(/^(file)?private$/)
+      ? Flag.private
+      : has(/^(public|open)$/)
+        ? Flag.exported
+        : inherits && holder
+          ? holder.flags & (Flag.private | Flag.exported)
+          : 0
     const isStatic = has(/^(static|class)$/) || (kind === "method" && node.hasToken("class"))
     const flags = visibility | (isStatic ? Flag.static : 0) | (has(/^@/) ? Flag.decorated : 0) | (options.flags ?? 0)
-    const space = facts.functionDepth > 0 ? undefined : !holder ? TOP : holder.kind === "impl" ? holder.space : undefined
+    const space =
+      facts.functionDepth > 0 ? undefined : !holder ? TOP : holder.kind === "impl" ? holder.space : undefined
     return facts.declare(node, name, kind, { space, name: name.text.replaceAll("`", ""), ...options, flags })
   }
 }

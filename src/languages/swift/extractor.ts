@@ -6,7 +6,8 @@ import { TRAILING } from "./rules"
 import { SwiftScope, tupleOf, typeIn } from "./scope"
 
 /** The grammar reads `a + b.c()` as `(a + b).c()`, so after one of these, a suffix belongs to the last operand. */
-const OPERATION = /^(additive|multiplicative|comparison|equality|conjunction|disjunction|infix|range|nil_coalescing|ternary|try|await|open_start_range)_expression$|^bitwise_operation$/
+const OPERATION =
+  /^(additive|multiplicative|comparison|equality|conjunction|disjunction|infix|range|nil_coalescing|ternary|try|await|open_start_range)_expression$|^bitwise_operation$/
 const LITERALS: Record<string, Expr> = {
   integer_literal: builtin("Int"),
   real_literal: builtin("Double"),
@@ -41,7 +42,9 @@ export class SwiftExtractor implements Walker {
         return facts.import(node, facts.module(name))
       }
       case "simple_identifier":
-        return node.text === "Self" ? member(scope.self, Op.class) : (facts.local(node.text) ?? facts.reference(node, scope.name(node.text)))
+        return node.text === "Self"
+          ? member(scope.self, Op.class)
+          : (facts.local(node.text) ?? facts.reference(node, scope.name(node.text)))
       case "self_expression":
         return scope.self
       case "super_expression":
@@ -82,13 +85,19 @@ export class SwiftExtractor implements Walker {
         return this.closure(node, wanted)
       case "statements":
         // A lone expression is an implicit `return`.
-        return facts.block(() => node.children.map((child) => this.expecting(node.children.length === 1 ? wanted : UNKNOWN, child)).at(-1) ?? UNKNOWN)
+        return facts.block(
+          () =>
+            node.children.map((child) => this.expecting(node.children.length === 1 ? wanted : UNKNOWN, child)).at(-1) ??
+            UNKNOWN,
+        )
       case "function_body":
       case "computed_property":
       case "computed_getter":
         return node.children.map((child) => this.expecting(wanted, child)).at(-1) ?? UNKNOWN
       case "control_transfer_statement":
-        return node.field("result") ? this.expecting(this.result, node.field("result")) : facts.visitAll(node.children, this.visit)
+        return node.field("result")
+          ? this.expecting(this.result, node.field("result"))
+          : facts.visitAll(node.children, this.visit)
       case "assignment":
         return this.expecting(this.visit(first?.children[0]), node.field("result"))
       case "try_expression":
@@ -148,7 +157,9 @@ export class SwiftExtractor implements Walker {
     const isCase = pattern.hasToken(".")
     const declares = binds || pattern.child("value_binding_pattern") !== undefined
     const parts = pattern.children.filter(({ type }) => type === "pattern")
-    const name = pattern.field("bound_identifier") ?? (declares && parts.length === 0 && !isCase ? pattern.child("simple_identifier") : undefined)
+    const name =
+      pattern.field("bound_identifier") ??
+      (declares && parts.length === 0 && !isCase ? pattern.child("simple_identifier") : undefined)
     if (name) this.facts.bind(name.text, value)
     const variant = isCase ? pattern.child("simple_identifier") : undefined
     const payload = variant && this.facts.reference(variant, this.scope.contextual(value, variant.text))
@@ -172,8 +183,11 @@ export class SwiftExtractor implements Walker {
   /** The conditions of an `if`, `guard` or `while` lie side by side in the tree, with only commas between them. */
   private conditional(node: SyntaxNode): Expr {
     const ends = node.tokens.filter(({ type, role }) => type === "," && role !== "condition").map(({ start }) => start)
-    const isCondition = ({ role }: SyntaxNode): boolean => role === "condition" || role === "bound_identifier" || role === "name"
-    const conditions = Map.groupBy(node.children.filter(isCondition), ({ start }) => ends.findLastIndex((end) => end < start))
+    const isCondition = ({ role }: SyntaxNode): boolean =>
+      role === "condition" || role === "bound_identifier" || role === "name"
+    const conditions = Map.groupBy(node.children.filter(isCondition), ({ start }) =>
+      ends.findLastIndex((end) => end < start),
+    )
     for (const parts of conditions.values()) {
       const name = parts.find(({ role }) => role === "bound_identifier")
       const patterns = parts.filter(({ type }) => type === "pattern")
@@ -182,7 +196,10 @@ export class SwiftExtractor implements Walker {
       if (name) this.facts.bind(name.text, annotation ? this.scope.type(typeIn(annotation)) : value)
       for (const pattern of patterns) this.bind(pattern, UNKNOWN, parts[0]!.type === "value_binding_pattern")
     }
-    return this.facts.visitAll(node.children.filter((child) => !isCondition(child)), this.visit)
+    return this.facts.visitAll(
+      node.children.filter((child) => !isCondition(child)),
+      this.visit,
+    )
   }
 
   private closure(node: SyntaxNode, wanted: Expr): Expr {
@@ -220,7 +237,10 @@ export class SwiftExtractor implements Walker {
   private call(node: SyntaxNode, wanted: Expr): Expr {
     const [written, suffix] = node.children
     // After another call's parentheses, a trailing closure may stand in a call of its own.
-    const continues = written?.type === "call_expression" && !suffix?.child("value_arguments") && !written.children[1]?.child("lambda_literal")
+    const continues =
+      written?.type === "call_expression" &&
+      !suffix?.child("value_arguments") &&
+      !written.children[1]?.child("lambda_literal")
     const head = continues ? written : node
     const target = this.lastOperand(head.children[0])
     const list = head.children[1]?.child("value_arguments")
@@ -231,10 +251,14 @@ export class SwiftExtractor implements Walker {
       return member(this.visit(target), Op.index)
     }
     const closures = suffix?.children.filter(({ type }) => type === "lambda_literal") ?? []
-    const labels = [...args.map((arg) => arg.field("name")?.text.replaceAll("`", "") ?? "_"), ...closures.map(() => TRAILING)]
+    const labels = [
+      ...args.map((arg) => arg.field("name")?.text.replaceAll("`", "") ?? "_"),
+      ...closures.map(() => TRAILING),
+    ]
     const [at, callee] = this.callee(target, labels, wanted)
     const values: Expr[] = []
-    for (const arg of args) values.push(this.expecting(expected(callee, values.slice(), labels.length), arg.field("value")))
+    for (const arg of args)
+      values.push(this.expecting(expected(callee, values.slice(), labels.length), arg.field("value")))
     for (const closure of closures) {
       const type: Expr = closures.length === 1 ? { k: "lookup", name: TRAILING, items: [callee, ...values] } : UNKNOWN
       values.push(this.closure(closure, type))
@@ -250,11 +274,18 @@ export class SwiftExtractor implements Walker {
     if (target.type === "user_type") return [target, scope.member(scope.type(target), "init", labels)]
     if (isContextual(target) && first) return [first, scope.contextual(wanted, first.text, labels)]
     const name = target.type === "navigation_expression" ? target.field("suffix")?.children[0] : undefined
-    if (name) return [name, scope.member(this.visit(this.lastOperand(target.field("target"))), name.text.replaceAll("`", ""), labels)]
+    if (name)
+      return [
+        name,
+        scope.member(this.visit(this.lastOperand(target.field("target"))), name.text.replaceAll("`", ""), labels),
+      ]
     if (target.type !== "simple_identifier") return [target, this.visit(target)]
     if (target.text === "Self") return [target, scope.member(scope.self, "init", labels)]
     const local = facts.local(target.text)
     const isLabelled = labels.some((label) => label !== "_" && label !== TRAILING)
-    return [target, local && (local.k === "decl" || local.k === "param" || !isLabelled) ? local : scope.name(target.text, labels)]
+    return [
+      target,
+      local && (local.k === "decl" || local.k === "param" || !isLabelled) ? local : scope.name(target.text, labels),
+    ]
   }
 }

@@ -17,8 +17,12 @@ export function targetsOf(workspace: Workspace): Target[] {
 
 /** The module of a file. Without a target, as in an Xcode project, it is "", which every file sees. */
 export function moduleOf(path: string, workspace: Workspace): string {
-  const byFolder = workspace.memo("swift folders", () => new Map(targetsOf(workspace).map((one) => [one.folder, one.name])))
-  if (byFolder.size > 0) for (const folder of foldersUp(folderOf(path))) if (byFolder.has(folder)) return byFolder.get(folder)!
+  const byFolder = workspace.memo(
+    "swift folders",
+    () => new Map(targetsOf(workspace).map((one) => [one.folder, one.name])),
+  )
+  if (byFolder.size > 0)
+    for (const folder of foldersUp(folderOf(path))) if (byFolder.has(folder)) return byFolder.get(folder)!
   return ""
 }
 

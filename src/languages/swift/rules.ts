@@ -1,4 +1,4 @@
-import { type Expr, Op } from "../expr"
+import { type Expr, Op, UNKNOWN } from "../expr"
 import { Flag, isCallableKind, isTypeKind } from "../facts"
 import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
 import type { Resolver, Role, Rules, SourceFile, Sym, Symbols, Value } from "../rules"
@@ -33,7 +33,9 @@ export const swiftRules: Rules = {
       .filter(({ name }) => MODULE + name === space)
       .flatMap(({ folder }) => workspace.filesIn(folder).filter((path) => path.endsWith(".swift"))),
   lookUp: (lookup, role, file, resolver) =>
-    lookup.name === TRAILING ? trailingParameter(lookup.items, file, resolver) : new NameSearch(lookup, role, file, resolver).run(),
+    lookup.name === TRAILING
+      ? trailingParameter(lookup.items, file, resolver)
+      : new NameSearch(lookup, role, file, resolver).run(),
 }
 
 class NameSearch {
@@ -68,7 +70,9 @@ class NameSearch {
     }
     const imported = file.surface.spaces
     const found =
-      this.topLevel([moduleOf(file.path, resolver.workspace)]) ?? this.topLevel([...imported, ""]) ?? resolver.inPrelude(file, name)
+      this.topLevel([moduleOf(file.path, resolver.workspace)]) ??
+      this.topLevel([...imported, ""]) ??
+      resolver.inPrelude(file, name)
     const module = !found && imported.includes(name) ? swiftRules.resolveModule!(name, file, resolver, -1) : undefined
     return module ?? this.constructed(found ?? { k: "external", name })
   }
@@ -85,9 +89,12 @@ class NameSearch {
   private topLevel(modules: string[]): Symbols | undefined {
     const { resolver } = this
     const symbols = resolver.inSpace(TOP, this.name)
-    const found = fitting({ k: "symbols", symbols }, (one) => this.fits(one) && modules.includes(moduleOf(one.file.path, resolver.workspace)))
+    const found = fitting(
+      { k: "symbols", symbols },
+      (one) => this.fits(one) && modules.includes(moduleOf(one.file.path, resolver.workspace)),
+    )
     const isFunction = found && isCallableKind(found.symbols[0]!.decl.kind)
-    return isFunction ? found : (fitting(found, ({ file }) => file === this.file) ?? found)
+    return isFunction ? this.takingClosure(found) : (fitting(found, ({ file }) => file === this.file) ?? found)
   }
 
   /** Without its receiver, since the labels have already settled which inherited overloads count. */
@@ -98,7 +105,15 @@ class NameSearch {
     const found = isOwn ? declared : (this.addedToLibrary(receiver, name) ?? declared)
     const onType = receiver.k === "symbols" || this.form === Form.contextual
     const sided = fitting(found, ({ decl }) => Boolean(decl.flags & Flag.static) === onType) ?? found
-    return sided && { ...sided, receiver: undefined }
+    return sided && { ...this.takingClosure(sided), receiver: undefined }
+  }
+
+  /** A trailing closure has no label to go by, so the overloads whose last parameter is a function come first. */
+  private takingClosure(found: Symbols): Symbols {
+    if (this.labels.at(-1) !== TRAILING || found.symbols.length < 2) return found
+    const takesFunction: Fits = ({ file, decl }) =>
+      this.resolver.evaluate(file, decl.params?.at(-1) ?? UNKNOWN).k === "function"
+    return fitting(found, takesFunction) ?? found
   }
 
   /** What the project's extensions add to a library's type. */
@@ -107,7 +122,10 @@ class NameSearch {
     for (const type of lineage(receiver, resolver)) {
       if (type.k !== "external" && (type.k !== "instance" || type.type.decl.opens !== undefined)) continue
       const extendsIt: Fits = (symbol) => this.fits(symbol) && typeName(extendedBy(symbol, resolver)) === typeName(type)
-      const found = fitting({ k: "symbols", symbols: resolver.inSpace(extensionSpace(typeName(type)!), name) }, extendsIt)
+      const found = fitting(
+        { k: "symbols", symbols: resolver.inSpace(extensionSpace(typeName(type)!), name) },
+        extendsIt,
+      )
       if (found) return withSelf(found, receiver.k === "symbols" ? type : receiver)
     }
     return undefined
@@ -120,7 +138,8 @@ class NameSearch {
     // Without a label, nothing tells the project's initializer from the library's own.
     const found = isLibrarys && this.labels.every((label) => label === "_") ? undefined : this.member(made, "init")
     if (found) return found
-    if (isLibrarys || made.k !== "instance") return made.k === "external" ? made : type.k === "symbols" ? type : undefined
+    if (isLibrarys || made.k !== "instance")
+      return made.k === "external" ? made : type.k === "symbols" ? type : undefined
     // One that the compiler writes. Calling the type would pick a written one by the number of arguments.
     const hasWritten = resolver.member(made, "init", "call")?.k === "symbols"
     return hasWritten ? { k: "function", items: [], result: () => made } : resolver.member(made, Op.class, "value")

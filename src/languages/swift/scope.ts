@@ -60,7 +60,10 @@ export class SwiftScope {
       case "dictionary_type":
         return builtin("Dictionary", ...parts(node))
       case "tuple_type":
-        return tupleOf(node.children.map((item) => item.child("simple_identifier")?.text), items(node))
+        return tupleOf(
+          node.children.map((item) => item.child("simple_identifier")?.text),
+          items(node),
+        )
       case "function_type": {
         const list = node.field("params")
         return functionOf(list ? items(list) : [], this.type(node.children.findLast(isType)))
@@ -79,7 +82,9 @@ export class SwiftScope {
     if (local?.k === "param") return rest.length === Number(isMetatype) ? local : UNKNOWN
     const path = isMetatype ? rest.slice(0, -1) : rest
     const named = path.reduce((of, name) => this.member(of, name), local?.k === "decl" ? local : this.name(first))
-    const items = node.children.findLast(({ type }) => type === "type_arguments")?.children.map((item) => this.type(item))
+    const items = node.children
+      .findLast(({ type }) => type === "type_arguments")
+      ?.children.map((item) => this.type(item))
     const type = instance(this.facts.reference(node, named), items)
     return isMetatype ? member(type, Op.class) : first === "Optional" && items?.[0] ? items[0] : type
   }
@@ -94,5 +99,8 @@ function lookup(name: string, form: string, labels: string[], receivers: Expr[])
 export function tupleOf(labels: (string | undefined)[], items: Expr[]): Expr {
   if (items.length === 1) return items[0]!
   if (labels.every((label) => !label)) return tuple(items)
-  return record([...items.map((_, position) => Op.item(position)), ...labels.map((label) => label ?? "")], [...items, ...items])
+  return record(
+    [...items.map((_, position) => Op.item(position)), ...labels.map((label) => label ?? "")],
+    [...items, ...items],
+  )
 }

@@ -134,7 +134,8 @@ test("follows require along the load path, and require_relative", () =>
   `))
 
 test("records signatures, doc comments and visibility", async () => {
-  const source = "#!/usr/bin/env ruby\n\nclass A\n  # Adds.\n  def add(a, b)\n    a\n  end\n  private\n  def hide; end\nend\n"
+  const source =
+    "#!/usr/bin/env ruby\n\nclass A\n  # Adds.\n  def add(a, b)\n    a\n  end\n  private\n  def hide; end\nend\n"
   const { decls } = (await analyzeFiles({ tool: source })).facts.get("tool")
   expect(decls[1]).toMatchObject({ signature: "def add(a, b)", doc: "Adds.", kind: "method", flags: 1 })
   expect(decls[2]).toMatchObject({ name: "hide", flags: 0 })

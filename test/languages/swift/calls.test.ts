@@ -78,7 +78,7 @@ test("types flow through optionals, patterns, loops and closures", () =>
     class Desk {
       var pen: Pen?
       var all: [String: Pen] = [:]
-      func /*def:each*/each(_ body: (Pen) -> Void) {}
+      func /*def:visit*/visit(_ body: (Pen) -> Void) {}
       func use(pens: [Pen], any: Any, tool: Tool) {
         pen?./*call:write*/write()
         if let pen, let other = all["a"] {
@@ -89,7 +89,7 @@ test("types flow through optionals, patterns, loops and closures", () =>
         cast./*call:write*/write()
         for (_, one) in all { one./*call:write*/write() }
         pens.forEach { $0./*call:write*/write() }
-        /*call:each*/each { one in one./*call:write*/write() }
+        /*call:visit*/visit { one in one./*call:write*/write() }
         switch tool {
         case .pen(let held): held./*call:write*/write()
         default: any./*call:none*/write()
