@@ -243,6 +243,7 @@ export class KotlinDeclarations {
     return this.facts.declare(node, name, kind, {
       space,
       ...options,
+      name: options.name ?? this.facts.source.slice(name.start, name.end), // as written, not as prepared
       flags: visibility | decorated | (options.flags ?? 0),
     })
   }

@@ -1,6 +1,7 @@
 import grammar from "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm" with { type: "file" }
 import type { Language } from "../language"
 import { KotlinExtractor } from "./extractor"
+import { avoidMisreadings } from "./prepare"
 import { kotlinRules } from "./rules"
 
 export const kotlin: Language = {
@@ -8,6 +9,7 @@ export const kotlin: Language = {
   extensions: [".kt", ".kts"],
   interpreters: ["kotlin"],
   grammar,
+  prepare: avoidMisreadings,
   extract: (root, facts) => new KotlinExtractor(facts).visit(root),
   rules: kotlinRules,
 }

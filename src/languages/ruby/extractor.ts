@@ -303,13 +303,15 @@ export class RubyExtractor {
   private assign(target: SyntaxNode | undefined, value: Expr): void {
     switch (target?.type) {
       case "identifier":
-        return this.locals.set(target.text, value)
+        this.locals.set(target.text, value)
+        return
       case "instance_variable":
         if (this.self !== UNKNOWN) this.declarations.variable(target, value, this.frame?.singleton ?? true)
         return
       case "call": {
         const name = target.field("method") ?? target
-        return void this.facts.call(name, methodOf(this.visit(target.field("receiver")), `${name.text}=`), [])
+        this.facts.call(name, methodOf(this.visit(target.field("receiver")), `${name.text}=`), [])
+        return
       }
       case "left_assignment_list":
       case "destructured_left_assignment":

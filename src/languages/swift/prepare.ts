@@ -3,23 +3,31 @@ const IGNORED = new RegExp(
   [
     /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*/, // every branch is kept
     /\b(?:public|package|internal|fileprivate|private)(?= +import\b)/,
-    /(?<=[:>] +)(?:sending|consuming|borrowing|isolated|__owned|__shared)(?= +[\w@([])/,
-    /\b(?:consuming|borrowing)(?= +(?:func|get|public|internal)\b)/,
-    /(?<=[(:,=] *)(?:copy|consume|unsafe)(?= +[a-z]\w*[,.)\n])/,
-    /(?<=\bnonisolated)\((?:unsafe|nonsending)\)/,
-    /(?<=\bthrows)\([\w. ]+\)/,
-    /(?<=[ [(])~(?=\w)/,
-    /@(?:_\w+|retroactive|unchecked|preconcurrency|isolated)\b(?:\([\w ]*\))?/,
-    /(?<=#file)ID\b/,
+    /\b(?:sending|consuming|borrowing|isolated|__owned|__shared)(?= +(?!in\b|else\b|as\b|is\b)[\w@([])/,
+    /\b(?:copy|consume|unsafe)(?= +(?!in\b|else\b|as\b|is\b)[a-z]\w*(?:[,.)\n]| \{))/,
+    /\bnonisolated\((?:unsafe|nonsending)\)/,
+    /\((?<=\bthrows\()[\w. ]+\)/,
+    /~(?<=[ [(]~)(?=\w)/,
+    /@(?:_\w+|retroactive|unchecked|preconcurrency|isolated|inline)\b(?:\([\w ]*\))?/,
+    /\((?<=\w\()(?:\w+:)+\)/, // the labels in `#selector(tap(_:))`
+    /#(?:selector|keyPath)(?=\()/,
+    /,(?<=associatedtype [^\n]{1,80})[^\n]*/,
   ]
     .map(({ source }) => source)
     .join("|"),
   "gm",
 )
 const RAW_STRING = /#"(?!"").*?"#/g
+const AVAILABILITY = /#(?:un)?available\([^)\n]*\)/g
+/** `#line`, `#expect` and their like, which then read as plain names. */
+const MACRO_SIGN = /#(?=[a-zA-Z])(?<!["\\]#)/g
+const SPACED_NAME = /`(?<=func `)[^`\n]*[^\w`\n][^`\n]*`/g
 
 export function hideNewSyntax(source: string): string {
   return source
     .replace(RAW_STRING, (text) => `"${" ".repeat(text.length - 2)}"`)
+    .replace(AVAILABILITY, (text) => "true".padEnd(text.length))
     .replace(IGNORED, (text) => " ".repeat(text.length))
+    .replace(MACRO_SIGN, "_")
+    .replace(SPACED_NAME, (text) => text.replace(/[^\w`]/g, "_"))
 }

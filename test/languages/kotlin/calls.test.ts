@@ -119,3 +119,20 @@ test("records signatures, doc comments and visibility", async () => {
   const { decls } = (await analyzeFiles({ "a.kt": source })).facts.get("a.kt")
   expect(decls[1]).toMatchObject({ signature: "internal fun add(a: Int): Int", doc: "Adds.", flags: 0 })
 })
+
+test("parses the valid forms that the grammar alone misreads", async () => {
+  const source = [
+    "class A { fun a() {} }",
+    '@Suppress("X")',
+    "annotation class B",
+    "class C",
+    "@JvmOverloads",
+    "private constructor(val dynamic: Int) {",
+    "  fun c() = dynamic.inc()",
+    "}",
+  ].join("\n")
+  const { facts, incomplete } = await analyzeFiles({ "a.kt": `${source}\n` })
+  expect(incomplete.get("a.kt")).toBeUndefined()
+  const found = facts.get("a.kt").decls.map(({ name, line }) => `${name}:${line}`)
+  expect(found).toEqual(["A:1", "a:1", "B:3", "C:4", "dynamic:6", "C:4", "c:7"])
+})

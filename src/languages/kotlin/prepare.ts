@@ -1,0 +1,23 @@
+/** A primary constructor that starts on a line after its class's name. */
+const DETACHED_CONSTRUCTOR = /(\bclass \w+(?:<[^{}()]{1,300}?>)?)\r?\n(?:[ \t]*@[^\n]*\n){0,6}[ \t]*(?:@?\w+ ){0,4}constructor\(/g
+/** At the top level, the grammar may take an annotation with arguments for an expression. */
+const ANNOTATION_ARGUMENTS = /^(@[\w.]+)(\((?:[^()\n]|\([^()\n]*\))*\))/gm
+/** The grammar wants a member to end before its class's brace does. */
+const ONE_LINE_BODY = /(\{ +(?:\w+ +){0,4}(?:fun|val|var) [^\n]{1,400}) \}/g
+/** A keyword only in Kotlin for JavaScript, and a common name elsewhere. */
+const DYNAMIC = /\bdynamic\b(?<!\.dynamic)/g
+
+/** Rewrites the valid Kotlin that the grammar misreads. */
+export function avoidMisreadings(source: string): string {
+  return source
+    .replace(DETACHED_CONSTRUCTOR, pullUpParenthesis)
+    .replace(ANNOTATION_ARGUMENTS, (_, name: string, list: string) => name + " ".repeat(list.length))
+    .replace(ONE_LINE_BODY, "$1;}")
+    .replace(DYNAMIC, "dynamiC")
+}
+
+/** The first line break and the parenthesis change places, so the parameters keep their lines. */
+function pullUpParenthesis(whole: string, header: string): string {
+  const between = whole.slice(header.length).replace(/[^\n]/g, " ").replace("\n", " ")
+  return `${header}(${between.slice(1, -1)}\n`
+}
