@@ -1,7 +1,10 @@
 /** A primary constructor that starts on a line after its class's name. */
-const DETACHED_CONSTRUCTOR = /(\bclass \w+(?:<[^{}()]{1,300}?>)?)\r?\n(?:[ \t]*@[^\n]*\n){0,6}[ \t]*(?:@?\w+ ){0,4}constructor\(/g
+const DETACHED_CONSTRUCTOR =
+  /(\bclass \w+(?:<[^{}()]{1,300}?>)?)\r?\n(?:[ \t]*@[^\n]*\n){0,6}[ \t]*(?:@?\w+ ){0,4}constructor\(/g
 /** At the top level, the grammar may take an annotation with arguments for an expression. */
 const ANNOTATION_ARGUMENTS = /^(@[\w.]+)(\((?:[^()\n]|\([^()\n]*\))*\))/gm
+/** Without a body, `annotation class A` reads as an infix call. */
+const ANNOTATION_CLASS = /\bannotation class\b/g
 /** The grammar wants a member to end before its class's brace does. */
 const ONE_LINE_BODY = /(\{ +(?:\w+ +){0,4}(?:fun|val|var) [^\n]{1,400}) \}/g
 /** A keyword only in Kotlin for JavaScript, and a common name elsewhere. */
@@ -12,6 +15,7 @@ export function avoidMisreadings(source: string): string {
   return source
     .replace(DETACHED_CONSTRUCTOR, pullUpParenthesis)
     .replace(ANNOTATION_ARGUMENTS, (_, name: string, list: string) => name + " ".repeat(list.length))
+    .replace(ANNOTATION_CLASS, (text) => "class".padEnd(text.length))
     .replace(ONE_LINE_BODY, "$1;}")
     .replace(DYNAMIC, "dynamiC")
 }

@@ -13,6 +13,8 @@ export interface Definee {
   singleton: boolean
   /** Under a bare `private` or `protected`. */
   hidden: boolean
+  /** In a top-level block, such as an example group, whose methods other files cannot call. */
+  confined?: boolean
   /** Its methods and instance variables so far, by name. */
   members: Map<string, Declared>
 }
@@ -44,6 +46,13 @@ export class RubyDeclarations {
     return !owner ? UNKNOWN : singleton ? declared(owner.index) : self(owner.index)
   }
 
+  /** Where a `def` inside a block goes. `rebinds` tells that the block runs on some other object. */
+  inBlock(rebinds: boolean): Definee {
+    const { definee } = this
+    if (!definee.owner) return { ...definee, confined: true }
+    return rebinds ? newDefinee(undefined) : definee
+  }
+
   /** A class, module or constant, whose name may be a path such as `A::B`. */
   constant(node: SyntaxNode, path: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
     const name = path.field("name") ?? path
@@ -68,9 +77,10 @@ export class RubyDeclarations {
   }
 
   method(node: SyntaxNode, at: SyntaxNode, name: string, singleton: boolean, options: DeclareOptions = {}): Declared {
-    const { owner, space, hidden, members } = this.definee
+    const { owner, space, hidden, confined, members } = this.definee
     const kind = !owner ? "function" : name === "initialize" && !singleton ? "constructor" : "method"
-    const flags = (singleton ? Flag.static : 0) | (hidden && singleton === this.definee.singleton ? 0 : Flag.exported)
+    const visibility = confined ? Flag.private : hidden && singleton === this.definee.singleton ? 0 : Flag.exported
+    const flags = visibility | (singleton ? Flag.static : 0)
     const decl = this.facts.declare(node, at, kind, { name, flags, space, ...options })
     members.set(name, decl)
     return decl

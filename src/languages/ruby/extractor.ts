@@ -263,8 +263,7 @@ export class RubyExtractor {
     const changes = locals.aside(() => {
       for (const name of names) locals.set(name, given(0))
       if (list) names = this.parameters(list, (_name, position) => given(position))
-      const definee = self === UNKNOWN && this.self !== UNKNOWN ? newDefinee(undefined) : declarations.definee
-      result = this.inside(definee, self, this.frame, () => this.visit(body))
+      result = this.inside(declarations.inBlock(self !== this.self), self, this.frame, () => this.visit(body))
     })
     for (const [name, value] of changes) if (locals.get(name) && !names.includes(name)) locals.widen(name, value)
     return functionOf([], result)

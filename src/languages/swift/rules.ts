@@ -100,12 +100,21 @@ class NameSearch {
   /** Without its receiver, since the labels have already settled which inherited overloads count. */
   private member(receiver: Value, name: string): Symbols | undefined {
     if (receiver.k === "unknown") return undefined
-    const declared = fittingMember(receiver, name, this.role, this.fits, this.resolver)
+    const declared = this.declared(receiver, name)
     const isOwn = declared && declared.symbols[0]!.file.surface.language !== ""
     const found = isOwn ? declared : (this.addedToLibrary(receiver, name) ?? declared)
     const onType = receiver.k === "symbols" || this.form === Form.contextual
     const sided = fitting(found, ({ decl }) => Boolean(decl.flags & Flag.static) === onType) ?? found
     return sided && { ...this.takingClosure(sided), receiver: undefined }
+  }
+
+  /** A superclass's member comes before the protocol requirement that it satisfies. */
+  private declared(receiver: Value, name: string): Symbols | undefined {
+    const { role, resolver } = this
+    const nearest = fittingMember(receiver, name, role, this.fits, resolver)
+    if (!nearest?.symbols.every(({ decl }) => decl.flags & Flag.abstract)) return nearest
+    const inClass: Fits = (one) => this.fits(one) && one.file.surface.decls[one.decl.parent]?.kind === "class"
+    return fittingMember(receiver, name, role, inClass, resolver) ?? nearest
   }
 
   /** A trailing closure has no label to go by, so the overloads whose last parameter is a function come first. */

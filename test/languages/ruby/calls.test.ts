@@ -115,6 +115,17 @@ test("a local shadows a method, and a block may run on another object", () =>
     end
   `))
 
+test("a method defined in an example group stays in its file", () =>
+  checkCalls(`
+    // file: spec/a_spec.rb
+    describe "a" do
+      def /*def:app*/app; end
+      it("runs") { /*call:app*/app }
+    end
+    // file: lib/b.rb
+    def start = /*call:none*/app
+  `))
+
 test("a reopened core class gains only the methods that the project gives it", () =>
   checkCalls(`
     // file: a.rb

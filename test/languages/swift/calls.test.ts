@@ -70,6 +70,16 @@ test("finds what extensions add to the project's types, protocols and library ty
     }
   `))
 
+test("a superclass's initializer comes before the requirement that it satisfies", () =>
+  checkCalls(`
+    // file: a.swift
+    protocol Named { init(name: String) }
+    class Base { required /*def:base*/init(name: String) {} }
+    typealias Both = Named & Base
+    class Plugin: Both {}
+    let plugin = /*call:base*/Plugin(name: "a")
+  `))
+
 test("types flow through optionals, patterns, loops and closures", () =>
   checkCalls(`
     // file: a.swift
