@@ -14,9 +14,9 @@ import {
   union,
 } from "../expr"
 import { isTypeKind } from "../facts"
-import { packageSpace } from "../java/rules"
 import type { SyntaxNode } from "../syntax"
 import { KotlinDeclarations, type Walker } from "./declarations"
+import { packageSpace } from "./packages"
 import { Lambda } from "./rules"
 import { KotlinScope, typeIn } from "./scope"
 

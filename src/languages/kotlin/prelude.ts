@@ -80,6 +80,11 @@ export const PRELUDE = `
     forEach((Entry<K, V>))
   MutableMap<K, V> extends Map<K, V>
   HashMap<K, V> extends MutableMap<K, V>
+  WeakReference<T>
+    get(): T
+  AtomicReference<T>
+    get(): T
+  ConcurrentHashMap<K, V> extends MutableMap<K, V>
   Lazy<T>
     value: T
   lazy<T>(() => T): Lazy<T>

@@ -1,8 +1,8 @@
 import { builtin, type Expr } from "../expr"
 import { Flag, isCallableKind, isTypeKind } from "../facts"
-import { javaRules } from "../java/rules"
 import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
 import type { Resolver, Role, Rules, SourceFile, Sym, Symbols, Value } from "../rules"
+import { resolveImport } from "./packages"
 import { PRELUDE } from "./prelude"
 
 /**
@@ -28,7 +28,7 @@ export const kotlinRules: Rules = {
   functionalInterfaces: true,
   suits: ({ kind }, role) => kind !== "constructor" && (role !== "type" || isTypeKind(kind)),
   callMember: "invoke",
-  resolveModule: javaRules.resolveModule,
+  resolveModule: resolveImport,
   lookUp(lookup, role, file, resolver) {
     if (lookup.name === Lambda.trailing) return trailingParameter(lookup.items, file, resolver)
     if (lookup.name === Lambda.this) return nearestReceiver(lookup.items, file, resolver)
