@@ -242,7 +242,10 @@ export class KotlinExtractor implements Walker {
       if (!list) facts.bind("it", member(given, Op.param(0)))
       for (const [position, parameter] of list?.children.entries() ?? [])
         this.declarations.bind(parameter, member(given, Op.param(position)))
-      return functionOf([], wanted === UNKNOWN ? walk() : this.scope.withReceiver(label, part(Lambda.receiver), walk))
+      return functionOf(
+        list?.children.map(() => UNKNOWN) ?? [],
+        wanted === UNKNOWN ? walk() : this.scope.withReceiver(label, part(Lambda.receiver), walk),
+      )
     })
   }
 

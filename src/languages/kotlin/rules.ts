@@ -1,7 +1,16 @@
 import { builtin, type Expr } from "../expr"
 import { Flag, isCallableKind, isTypeKind } from "../facts"
 import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
-import type { Resolver, Role, Rules, SourceFile, Sym, Symbols, Value } from "../rules"
+import {
+  Fit,
+  type Resolver,
+  type Role,
+  type Rules,
+  type SourceFile,
+  type Sym,
+  type Symbols,
+  type Value,
+} from "../rules"
 import { resolveImport } from "./packages"
 import { PRELUDE } from "./prelude"
 
@@ -27,6 +36,13 @@ export const kotlinRules: Rules = {
   overloads: true,
   functionalInterfaces: true,
   suits: ({ kind }, role) => kind !== "constructor" && (role !== "type" || isTypeKind(kind)),
+  fit(param, argument) {
+    const wanted = lambdaPart(Lambda.parameters, param)
+    if (wanted?.k !== "function" || argument.k !== "function") return undefined
+    // A lambda that names no parameter may still have `it`.
+    const [count, named] = [wanted.items.length, argument.items.length]
+    return count === named || (count === 1 && named === 0) ? Fit.exact : Fit.never
+  },
   callMember: "invoke",
   resolveModule: resolveImport,
   lookUp(lookup, role, file, resolver) {

@@ -1,7 +1,16 @@
 import { type Expr, Op, UNKNOWN } from "../expr"
 import { Flag, isCallableKind, isTypeKind } from "../facts"
 import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
-import type { Resolver, Role, Rules, SourceFile, Sym, Symbols, Value } from "../rules"
+import {
+  Fit,
+  type Resolver,
+  type Role,
+  type Rules,
+  type SourceFile,
+  type Sym,
+  type Symbols,
+  type Value,
+} from "../rules"
 import { MANIFEST, moduleOf, targetsOf } from "./modules"
 import { PRELUDE } from "./prelude"
 
@@ -25,6 +34,9 @@ export const swiftRules: Rules = {
   manifests: MANIFEST,
   prelude: PRELUDE,
   overloads: true,
+  // A closure that names no parameters may have any number: `$0`, `$1`.
+  fit: (param, argument) =>
+    param.k === "function" && argument.k === "function" && argument.items.length === 0 ? Fit.exact : undefined,
   callMember: "callAsFunction",
   resolveModule: (name, _from, { workspace }) =>
     targetsOf(workspace).some((target) => target.name === name) ? { k: "space", name: MODULE + name } : undefined,

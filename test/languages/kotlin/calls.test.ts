@@ -72,6 +72,14 @@ test("finds objects, companions, constructors, overloads and inherited members",
     }
   `))
 
+test("picks an overload by how many parameters a lambda names", () =>
+  checkCalls(`
+    // file: a.kt
+    fun on(body: () -> Unit) {}
+    fun /*def:two*/on(body: (Int, Int) -> Unit) {}
+    fun main() = /*call:two*/on { a, b -> }
+  `))
+
 test("picks an extension by its receiver", () =>
   checkCalls(`
     // file: a.kt
