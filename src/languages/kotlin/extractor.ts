@@ -278,7 +278,7 @@ export class KotlinExtractor implements Walker {
       ? this.visit(target)
       : hides
         ? local
-        : this.scope.name(name, isMember ? this.visit(target.children[0]) : undefined, count)
+        : this.scope.name(name, isMember ? this.visit(target.children[0]) : undefined, count, typeArgs.length)
     return this.pass(at, applied(callee, typeArgs), args, trailing)
   }
 

@@ -16,7 +16,7 @@ import { PRELUDE } from "./prelude"
 
 /**
  * The items of a lookup by name are its form, the name as the scopes around see it, and its receivers, nearest
- * first. The form has an item for each argument of the call.
+ * first. The form holds two tuples, as long as the call's arguments and its type arguments.
  */
 export const Form = { implicit: "#implicit", explicit: "#explicit" } as const
 /** Lookups that take a lambda's expected type apart. */
@@ -105,13 +105,14 @@ class NameSearch {
     return universal ?? (alone.k === "symbols" ? UNKNOWN_VALUE : alone)
   }
 
-  private readonly fits: Fits = ({ file, decl: { kind, params, required, flags } }) => {
+  private readonly fits: Fits = ({ file, decl: { kind, params, required, flags, typeParams, owner } }) => {
     if (flags & Flag.private && file !== this.file) return false
     if (!isCallableKind(kind)) return true
-    const count = this.form.items.length
+    const [count = 0, typeCount = 0] = this.form.items.map((list) => (list.k === "tuple" ? list.items.length : 0))
     if (this.role !== "call") return false
     // The prelude lists only the parameters through which types flow.
     if (!params || file.surface.language === "") return true
+    if (typeCount > 0 && !owner && typeParams?.length !== typeCount) return false
     return count >= (required ?? params.length) && (count <= params.length || Boolean(flags & Flag.variadic))
   }
 

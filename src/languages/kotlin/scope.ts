@@ -8,7 +8,7 @@ const TYPES = /^(user|nullable|non_nullable|function|parenthesized)_type$/
 export const isType = (node: SyntaxNode): boolean => TYPES.test(node.type)
 export const typeIn = (node: SyntaxNode | undefined): SyntaxNode | undefined => node?.children.find(isType)
 
-const formOf = (form: string, count: number): Expr => builtin(form, ...Array<Expr>(count).fill(UNKNOWN))
+const slots = (count: number): Expr => tuple(Array<Expr>(count).fill(UNKNOWN))
 
 /** What names, types and `this` mean at the point that is being walked. */
 export class KotlinScope {
@@ -32,9 +32,9 @@ export class KotlinScope {
       : (values[0] ?? UNKNOWN)
   }
 
-  /** A name after a dot, or on its own. `count` is how many arguments it is called with. */
-  name(name: string, receiver?: Expr, count = 0): Expr {
-    const form = formOf(receiver ? Form.explicit : Form.implicit, count)
+  /** A name after a dot, or on its own. The counts are of the arguments and type arguments that it is called with. */
+  name(name: string, receiver?: Expr, count = 0, typeCount = 0): Expr {
+    const form = builtin(receiver ? Form.explicit : Form.implicit, slots(count), slots(typeCount))
     const receivers = receiver ? [receiver] : this.receivers.map(({ value }) => value)
     const local = this.facts.local(name)
     return { k: "lookup", name, items: [form, local?.k === "decl" ? local : this.facts.lookup(name), ...receivers] }

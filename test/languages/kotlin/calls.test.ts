@@ -72,12 +72,14 @@ test("finds objects, companions, constructors, overloads and inherited members",
     }
   `))
 
-test("picks an overload by how many parameters a lambda names", () =>
+test("picks an overload by how many parameters a lambda names, or by its type arguments", () =>
   checkCalls(`
     // file: a.kt
     fun on(body: () -> Unit) {}
     fun /*def:two*/on(body: (Int, Int) -> Unit) {}
-    fun main() = /*call:two*/on { a, b -> }
+    fun <A> types() {}
+    fun <A, B> /*def:pair*/types() {}
+    fun main() = /*call:two*/on { a, b -> /*call:pair*/types<Int, Int>() }
   `))
 
 test("picks an extension by its receiver", () =>
