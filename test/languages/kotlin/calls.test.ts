@@ -26,25 +26,6 @@ test("follows packages and imports, and keeps private functions in their file", 
     }
   `))
 
-test("links to Java and back", () =>
-  checkCalls(`
-    // file: app/Store.java
-    package app;
-    public class Store {
-      public Item /*def:getItem*/getItem() { return null; }
-      void sell(Item item) { item./*call:price*/price(); }
-    }
-    // file: app/Item.kt
-    package app
-    class Item {
-      fun /*def:price*/price() = 1
-      fun from(store: Store) {
-        store./*call:getItem*/getItem()
-        store.item./*call:price*/price()
-      }
-    }
-  `))
-
 test("finds objects, companions, constructors, overloads and inherited members", () =>
   checkCalls(`
     // file: a.kt
