@@ -231,7 +231,8 @@ class Cleaner {
       ? next === undefined ||
         BEFORE_DECLARATION.has(next) ||
         (next === ";" && this.scope.kind === "class") ||
-        this.isCall(at + 1)
+        this.isCall(at + 1) ||
+        (this.scope.kind === "class" && decorations.isMacro(at + 1) && tokens.endsLine(at) && tokens.endsLine(at + 1))
       : tokens.endsLine(at) && (isWord(next) || next === "}" || next === "{")
     const isQtEmit = texts[at] === "emit" && this.isCpp && isWord(next)
     if (at !== start || !(isQtEmit || (standsAlone && decorations.isMacro(at)))) return undefined
