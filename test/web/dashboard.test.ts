@@ -77,6 +77,14 @@ export class Page {
     await shows(panel("Implementations"), "Cart.total")
   })
 
+  test("a name with two definitions shows one, and links to the other", async () => {
+    await page.goto(`${origin}/ui#/symbol?id=total`)
+    await shows(page.locator("h1"), "Priced.total")
+    expect(await panel("Callers").getByRole("listitem").count()).toBe(1)
+    await page.getByRole("link", { name: "core/cart.ts:4" }).click()
+    await shows(page.locator("h1"), "Cart.total")
+  })
+
   test("a text hit opens its line", async () => {
     await search("return 1")
     await panel("Text").getByRole("link").click()

@@ -17,13 +17,21 @@ export function SymbolPage({ project, id }: { project: string; id: string }) {
   const query = useQuery((signal) => load(project, id, signal), [])
   return (
     <Loaded query={query}>
-      {({ symbol, snippet, callers, callees, implementations }) => (
+      {({ symbol, namesakes, snippet, callers, callees, implementations }) => (
         <div class="stack">
           <div class="title">
             <span class="badge">{symbol.kind}</span>
             <h1>{symbol.qualifiedName}</h1>
             <a class="path" href={fileHref(project, symbol)}>{`${symbol.file}:${symbol.line}`}</a>
           </div>
+          {namesakes.length > 0 && (
+            <div class="title muted">
+              Also of this name:
+              {namesakes.map((other) => (
+                <a key={other.id} class="path" href={symbolHref(project, other)}>{`${other.file}:${other.line}`}</a>
+              ))}
+            </div>
+          )}
           <CallGraph project={project} symbol={symbol} callers={callers} callees={callees} />
           <div class="columns wide-narrow">
             <Panel title="Source" aside={snippet.endLine < symbol.endLine && `first ${MAX_SOURCE_LINES} lines`}>
@@ -43,19 +51,20 @@ export function SymbolPage({ project, id }: { project: string; id: string }) {
 
 /** All of it comes from one snapshot, so that the lines agree. */
 async function load(project: string, id: string, signal: AbortSignal) {
-  const callers = await callTool("trace_path", { project, symbol: id, limit: LISTED }, signal)
-  const pinned = { project, snapshot: callers.snapshot }
-  const symbol = callers.symbols[0]!
+  const named = await callTool("trace_path", { project, symbol: id, relation: "implementations", limit: 1 }, signal)
+  const pinned = { project, snapshot: named.snapshot }
+  const symbol = named.symbols[0]!
   const trace = (relation: string) =>
     callTool("trace_path", { ...pinned, symbol: symbol.id, relation, limit: LISTED }, signal)
-  const [{ snippets }, callees, implementations] = await Promise.all([
+  const [{ snippets }, callers, callees, implementations] = await Promise.all([
     callTool("get_code_snippet", { ...pinned, targets: [symbol.id] }, signal),
+    trace("callers"),
     trace("callees"),
     trace("implementations"),
   ])
   const lines = snippets[0]!.text.split("\n").slice(0, MAX_SOURCE_LINES)
   const snippet = { ...snippets[0]!, text: lines.join("\n"), endLine: snippets[0]!.line + lines.length - 1 }
-  return { symbol, snippet, callers, callees, implementations }
+  return { symbol, namesakes: named.symbols.slice(1), snippet, callers, callees, implementations }
 }
 
 interface GraphProps {
