@@ -62,6 +62,7 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
     )
     commit()
 
+    pool.close() // WebAssembly memory is returned only with its thread
     enableWal(db) // the threads read facts while their edges are written
     db.run("BEGIN")
     await storeEdges(

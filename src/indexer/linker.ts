@@ -6,8 +6,8 @@ import { ProjectView } from "../resolve/project-view"
 import { scopesOf } from "../resolve/scopes"
 import {
   Confidence,
+  EDGE_NUMBERS,
   EdgeKind,
-  type EdgeRecord,
   FileState,
   fileKey,
   type LinkRecord,
@@ -36,14 +36,14 @@ export class Linker {
     let failure: string | undefined
     const { result: edges, lookups } = this.view.track(() => {
       try {
-        return linkFile(this.view, this.source.pathOf(fileId), body).map(edgeRecord)
+        return linkFile(this.view, this.source.pathOf(fileId), body)
       } catch (error) {
         if (!(error instanceof TypeError || error instanceof RangeError)) throw error
         failure = `its calls could not be resolved (${messageOf(error)})` // one file never ends a build
         return []
       }
     })
-    return { edges, edgesHash: hash53(JSON.stringify(edges)), lookups, failure }
+    return { ...recordOf(edges), lookups, failure }
   }
 }
 
@@ -52,18 +52,22 @@ export function writeLinks(writer: GenerationWriter, fileId: number, linked: Lin
   if (linked.failure) writer.setState(fileId, FileState.partial, linked.failure)
 }
 
-function edgeRecord({ kind, line, source, confidence, target }: Edge): EdgeRecord {
-  if (typeof target === "string") {
-    const isFile = kind === "import" && confidence === "certain"
-    return [line, source, EdgeKind[kind], Confidence[confidence], isFile ? fileKey(target) : nameKey(target), target]
-  }
+function recordOf(found: Edge[]): Omit<LinkRecord, "lookups"> {
+  const edges = new Float64Array(found.length * EDGE_NUMBERS)
+  const keys = new Map<Edge["target"], number>()
+  const names = found.map((edge, at) => {
+    const { kind, line, source, confidence, target } = edge
+    const key = kind === "import" ? keyOf(edge) : keys.getOrInsertComputed(target, () => keyOf(edge))
+    edges.set([line, source, EdgeKind[kind], Confidence[confidence], key], at * EDGE_NUMBERS)
+    return typeof target === "string" ? target : null
+  })
+  // A name follows from its key, so the numbers say it all.
+  return { edges, names, edgesHash: hash53(new Uint8Array(edges.buffer)) }
+}
+
+function keyOf({ kind, confidence, target }: Edge): number {
+  if (typeof target === "string")
+    return kind === "import" && confidence === "certain" ? fileKey(target) : nameKey(target)
   const { qualifiedName, duplicate } = scopesOf(target.file).identity(target.index)
-  return [
-    line,
-    source,
-    EdgeKind[kind],
-    Confidence[confidence],
-    symbolKey(target.file.path, qualifiedName, duplicate),
-    null,
-  ]
+  return symbolKey(target.file.path, qualifiedName, duplicate)
 }

@@ -11,7 +11,16 @@ export interface Counts {
   calls: Record<keyof typeof Confidence, number>
 }
 
+/** Counting reads every edge, and status is polled, so each open index keeps its last counts. */
+const lastCounted = new WeakMap<object, { generation: number; counts: Counts }>()
+
 export function countIndex(snapshot: Snapshot): Counts {
+  const { db, generation } = snapshot
+  if (lastCounted.get(db)?.generation !== generation) lastCounted.set(db, { generation, counts: count(snapshot) })
+  return lastCounted.get(db)!.counts
+}
+
+function count(snapshot: Snapshot): Counts {
   const sizes = snapshot.get<Pick<Counts, "files" | "lines" | "symbols">>(
     `SELECT count(*) AS files, total(lines) AS lines, total((SELECT count(*) FROM symbols WHERE file_id = f.id)) AS symbols
      FROM files f WHERE ${live("f")} AND state != ${FileState.skipped}`,

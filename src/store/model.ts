@@ -82,18 +82,14 @@ export interface GraphRecord {
   words: Int32Array
 }
 
-/** `source` counts the file's symbols from 0, and is -1 at the top level. */
-export type EdgeRecord = [
-  line: number,
-  source: number,
-  kind: EdgeKind,
-  confidence: Confidence,
-  target: number,
-  name: string | null,
-]
+/** How many numbers an edge takes in `LinkRecord.edges`. */
+export const EDGE_NUMBERS = 5
 
 export interface LinkRecord {
-  edges: EdgeRecord[]
+  /** For each edge: line, source, kind, confidence, target. `source` counts the file's symbols, or is -1. */
+  edges: Float64Array
+  /** For each edge, its `name` column. */
+  names: (string | null)[]
   edgesHash: number
   lookups: Int32Array
 }

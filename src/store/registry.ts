@@ -4,6 +4,7 @@ import { CairnError } from "../platform/errors"
 import { readRecord, writeRecord } from "../platform/files"
 import { hash53 } from "../platform/hash"
 import type { Home } from "../platform/home"
+import { shellWord } from "../platform/shell"
 import { FORMAT } from "./schema"
 
 export interface Project {
@@ -92,7 +93,7 @@ export function writePointer(project: Project, pointer: Pointer): void {
 
 export function corruptIndex(project: Project, cause: unknown): CairnError {
   const detail = cause instanceof CairnError ? "its pointer file is unreadable" : (cause as Error).message
-  const fix = `cairn index --full ${Bun.$.escape(project.root)}`
+  const fix = `cairn index --full ${shellWord(project.root)}`
   return new CairnError(
     "index_corrupt",
     `the index of ${project.name} is damaged (${detail}); rebuild it with \`${fix}\``,

@@ -8,12 +8,12 @@ const CHUNK_BYTES = 96 * 1024
 const NEWLINE = 10
 
 /** Cuts text into compressed runs of whole lines. */
-export function chunkText(text: string): { chunks: ChunkRecord[]; lines: number } {
+export function chunkText(text: string, chunkBytes = CHUNK_BYTES): { chunks: ChunkRecord[]; lines: number } {
   const bytes = Buffer.from(text)
   const chunks: ChunkRecord[] = []
   let line = 1
   for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(NEWLINE, start + CHUNK_BYTES) + 1 || bytes.length
+    const end = bytes.indexOf(NEWLINE, start + chunkBytes) + 1 || bytes.length
     const piece = bytes.subarray(start, end)
     chunks.push({ firstLine: line, compressed: compress(piece), trigrams: trigramKeys(piece) })
     line += countNewlines(piece)

@@ -2,7 +2,14 @@ import type { Database, Statement } from "bun:sqlite"
 import { toBlob } from "./bytes"
 import { readMeta, writeMeta } from "./database"
 import { Family } from "./keys"
-import type { ChunkRecord, FileRecord, FileState, GraphRecord, LinkRecord } from "./model"
+import {
+  type ChunkRecord,
+  EDGE_NUMBERS,
+  type FileRecord,
+  type FileState,
+  type GraphRecord,
+  type LinkRecord,
+} from "./model"
 import { PostingsWriter } from "./postings-writer"
 
 const STATEMENTS = {
@@ -14,7 +21,6 @@ const STATEMENTS = {
   provider: "INSERT OR IGNORE INTO providers VALUES (?, ?)",
   symbol: "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
   firstSymbol: "SELECT min(id) FROM symbols WHERE file_id = ?",
-  edge: "INSERT INTO edges VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?)",
   edgesHash: "SELECT edges_hash FROM lookups WHERE file_id = ?",
   lookups: "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?)",
   endEdges: "UPDATE edges SET died = ? WHERE file_id = ? AND died IS NULL",
@@ -23,6 +29,8 @@ const STATEMENTS = {
   dropFacts: "DELETE FROM facts WHERE file_id = ?",
   dropLookups: "DELETE FROM lookups WHERE file_id = ?",
 }
+
+const BATCH_ROWS = [32, 4, 1]
 
 /** Writes one generation of an index. The caller holds the transaction. */
 export class GenerationWriter {
@@ -74,16 +82,28 @@ export class GenerationWriter {
   }
 
   /** Replaces a file's edges, unless they came out the same. */
-  setLinks(fileId: number, { edges, edgesHash, lookups }: LinkRecord): void {
+  setLinks(fileId: number, { edges, names, edgesHash, lookups }: LinkRecord): void {
     const previous = this.sql.edgesHash.values(fileId)[0]?.[0]
     this.sql.lookups.run(fileId, edgesHash, toBlob(lookups))
     if (previous === edgesHash) return
     if (previous !== undefined) this.sql.endEdges.run(this.generation, fileId)
     const firstSymbol = this.sql.firstSymbol.values(fileId)[0]![0] as number
-    edges.forEach(([line, source, kind, confidence, target, name], seq) => {
-      const sourceId = source < 0 ? null : firstSymbol + source
-      this.sql.edge.run(fileId, this.generation, seq, line, sourceId, kind, confidence, target, name)
-    })
+    const values: (number | string | null)[] = []
+    for (let seq = 0, at = 0; seq < names.length; seq++, at += EDGE_NUMBERS) {
+      const source = edges[at + 1]! < 0 ? null : firstSymbol + edges[at + 1]!
+      values.push(
+        fileId,
+        this.generation,
+        seq,
+        edges[at]!,
+        source,
+        edges[at + 2]!,
+        edges[at + 3]!,
+        edges[at + 4]!,
+        names[seq]!,
+      )
+    }
+    this.insertAll("edges", "(?, ?, ?, NULL, ?, ?, ?, ?, ?, ?)", values, names.length)
   }
 
   /** Ends a file version. Pinned readers keep its text, symbols and edges; only resolution needed the rest. */
@@ -109,5 +129,15 @@ export class GenerationWriter {
       .run(this.generation, Date.now(), gitCommit ?? null)
     writeMeta(this.db, "generation", this.generation)
     writeMeta(this.db, "lastIds", JSON.stringify(this.lastIds))
+  }
+
+  /** Many rows to a statement, since starting one costs more than a row does. */
+  private insertAll(table: string, row: string, values: (number | string | null)[], rows: number): void {
+    const width = values.length / rows
+    let at = 0
+    for (const size of BATCH_ROWS) {
+      const insert = this.db.query(`INSERT INTO ${table} VALUES ${`${row},`.repeat(size - 1)}${row}`)
+      for (; at + size * width <= values.length; at += size * width) insert.run(...values.slice(at, at + size * width))
+    }
   }
 }

@@ -72,7 +72,7 @@ const { regex } = fc.letrec((tie) => ({
     .map((options) => options.join("|")),
 }))
 
-/** An index with a compacted segment, a small one, recent documents, dead versions and a file of several chunks. */
+/** An index with a compacted segment, a small one, recent documents, dead versions and files of several chunks. */
 function indexOf(texts) {
   const db = new Database(":memory:", { strict: true })
   db.run(`PRAGMA foreign_keys = ON; ${TABLES}`)
@@ -82,7 +82,7 @@ function indexOf(texts) {
     for (const number of numbers) {
       const [path, text] = [`f${String(number % 50).padStart(2, "0")}`, texts[number]]
       if (live.has(path)) writer.endFile(live.get(path).id, [])
-      const { chunks, lines } = chunkText(text)
+      const { chunks, lines } = chunkText(text, 30)
       live.set(path, {
         text,
         id: writer.addFile({ ...skippedFile(path, null), state: 0, size: text.length, lines }, chunks),
@@ -105,7 +105,6 @@ test("the trigram path finds exactly what a plain scan does", () => {
     fc.array(line, { maxLength: 5 }).map((lines) => lines.join("\n")),
     { seed: 1, numRuns: 90 },
   )
-  texts[45] = `${`${"~".repeat(200)}\n`.repeat(500)}${texts.slice(0, 9).join("\n")}`
   const { live, snapshot } = indexOf(texts)
   const query = fc.oneof(
     fc.record({ source: regex, regex: fc.constant(true) }),
@@ -123,7 +122,6 @@ test("the trigram path finds exactly what a plain scan does", () => {
     } catch {
       return expect(() => compilePattern(source, { regex, word, ignoreCase })).toThrow("invalid regex")
     }
-    fc.pre(!/\)[*+]/.test(source) || !/\.|\\W|\[\^/.test(source)) // those backtrack for ever on the long file
     const expected = [...live]
       .sort()
       .flatMap(([path, { text }]) =>

@@ -3,6 +3,7 @@ import { findLeftovers } from "../../daemon/leftovers"
 import { CairnError } from "../../platform/errors"
 import { isLocked } from "../../platform/flock"
 import type { Home } from "../../platform/home"
+import { shellWord } from "../../platform/shell"
 import { findDamage } from "../../store/database"
 import {
   indexPath,
@@ -56,7 +57,7 @@ export async function checkLeftovers(home: Home): Promise<Finding[]> {
 
 function checkProject(project: Project, live: ProjectSummary | undefined, hasOwner: boolean): Finding {
   const subject = `project ${project.name}`
-  const root = Bun.$.escape(project.root)
+  const root = shellWord(project.root)
   const damage = damageOf(project)
   if (damage) return problem(subject, `its index is damaged (${damage})`, `run \`cairn index --full ${root}\``)
   if (!hasOwner && isLocked(project.folder, workerLockPath(project))) {
