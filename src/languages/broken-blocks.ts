@@ -45,7 +45,9 @@ export function suspectBlocks(reading: Reading): Block[] {
   const broken = blocks.filter(
     (block) =>
       !sound[block.line] &&
-      ((block.lacksEnd && block.endLine > block.line) || block.openQuote || (unbalanced && block.unclosed > block.inherited)),
+      ((block.lacksEnd && block.endLine > block.line) ||
+        block.openQuote ||
+        (unbalanced && block.unclosed > block.inherited)),
   )
   // A namespace whose content is not indented looks like an unclosed line, and an odd quote is often a character.
   const doubt = ({ line, endLine, parent, lacksEnd, unclosed }: Block): number =>
@@ -54,7 +56,9 @@ export function suspectBlocks(reading: Reading): Block[] {
   const line = errorLength > LARGE_ERROR ? errorLines[0]! : 0
   const atError = blocks.findLast((block) => block.line <= line && block.endLine >= line)
   const [first, second, ...rest] = broken
-  return [...new Set([first, first?.parent, second, atError, ...rest, atError?.parent])].filter((block) => block !== undefined)
+  return [...new Set([first, first?.parent, second, atError, ...rest, atError?.parent])].filter(
+    (block) => block !== undefined,
+  )
 }
 
 /** Marks the lines of each function that has no error and ends where its indentation says. */

@@ -55,7 +55,8 @@ function wellPlaced({ code, facts: { decls } }: Reading): Map<string, Declared> 
   for (const decl of decls) {
     const { line, name, flags } = decl
     const holder = decls[decl.parent]
-    const isNested = !holder || holder.kind === "module" || holder.line === line || indents[line - 1]! > indents[holder.line - 1]!
+    const isNested =
+      !holder || holder.kind === "module" || holder.line === line || indents[line - 1]! > indents[holder.line - 1]!
     if (isNested && !(flags & Flag.local)) placed.set(`${line} ${name} ${holder?.line}`, decl)
   }
   return placed

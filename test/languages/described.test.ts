@@ -28,6 +28,8 @@ test("Haskell's where shadows, and the attributes of a plain Nix set do not see 
     go x = x
     f = /*call:none*/go 1
       where go y = y
+    instance Show A where
+      show (A x) = /*call:none*/show x
     // file: a.nix
     { f = x: x;
       g = /*call:none*/f 1; }
@@ -68,4 +70,18 @@ test("a module name that two files declare proves nothing", () =>
     end
     // file: b.ex
     /*call:none*/A.f()
+  `))
+
+test("a generic Zig type has methods of its own", () =>
+  checkCalls(`
+    // file: a.zig
+    const Outer = struct {
+        fn clear(self: Outer) void {}
+        fn List(comptime T: type) type {
+            return struct {
+                fn /*def:inner*/clear(self: @This()) void {}
+                fn reset(self: @This()) void { /*call:inner*/self.clear(); }
+            };
+        }
+    };
   `))

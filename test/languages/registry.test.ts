@@ -48,7 +48,9 @@ test("the user's extensions come first", () => {
 test("the docs list every language with its extensions", () => {
   const rows = [...doc("languages.md").matchAll(/^\| `(\w+)` \| ([^|]*)\|/gm)]
   const listed = rows.map(([, name, files]) => [name, files.match(/(?<=^| )\.[\w+]+/g) ?? []])
-  expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(LANGUAGES.map(({ name, extensions }) => [name, extensions])))
+  expect(Object.fromEntries(listed)).toEqual(
+    Object.fromEntries(LANGUAGES.map(({ name, extensions }) => [name, extensions])),
+  )
 })
 
 test("the docs give a licence for every grammar", () => {

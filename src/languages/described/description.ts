@@ -50,7 +50,7 @@ export interface Description extends Recognition {
   clauses?: boolean
   /** Whether a declaration sees itself, in a language where otherwise it sees only what precedes it. */
   recursive?(node: SyntaxNode): boolean
-  /** Whether only other files can name a declaration, and the code around it cannot. */
+  /** Whether the code around a declaration cannot name it. */
   unseen?(node: SyntaxNode): boolean
   implicitReceiver?: boolean
   /** Functions of one name are told apart by `Shape.arity` and `WrittenCall.count`. */

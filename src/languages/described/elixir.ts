@@ -48,7 +48,7 @@ export const elixir: Description = {
     ],
   },
   calls: { call },
- opaque: (node) => node.type === "unary_operator" && TYPE_ATTRIBUTES.test(textOf(node, "operand/target")),
+  opaque: (node) => node.type === "unary_operator" && TYPE_ATTRIBUTES.test(textOf(node, "operand/target")),
   imports: { call: importsOf },
   qualified: /^([A-Z]\w*(?:\.[A-Z]\w*)*)\.(\w+[!?]?)$/,
   self: ["__MODULE__"],

@@ -66,6 +66,8 @@ export const haskell: Description = {
   files: (specifier) => [`${specifier.replaceAll(".", "/")}.hs`],
   searchPath: true,
   clauses: true,
+  // Types choose the instance, so inside one a method's name need not mean that method.
+  unseen: ({ parent }) => parent?.type === "instance_declarations",
 }
 
 function importsOf(node: SyntaxNode): Import[] {

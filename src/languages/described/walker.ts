@@ -182,7 +182,7 @@ export class Walker {
   private continuedClause({ node, shape, name }: Match): Declared | undefined {
     const last = this.lastClause
     if (!this.language.clauses || last?.name !== name.text || last.parent !== this.facts.scope) return undefined
-    if ( last.params?.length !== shape.arity?.(node)[1]) return undefined
+    if (last.params?.length !== shape.arity?.(node)[1]) return undefined
     if (!shape.abstract) last.flags &= ~Flag.abstract
     return Object.assign(last, { end: node.end, endLine: node.endLine })
   }
@@ -220,13 +220,13 @@ export class Walker {
     return shape.private?.test(this.facts.source.slice(node.start, name.end)) ?? false
   }
 
-  /** A name lookup passes over what has both a container and a space, so only the export reaches it. */
+  /** A name lookup passes over what has both a container and a space, so only an export reaches it. */
   private offerOnly(decl: Declared): void {
     const { facts } = this
-    if (decl.parent >= 0) return
-    decl.container = ""
+    if (decl.flags & Flag.local) return
+    decl.container = facts.enclosing?.name ?? ""
     decl.space = tableSpecifier(facts.path, "")
-    facts.alias(decl.name, declared(decl.index), "outside")
+    if (decl.parent < 0) facts.alias(decl.name, declared(decl.index), "outside")
   }
 
   /** Puts a declaration into the shared space where others look for it. */

@@ -10,7 +10,16 @@ export const zig: Description = {
   extensions: [".zig"],
   grammar,
   declarations: {
-    function_declaration: { ...named, kind: "function", name: "name" },
+    function_declaration: [
+      // A generic type is a function that returns it.
+      {
+        ...named,
+        kind: "struct",
+        name: "name",
+        when: "body/expression_statement/return_expression/struct_declaration",
+      },
+      { ...named, kind: "function", name: "name" },
+    ],
     test_declaration: {
       kind: "function",
       name: "string identifier",
@@ -27,7 +36,7 @@ export const zig: Description = {
   },
   calls: { call_expression: "function" },
   locals: { parameter: "name", payload: "identifier" },
-  scopes: ["block"],
+  scopes: ["comptime_declaration"],
   imports: { builtin_function: (node) => [{ from: loads.exec(textOf(node))?.[1] ?? "" }] },
   loads,
   files: (specifier) => [`./${specifier}`],
