@@ -109,7 +109,7 @@ USAGE
     (
       cd "$checkout" &&
         { [ -x node_modules/.bin/bun ] || npm ci; } &&
-        npm run --silent build -- --outfile "$stage/cairn"
+        npm run --silent compile -- --outfile "$stage/cairn"
     ) >&2 </dev/null || fail "the build failed; run npm ci in the checkout, and try again"
   }
 

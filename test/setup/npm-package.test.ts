@@ -39,3 +39,8 @@ test.skipIf(lacks("npm"))("the package compiles itself at first use, and prints 
   expect((await sandbox.run(["setup", "--yes", "--agent", "cursor"])).status).toBe(0)
   expect(JSON.parse(readFileSync(join(sandbox.user, ".cursor/mcp.json"))).mcpServers.cairn.command).toBe(sandbox.binary)
 })
+
+test("no script makes npm prepare a git dependency, which breaks a global install", () => {
+  const triggers = ["build", "prepare", "prepack", "preinstall", "install", "postinstall"]
+  expect(triggers.filter((name) => name in manifest.scripts)).toEqual([])
+})
