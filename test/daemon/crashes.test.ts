@@ -52,7 +52,7 @@ test("after a kill at 50 random points of builds and edits, the index answers wh
   }
   expect((await sandbox.api("search_code", { project, pattern: "// round 50" })).total).toBe(MODULES)
   await sandbox.run(["gc"])
-  expect((await sandbox.run(["doctor"])).status).toBe(0)
+  expect(await sandbox.run(["doctor"])).toMatchObject({ status: 0, stdout: expect.not.stringContaining("fix:") })
 }, 300_000)
 
 test("`doctor` lists an abandoned build without touching it, and `gc` removes it", async () => {
@@ -72,7 +72,7 @@ test("`doctor` lists an abandoned build without touching it, and `gc` removes it
   expect(treeState(sandbox.home)).toEqual(before)
   expect((await sandbox.run(["gc"])).stdout).toContain(abandoned)
   expect(indexFiles(sandbox)).toEqual(published)
-  expect((await sandbox.run(["doctor"])).status).toBe(0)
+  expect(await sandbox.run(["doctor"])).toMatchObject({ status: 0, stdout: expect.not.stringContaining("fix:") })
 })
 
 test.skipIf(lacks("unshare", "nsenter", "ip"))("a full disk fails the build and keeps the old index", async () => {
