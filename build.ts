@@ -25,6 +25,20 @@ const compressWasm: BunPlugin = {
   },
 }
 
+/**
+ * A `*.prebuilt.ts` module runs here, and only the data that it exports goes into the binary.
+ * Bun's macros cannot serve: it allows none under node_modules, where npm installs cairn.
+ */
+const prebuild: BunPlugin = {
+  name: "prebuild",
+  setup(build) {
+    build.onLoad({ filter: /\.prebuilt\.ts$/ }, async ({ path }) => ({
+      contents: `export default ${JSON.stringify((await import(path)).default)}`,
+      loader: "js",
+    }))
+  },
+}
+
 /** Builds can run side by side, and none may find half a file. */
 async function keep(path: string, contents: Uint8Array): Promise<void> {
   await Bun.write(`${path}.${process.pid}`, contents)
@@ -54,7 +68,7 @@ async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
     splitting: true,
     bytecode: true,
     minify: true,
-    plugins: [compressWasm],
+    plugins: [compressWasm, prebuild],
     define: Object.fromEntries(Object.entries(stamps).map(([name, value]) => [name, JSON.stringify(value)])),
   })
 }

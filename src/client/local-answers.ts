@@ -1,9 +1,9 @@
-import { manifestJson } from "../mcp/manifest" with { type: "macro" }
 import type { Manifest } from "../mcp/manifest"
+import manifestJson from "../mcp/manifest.prebuilt"
 import type { Message } from "../mcp/wire"
 import { VERSION } from "../platform/build-info"
 
-const manifest: Manifest = JSON.parse(manifestJson())
+const manifest: Manifest = JSON.parse(manifestJson)
 
 /** The result of a request that the relay answers itself, since one host waits only a second for the tool list. */
 export function localResult({ method, params }: Message, profile: string, readOnly: boolean): object | undefined {

@@ -2,7 +2,7 @@ import { Hono } from "hono"
 import { setCookie } from "hono/cookie"
 import { secureHeaders } from "hono/secure-headers"
 import { parse } from "hono/utils/cookie"
-import { bundle } from "./bundle" with { type: "macro" }
+import bundles from "./bundles.prebuilt"
 import { SESSION_MS, Sessions } from "./sessions"
 import { SESSION_KEY } from "./wire"
 
@@ -16,8 +16,8 @@ export interface Dashboard {
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="#2f8f7f"><rect x="8" y="2" width="8" height="5" rx="2.5"/><rect x="5" y="9" width="13" height="6" rx="3"/><rect x="2" y="17" width="20" height="6" rx="3"/></svg>`
 
 const ASSETS = {
-  "app.js": { type: "text/javascript", body: bundle("main.tsx") },
-  "app.css": { type: "text/css", body: bundle("style.css") },
+  "app.js": { type: "text/javascript", body: bundles.script },
+  "app.css": { type: "text/css", body: bundles.style },
   "icon.svg": { type: "image/svg+xml", body: ICON },
 }
 

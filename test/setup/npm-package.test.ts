@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs"
+import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import manifest from "../../package.json"
 import { lacks, ROOT, Sandbox } from "../support/sandbox"
@@ -11,7 +11,9 @@ async function installTarball(sandbox) {
     cwd: ROOT,
   })
   await sandbox.run(["-xzf", packed.stdout.trim()], { binary: "tar" })
-  const modules = join(sandbox.dir, "package/node_modules")
+  const root = join(sandbox.project({}, "lib/node_modules"), "cairn")
+  renameSync(join(sandbox.dir, "package"), root)
+  const modules = join(root, "node_modules")
   mkdirSync(join(modules, "@oven/bun-any/bin"), { recursive: true })
   symlinkSync(process.execPath, join(modules, "@oven/bun-any/bin/bun"))
   for (const name of readdirSync(join(ROOT, "node_modules")).filter(
@@ -20,7 +22,7 @@ async function installTarball(sandbox) {
     symlinkSync(realpathSync(join(ROOT, "node_modules", name)), join(modules, name))
   }
   const link = join(sandbox.project({}, "bin"), "cairn")
-  symlinkSync(join("../package", manifest.bin.cairn), link)
+  symlinkSync(join("../lib/node_modules/cairn", manifest.bin.cairn), link)
   return link
 }
 

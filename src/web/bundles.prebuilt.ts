@@ -1,7 +1,9 @@
 import { join } from "node:path"
 
-/** Runs at build time. It starts a process, since the bundler cannot be entered from within a macro. */
-export function bundle(entry: string): string {
+export default { script: bundle("main.tsx"), style: bundle("style.css") }
+
+/** Runs at build time. It starts a process, since the bundler cannot be entered from within a plugin. */
+function bundle(entry: string): string {
   const built = Bun.spawnSync([process.execPath, "build", "--minify", "--production", entry], {
     cwd: join(import.meta.dir, "browser"),
   })

@@ -1,0 +1,3 @@
+import { manifestJson } from "./manifest"
+
+export default manifestJson()
