@@ -75,7 +75,7 @@ export function isCorruption(error: unknown): boolean {
   )
 }
 
-export const SIDECARS = ["", "-wal", "-shm"]
+const SIDECARS = ["", "-wal", "-shm", "-journal"]
 
 export function removeDatabase(path: string): void {
   for (const suffix of SIDECARS) rmSync(path + suffix, { force: true })
