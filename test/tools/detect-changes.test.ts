@@ -45,6 +45,8 @@ export function backUp(store: Store) {
   "kit/table.py": "def fill():\n    return 1\n",
   "kit/tool.py": "def tool():\n    return 1\n",
   "tests/test_tool.py": "from kit.tool import tool\ndef test_tool():\n    tool()\n",
+  "test/bench.ts": `import { round } from "../src/price"\nconsole.log(round(1))\n`,
+  "test/saving.js": `import { backUp } from "../src/store"\nit("backs up", () => backUp(any))\n`,
   "shop/db.py": "def connect():\n    return 1\n",
   "tests/conftest.py":
     "import pytest\nfrom shop.db import connect\n\n@pytest.fixture\ndef database():\n    return connect()\n",
@@ -115,7 +117,7 @@ describe.skipIf(lacks("git"))("detect_changes", () => {
     for (const path of ["src/store.ts", "test/old.test.ts"]) rmSync(join(project, path))
     const answer = await ask()
     expect(changes(answer)).toContain("deleted DiskStore.save")
-    expect(testFiles(answer)).toEqual(["test/store.test.ts"])
+    expect(testFiles(answer)).toEqual(["test/saving.js", "test/store.test.ts"])
   })
 
   check("a new import does not make the whole file count as changed", async () => {
@@ -141,7 +143,7 @@ describe.skipIf(lacks("git"))("detect_changes", () => {
   check("a caller of the base method depends on an override", async () => {
     const answer = await ask({ targets: ["DiskStore.save"] })
     expect(answer.affected).toMatchObject([{ name: "backUp", via: { tie: "dispatch" }, confidence: "guess" }])
-    expect(testFiles(answer)).toEqual(["test/store.test.ts"])
+    expect(testFiles(answer)).toEqual(["test/saving.js", "test/store.test.ts"])
   })
 
   check("a test depends on the pytest fixtures that it takes", async () => {

@@ -1,7 +1,6 @@
-import type { Snapshot } from "../../store/snapshot"
 import type { Change } from "./changes"
-import { Links, type Tie } from "./links"
-import type { Unit, Units } from "./units"
+import type { Links, Tie } from "./links"
+import type { Unit } from "./units"
 
 export interface Dependent {
   unit: Unit
@@ -19,12 +18,7 @@ const MAX_DOUBTS = 2
 const MAX_DOUBTFUL = 60
 
 /** All that depends on the changes, starting with the changes themselves, and how many were too doubtful to follow. */
-export function findDependents(
-  snapshot: Snapshot,
-  units: Units,
-  changes: Change[],
-): { reached: Dependent[]; unfollowed: number } {
-  const graph = new Links(snapshot, units)
+export function findDependents(graph: Links, changes: Change[]): { reached: Dependent[]; unfollowed: number } {
   const changeOf = new Map(changes.map((change) => [change.unit.key, change]))
   const queue: Dependent[] = changes.map(({ unit }) => ({ unit, distance: 0, doubts: 0 }))
   const nearest = new Map(queue.map((start) => [start.unit.key, start]))

@@ -4,8 +4,9 @@ import { byPlace, type PublicSymbol, qualifiedName, toPublic } from "../symbols"
 import { type Change, changesNamed, changesOf } from "./changes"
 import { type Dependent, findDependents, MAX_DEPENDENTS } from "./dependents"
 import type { Edit } from "./edits"
-import type { Tie } from "./links"
-import { isCode, isFile, isTest, Units } from "./units"
+import { Links, type Tie } from "./links"
+import { TestFiles } from "./test-files"
+import { isCode, isFile, Units } from "./units"
 
 type Certainty = "certain" | "guess"
 
@@ -29,20 +30,21 @@ export interface Impact {
 
 export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[]): Impact {
   const units = new Units(snapshot)
+  const tests = new TestFiles(snapshot)
   const all = [
     ...edits.flatMap((edit) => changesOf(snapshot, units, edit)),
     ...targets.flatMap((target) => changesNamed(snapshot, units, target)),
   ]
   const changes = [...new Map(all.map((change) => [change.unit.key, change])).values()]
-  const { reached, unfollowed } = findDependents(snapshot, units, changes)
+  const { reached, unfollowed } = findDependents(new Links(snapshot, units, tests), changes)
   reached.sort(nearestFirst)
   const deletedFiles = new Set(edits.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
-  const inTests = reached.filter(({ unit }) => isTest(unit) && !deletedFiles.has(unit.file))
+  const inTests = reached.filter(({ unit }) => tests.holds(unit) && !deletedFiles.has(unit.file))
   const depended = new Set(reached.map(({ via }) => via?.on.unit))
   return {
     changed: changes.map(({ unit, change }) => ({ ...toPublic(unit), change })).sort(byPlace),
     affected: reached.flatMap(({ unit, via, distance, doubts }) =>
-      via && unit.role !== FileRole.test && !isTest(unit)
+      via && unit.role !== FileRole.test && !tests.holds(unit)
         ? {
             ...toPublic(unit),
             distance,
@@ -60,7 +62,8 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
     })),
     untraced: changes
       .filter(
-        ({ unit }) => isFile(unit) && !depended.has(unit) && !isTest(unit) && !units.inFile(unit.fileId).some(isCode),
+        ({ unit }) =>
+          isFile(unit) && !depended.has(unit) && !tests.holds(unit) && !units.inFile(unit.fileId).some(isCode),
       )
       .flatMap(({ unit, change }) => (change === "deleted" ? [] : unit.file)),
     unfollowed,

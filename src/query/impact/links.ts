@@ -7,7 +7,8 @@ import { filesUnder } from "../files"
 import { symbolByKey } from "../symbols"
 import type { Change } from "./changes"
 import { isKin, type Mention, Mentions } from "./mentions"
-import { isCode, isFile, isTest, topLevelOf, type Unit, type Units } from "./units"
+import type { TestFiles } from "./test-files"
+import { isCode, isFile, topLevelOf, type Unit, type Units } from "./units"
 
 /** How a dependent is tied to what it depends on. */
 export type Tie = keyof typeof EdgeKind | "dispatch" | "member" | "name"
@@ -30,6 +31,7 @@ export class Links {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly units: Units,
+    private readonly tests: TestFiles,
   ) {
     this.mentions = new Mentions(snapshot, units)
   }
@@ -38,7 +40,7 @@ export class Links {
     const links = this.all(unit, change)
     if (unit.role !== FileRole.test || isFile(unit)) return links
     // A test's stand-in for an interface affects that test, and not all that calls the interface.
-    const mayUse = ({ file }: Unit): boolean => !isTest(unit) || file === unit.file
+    const mayUse = ({ file }: Unit): boolean => !this.tests.holds(unit) || file === unit.file
     return links.filter((link) => link.certain || (link.unit.role === FileRole.test && mayUse(link.unit)))
   }
 

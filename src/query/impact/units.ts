@@ -1,6 +1,5 @@
 import { isTypeKind } from "../../languages/facts"
-import { baseName } from "../../languages/paths"
-import { FileRole, fileKey, type StoredFile } from "../../store/model"
+import { fileKey, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { EdgeRow } from "../edges"
 import { enclosingSymbol, type SymbolRow, symbolsInFile } from "../symbols"
@@ -61,19 +60,4 @@ export function topLevelOf({ id, path, role }: Pick<StoredFile, "id" | "path" | 
     signature: "",
     doc: null,
   }
-}
-
-const SUPPORT =
-  /(^|\/)(conftest\.py|__init__\.py)$|(^|\/)(fixtures?|__fixtures__|__mocks__|testdata|support|helpers?)\//i
-const NAMED_AS_TEST = /(^|[._-])(tests?|spec|unittest)([._-])|^Test[A-Z]|[a-z](Tests?|Spec|IT|TestCase)\.\w+$/
-/** Runners of other languages take whatever lies in the test folder. */
-const FOUND_BY_NAME = /\.(py|go|java|kt|rb|php)$/
-const HELPER = /^(_|(test[._-]?)?(utils?|helpers?|setup|common|mod)\.)/i
-
-/** Whether a test runner would run the unit's file for it. */
-export function isTest({ file, role, container }: Pick<Unit, "file" | "role" | "container">): boolean {
-  if (role !== FileRole.test) return file.endsWith(".rs") && /^tests?(\.|$)/.test(container)
-  const name = baseName(file)
-  if (NAMED_AS_TEST.test(name)) return !/(^|\/)(testdata|fixtures)\//.test(file)
-  return !SUPPORT.test(file) && !FOUND_BY_NAME.test(name) && !HELPER.test(name)
 }
