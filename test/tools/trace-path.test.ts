@@ -29,6 +29,7 @@ export function ping() { pong() }
 export function pong() { ping() }
 `,
   "a.test.ts": `import { Disk } from "./store"\nnew Disk().save()\n`,
+  "twins.js": "function twin() {}\nfunction twin() {}\nfunction either() { twin() }\nfunction outer() { either() }\n",
   "other.ts": `function flush() {}\nexport function drain() { flush() }\nfunction later() {}\nsetTimeout(later)\n`,
 })
 beforeAll(() => sandbox.run(["index", project]))
@@ -77,6 +78,8 @@ test("a function that is only passed on says so", async () => {
 test("a class and its constructor have the same callers", async () => {
   for (const symbol of ["Disk", "Disk.constructor"])
     expect((await trace(symbol)).edges.map(({ from }) => from.qualifiedName)).toEqual(["main", "a.test.ts"])
+  expect((await trace("Disk")).account).toMatchObject({ name: "Disk", total: 2, here: 2 })
+  expect(pairs(await trace("Disk", { relation: "references" }))).toContain("main > Disk")
 })
 
 test("an ambiguous name is answered for each definition", async () => {
@@ -91,7 +94,7 @@ test("an ambiguous name is answered for each definition", async () => {
 test("depth gives a tree, and a cycle ends", async () => {
   const tree = await trace("main", { relation: "callees", depth: 4 })
   expect(tree.edges.map(({ depth, to }) => `${depth} ${to.qualifiedName}`)).toEqual([
-    "1 Disk",
+    "1 Disk.constructor",
     "2 open",
     "1 persist",
     "2 Store.save",
@@ -108,6 +111,13 @@ test("`to` gives the shortest path, whichever end is named first", async () => {
   expect(pairs(await trace("main", { to: "store.ts:flush" }))).toEqual(path)
   expect(pairs(await trace("store.ts:flush", { to: "main" }))).toEqual(path)
   expect(await text("ping", { to: "main" })).toContain("No path")
+})
+
+test("guesses stand apart, and a tree does not go on behind one", async () => {
+  const answer = await text("twins.js:1", { depth: 3 })
+  expect(answer).toMatch(/Guesses, to be checked:\n {2}twins.js:3 either \[guess\]/)
+  expect(answer).not.toContain("outer")
+  expect(pairs(await trace("outer", { to: "twins.js:1" }))).toEqual(["outer > either", "either > twin"])
 })
 
 test("an unresolved callee is no edge, but names its only candidate", async () => {

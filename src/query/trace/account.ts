@@ -1,9 +1,10 @@
-import { isCallableKind } from "../../languages/facts"
+import { isCallableKind, isTypeKind } from "../../languages/facts"
 import { Confidence, EdgeKind, nameKey } from "../../store/model"
 import { live } from "../../store/schema"
 import type { Snapshot } from "../../store/snapshot"
 import { type EdgeRow, edgesWhere } from "../edges"
 import { qualifiedName, type SymbolRow, symbolsNamed } from "../symbols"
+import type { Graph } from "./relations"
 
 /** Where all the calls of one name go. A call with several possible targets counts for each. */
 export interface Account {
@@ -19,13 +20,18 @@ export interface Account {
 const IS_CALL = `e.kind = ${EdgeKind.call}`
 
 /** `here` holds the keys of the symbols that were asked about. */
-export function accountFor(snapshot: Snapshot, name: string, here: number[]): Account {
-  const called = snapshot.all<{ isHere: number; container: string; file: string; calls: number }>(
-    `SELECT s.key IN (SELECT value FROM json_each($here)) AS isHere, s.container, f.path AS file, count(*) AS calls
+export function accountFor(graph: Graph, name: string, here: number[]): Account {
+  const { snapshot } = graph
+  // A call that names a class may be stored as one of its constructor.
+  const keys = symbolsNamed(snapshot, name).flatMap((symbol) =>
+    isTypeKind(symbol.kind) ? graph.aliasesOf(symbol).map(({ key }) => key) : symbol.key,
+  )
+  const called = snapshot.all<{ isHere: number; name: string; container: string; file: string; calls: number }>(
+    `SELECT s.key IN (SELECT value FROM json_each($here)) AS isHere, s.name, s.container, f.path AS file, count(*) AS calls
      FROM symbols s CROSS JOIN files f ON f.id = s.file_id CROSS JOIN edges e ON e.target = s.key
-     WHERE s.name = $name COLLATE NOCASE AND s.name = $name AND ${live("f")} AND ${live("e")} AND ${IS_CALL}
+     WHERE s.key IN (SELECT value FROM json_each($keys)) AND ${live("f")} AND ${live("e")} AND ${IS_CALL}
      GROUP BY isHere, file, s.container ORDER BY calls DESC, file`,
-    { name, here: JSON.stringify(here) },
+    { keys: JSON.stringify(keys), here: JSON.stringify(here) },
   )
   const { external, unresolved } = snapshot.get<{ external: number; unresolved: number }>(
     `SELECT total(confidence = ${Confidence.external}) AS external, total(confidence = ${Confidence.unresolved}) AS unresolved
@@ -39,7 +45,7 @@ export function accountFor(snapshot: Snapshot, name: string, here: number[]): Ac
     here: sum(called.filter(({ isHere }) => isHere)),
     elsewhere: called
       .filter(({ isHere }) => !isHere)
-      .map(({ container, file, calls }) => ({ symbol: qualifiedName({ container, name }), file, calls })),
+      .map((row) => ({ symbol: qualifiedName(row), file: row.file, calls: row.calls })),
     external,
     unresolved,
   }

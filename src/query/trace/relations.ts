@@ -67,7 +67,8 @@ export class Graph {
     if (!isSymbol(node)) return []
     if (relation === "callers") return this.callers(node)
     if (relation === "implementations") return this.implementations(node)
-    return edgesTo(this.snapshot, node.key).map((edge) => this.inward(node, edge))
+    const named = isTypeKind(node.kind) ? this.aliasesOf(node) : [node]
+    return named.flatMap(({ key }) => edgesTo(this.snapshot, key)).map((edge) => this.inward(node, edge))
   }
 
   private callers(symbol: SymbolRow): Link[] {

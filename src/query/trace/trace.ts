@@ -152,7 +152,7 @@ function remainderOf(
   // A constructor is called by the name of its class.
   const { name } = aliases.find(({ kind }) => kind !== "constructor") ?? aliases[0]!
   const keys = [...new Set(aliases.map(({ key }) => key))]
-  const account = accountFor(graph.snapshot, name, keys)
+  const account = accountFor(graph, name, keys)
   const mentions = relation === "callers" ? countMentions(graph.snapshot, keys) : undefined
   return { account, mentions, calls: account.unresolved > 0 ? unresolvedCalls(graph.snapshot, name) : [] }
 }
