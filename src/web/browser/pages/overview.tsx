@@ -1,5 +1,4 @@
 import type { ProjectSummary } from "../../../tools/list-projects"
-import { DASHBOARD_CLIENT } from "../../wire"
 import { type Activity, fetchActivity } from "../api"
 import { ago, bytes, counted, duration, number } from "../format"
 import { Figures, Panel } from "../panel"
@@ -32,17 +31,15 @@ export function OverviewPage({ projects, onChange }: { projects: ProjectSummary[
 }
 
 function ActivityPanels({ version, pid, uptimeSeconds, memoryBytes, clients, calls }: Activity) {
-  const agents = clients.filter(({ name }) => name !== DASHBOARD_CLIENT)
-  const recent = calls.filter(({ client }) => client !== DASHBOARD_CLIENT).sort((one, other) => other.at - one.at)
   return (
     <>
       <Panel title="Daemon" aside={`version ${version}`}>
         <Figures figures={{ Memory: bytes(memoryBytes), "Up for": duration(uptimeSeconds), Process: String(pid) }} />
       </Panel>
       <Panel title="Agents">
-        {agents.length === 0 && <Empty>No agent has called yet.</Empty>}
+        {clients.length === 0 && <Empty>No agent has called yet.</Empty>}
         <table>
-          {agents.map(({ name, folder, calls: count, lastSeenAt }) => (
+          {clients.map(({ name, folder, calls: count, lastSeenAt }) => (
             <tr key={`${name} ${folder}`}>
               <td>
                 {name}
@@ -55,9 +52,9 @@ function ActivityPanels({ version, pid, uptimeSeconds, memoryBytes, clients, cal
         </table>
       </Panel>
       <Panel title="Recent calls">
-        {recent.length === 0 && <Empty>No calls yet.</Empty>}
+        {calls.length === 0 && <Empty>No calls yet.</Empty>}
         <table>
-          {recent.slice(0, RECENT_CALLS).map(({ at, tool, project, client, elapsedMs, error }) => (
+          {calls.slice(0, RECENT_CALLS).map(({ at, tool, project, client, elapsedMs, error }) => (
             <tr key={`${at} ${elapsedMs}`} title={client}>
               <td>
                 <code>{tool}</code>
