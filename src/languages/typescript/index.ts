@@ -2,7 +2,7 @@ import javascriptGrammar from "tree-sitter-javascript/tree-sitter-javascript.was
 import tsxGrammar from "tree-sitter-typescript/tree-sitter-tsx.wasm" with { type: "file" }
 import typescriptGrammar from "tree-sitter-typescript/tree-sitter-typescript.wasm" with { type: "file" }
 import type { Language } from "../language"
-import { TypeScriptExtractor } from "./extractor"
+import { extractTypeScript } from "./extractor"
 import { typescriptRules } from "./rules"
 
 export const typescript: Language = {
@@ -10,7 +10,7 @@ export const typescript: Language = {
   extensions: [".ts", ".mts", ".cts"],
   interpreters: ["bun", "deno", "tsx", "ts-node"],
   grammar: typescriptGrammar,
-  extract: (root, facts) => new TypeScriptExtractor(facts).visit(root),
+  extract: extractTypeScript,
   rules: typescriptRules,
 }
 

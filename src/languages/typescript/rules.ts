@@ -1,24 +1,59 @@
-import { folderOf, joinPath } from "../paths"
-import type { Rules } from "../rules"
+import { Op } from "../expr"
+import { Flag } from "../facts"
+import { refine } from "../narrowing"
+import type { Resolver, Role, Rules, Value } from "../rules"
+import { resolveModule } from "./modules"
+import { PRELUDE } from "./prelude"
 
-const EXTENSIONS = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"]
+/** Globals that every file sees: those of declaration files and `declare global`. */
+export const AMBIENT_SPACE = "js:ambient"
+/** Globals of files that are not modules, which only other such files are taken to use. */
+export const SCRIPT_SPACE = "js:script"
+
+const UNKNOWN_VALUE: Value = { k: "unknown" }
 
 export const typescriptRules: Rules = {
-  prelude: `
-    Array<T>
-      #element: T
-      #index: T
-      map<U>((T) => U): Array<U>
-      filter((T) => ?): Array<T>
-    Promise<T>
-      #await: T
-  `,
-  resolveModule(specifier, from, resolver) {
-    if (!specifier.startsWith(".")) return undefined
-    const path = joinPath(folderOf(from.path), specifier)
-    const stems = [path.replace(/\.[cm]?jsx?$/, ""), joinPath(path, "index")]
-    const candidates = [path, ...stems.flatMap((stem) => EXTENSIONS.map((extension) => stem + extension))]
-    const found = candidates.find((candidate) => resolver.workspace.exists(candidate))
-    return found === undefined ? undefined : resolver.moduleAt(found)
+  prelude: PRELUDE,
+  // A tsconfig may extend a JSON file of any name.
+  manifests: /\.json$|(^|\/)pnpm-workspace\.yaml$/,
+  resolveModule,
+  lookUp: refine,
+  missingMember(of, name, resolver, _from, role) {
+    if (of.k === "union") return undefined
+    if (/^\d+$/.test(name) || name.startsWith("[")) return resolver.member(of, Op.index, role) ?? UNKNOWN_VALUE
+    if (of.k === "module") return missingExport(of, name, role, resolver)
+    if (of.k === "symbols") return functionProperty(of, name, resolver)
+    if (of.k !== "instance" || name === "#any") return undefined
+    if (name === Op.call) return resolver.basesOf(of).find(({ k }) => k === "function")
+    if (name === Op.element) return iteratedElement(of, resolver)
+    const anyMember = name.startsWith("#") ? undefined : resolver.member(of, "#any", role)
+    return anyMember?.k === "symbols" ? resolver.valueOf(anyMember) : undefined
   },
+}
+
+/** A CommonJS module offers the members of `module.exports`, and is its own default export. */
+function missingExport(module: Value, name: string, role: Role, resolver: Resolver): Value | undefined {
+  if (name === Op.whole || name === Op.await) return undefined
+  const whole = resolver.member(module, Op.whole, "value")
+  if (name === "default") return whole
+  return whole && resolver.guarded(whole, () => resolver.member(resolver.valueOf(whole), name, role))
+}
+
+/** What `someFunction.name = …` declared. */
+function functionProperty(of: Value & { k: "symbols" }, name: string, resolver: Resolver): Value | undefined {
+  const symbols = of.symbols
+    .flatMap(({ file, index }) => resolver.declaredIn(file, index, name))
+    .filter(({ decl }) => decl.flags & Flag.static)
+  return symbols.length > 0 ? { k: "symbols", symbols } : undefined
+}
+
+function iteratedElement(of: Value, resolver: Resolver): Value | undefined {
+  for (const name of ["[Symbol.iterator]", "[Symbol.asyncIterator]"]) {
+    const method = resolver.member(of, name, "call")
+    if (method?.k !== "symbols" || method.symbols[0]!.decl.kind !== "method") continue
+    // Read as a property, the method's result has the receiver's type arguments filled in.
+    const symbols = method.symbols.map((symbol) => ({ ...symbol, decl: { ...symbol.decl, kind: "property" as const } }))
+    return resolver.guarded(method.symbols[0]!, () => resolver.member(resolver.valueOf({ ...method, symbols }), Op.element, "value"))
+  }
+  return undefined
 }

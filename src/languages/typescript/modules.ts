@@ -1,0 +1,105 @@
+import { folderOf, foldersUp, joinPath } from "../paths"
+import type { Resolver, SourceFile, Value, Workspace } from "../rules"
+import { asObject, asStrings, compilerOptionsFor, type Json, localPackage, packageIn, splitPackage } from "./manifests"
+
+const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"]
+const SCRIPT_EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/
+const OUTPUT_FOLDERS = /^(?:(?:dist|build|lib|out|es|esm|cjs|types)(?:\/|$))+/
+
+/** The file that an import names. The empty specifier is the importing file itself. */
+export function resolveModule(specifier: string, from: SourceFile, resolver: Resolver): Value | undefined {
+  if (specifier === "") return resolver.moduleAt(from.path)
+  const { workspace } = resolver
+  const folder = folderOf(from.path)
+  const path = workspace.memo(`import ${folder}\0${specifier}`, () => locate(specifier.split("?")[0]!, folder, workspace))
+  // A file without declarations, such as a style sheet, is still the project's own.
+  return path === undefined ? undefined : (resolver.moduleAt(path) ?? { k: "unknown" })
+}
+
+function locate(specifier: string, folder: string, workspace: Workspace): string | undefined {
+  if (specifier.startsWith(".")) return fileOrFolder(joinPath(folder, specifier), workspace)
+  if (/^(node|bun|https?):/.test(specifier)) return undefined
+  const mapped = firstOf(configuredPaths(specifier, folder, workspace), (path) => fileOrFolder(path, workspace))
+  if (mapped !== undefined) return mapped
+  if (specifier.startsWith("#")) return subpathImport(specifier, folder, workspace)
+  const [name, subpath] = splitPackage(specifier)
+  const root = localPackage(name, folder, workspace)
+  return root === undefined ? undefined : packageEntry(root, subpath, workspace)
+}
+
+function configuredPaths(specifier: string, folder: string, workspace: Workspace): string[] {
+  return compilerOptionsFor(folder, workspace).flatMap(({ paths, pathsBase, baseUrl }) => [
+    ...targetsOf(paths ?? {}, specifier).map((target) => joinPath(baseUrl ?? pathsBase ?? "", target)),
+    ...(baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)]),
+  ])
+}
+
+function subpathImport(specifier: string, folder: string, workspace: Workspace): string | undefined {
+  const root = [...foldersUp(folder)].find((each) => packageIn(each, workspace))
+  if (root === undefined) return undefined
+  return sourceOf(root, targetsOf(asObject(packageIn(root, workspace)?.imports), specifier), workspace)
+}
+
+function packageEntry(root: string, subpath: string, workspace: Workspace): string | undefined {
+  const manifest = packageIn(root, workspace) ?? {}
+  const bySubpath = Object.keys(asObject(manifest.exports)).some((key) => key.startsWith("."))
+  const exported = targetsOf(bySubpath ? asObject(manifest.exports) : { ".": manifest.exports }, subpath)
+  const legacy = subpath === "." ? [...entryFields(manifest), "index"] : [subpath]
+  return sourceOf(root, [...exported, ...legacy], workspace)
+}
+
+const entryFields = ({ source, module, main, types }: Json): string[] => asStrings([source, module, main, types])
+
+/** The first of a package's targets that exists, preferring the source of one that is built. */
+function sourceOf(root: string, targets: string[], workspace: Workspace): string | undefined {
+  const { outDir, rootDir = joinPath(root, "src") } = compilerOptionsFor(root, workspace)[0] ?? {}
+  const candidates = targets.flatMap((target) => {
+    const path = joinPath(root, target)
+    const configured = outDir && path.startsWith(`${outDir}/`) ? [joinPath(rootDir, path.slice(outDir.length + 1))] : []
+    const inner = joinPath(target).replace(OUTPUT_FOLDERS, "")
+    const isBuilt = inner !== joinPath(target)
+    const conventional = [joinPath(root, "src", inner), joinPath(root, inner)]
+    return isBuilt ? [...configured, conventional[0]!, path, conventional[1]!] : [...configured, path, conventional[0]!]
+  })
+  return firstOf(candidates, (path) => file(path, workspace) ?? file(joinPath(path, "index"), workspace))
+}
+
+/** What a `paths`, `exports` or `imports` map gives for a name: by an exact key, else the pattern with the longest prefix. */
+function targetsOf(map: Json, name: string): string[] {
+  if (Object.hasOwn(map, name)) return leavesOf(map[name])
+  const [best] = Object.keys(map)
+    .map((key) => ({ key, parts: key.split("*") }))
+    .filter(({ key, parts }) => parts.length === 2 && name.length >= key.length - 1)
+    .filter(({ parts }) => name.startsWith(parts[0]!) && name.endsWith(parts[1]!))
+    .sort((one, other) => other.parts[0]!.length - one.parts[0]!.length)
+  if (!best) return []
+  const matched = name.slice(best.parts[0]!.length, name.length - best.parts[1]!.length)
+  return leavesOf(map[best.key]).map((target) => target.replaceAll("*", () => matched))
+}
+
+/** The paths under any conditions. */
+function leavesOf(target: unknown): string[] {
+  if (typeof target === "string") return [target]
+  return typeof target === "object" && target !== null ? Object.values(target).flatMap(leavesOf) : []
+}
+
+function fileOrFolder(path: string, workspace: Workspace): string | undefined {
+  const found = file(path, workspace)
+  if (found !== undefined) return found
+  return packageIn(path, workspace) ? packageEntry(path, ".", workspace) : file(joinPath(path, "index"), workspace)
+}
+
+/** `./x.js` may mean `x.ts`, and a declaration file stands behind the code that it describes. */
+function file(path: string, workspace: Workspace): string | undefined {
+  const stem = path.replace(SCRIPT_EXTENSION, "")
+  const exact = stem === path ? [] : [path.replace(/(?<=\.[cm]?)j(sx?)$/, "t$1"), path].filter((each) => !/\.d\.\w+$/.test(each))
+  return [...exact, ...EXTENSIONS.map((extension) => stem + extension), path].find((each) => workspace.exists(each))
+}
+
+function firstOf(paths: string[], find: (path: string) => string | undefined): string | undefined {
+  for (const path of paths) {
+    const found = find(path)
+    if (found !== undefined) return found
+  }
+  return undefined
+}
