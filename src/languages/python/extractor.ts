@@ -1,138 +1,151 @@
 import type { FactsBuilder } from "../builder"
-import { builtin, declared, type Expr, instance, member, NOTHING, Op, self, UNKNOWN, union } from "../expr"
-import { type Declared, Flag } from "../facts"
-import { summarize } from "../summary"
+import { type Expr, NOTHING, UNKNOWN } from "../expr"
+import type { Exit } from "../flow"
 import type { SyntaxNode } from "../syntax"
+import { assign, defineAlias } from "./assignments"
+import { ifChain, test } from "./conditions"
+import { Context, type Expectation } from "./context"
+import { declareDefinition, decoratorsOf, defineClass, defineFunction, definitionIn } from "./definitions"
+import { expression } from "./expressions"
+import { flagExports, importStatement } from "./imports"
+import { matchStatement } from "./patterns"
+import { elementOf, entered } from "./protocols"
+import { typeOf } from "./types"
 
-export class PythonExtractor {
-  constructor(private readonly facts: FactsBuilder) {}
+export function extractPython(root: SyntaxNode, facts: FactsBuilder): void {
+  const cx: Context = new Context(facts, (node, expectation) => (node ? visit(cx, node, expectation) : UNKNOWN))
+  block(cx, root)
+  flagExports(cx)
+}
 
-  readonly visit = (node: SyntaxNode | undefined): Expr => {
-    if (!node) return UNKNOWN
-    const { facts } = this
-    switch (node.type) {
-      case "identifier":
-        return facts.use(node)
-      case "attribute":
-        return facts.reference(node.field("attribute") ?? node, this.callee(node))
-      case "call":
-        return this.call(node)
-      case "import_statement":
-      case "import_from_statement":
-        return this.import(node)
-      case "function_definition":
-      case "class_definition":
-        return this.definition(node)
-      case "assignment":
-        return this.assignment(node)
-      case "keyword_argument":
-        return this.visit(node.field("value"))
-      case "await":
-      case "parenthesized_expression":
-        return this.visit(node.children[0])
-      case "none":
-        return NOTHING
-      case "string":
-      case "list":
-      case "dictionary":
-        facts.visitAll(node.children, this.visit)
-        return builtin(node.type)
-      default:
-        return facts.visitAll(node.children, this.visit)
+function visit(cx: Context, node: SyntaxNode, expectation: Expectation | undefined): Expr {
+  const value = expression(cx, node, expectation)
+  if (value) return value
+  statement(cx, node)
+  return UNKNOWN
+}
+
+function block(cx: Context, node: SyntaxNode | undefined): Exit {
+  const nodes = node?.children ?? []
+  const owner = cx.holder === undefined ? undefined : cx.facts.decls[cx.holder]
+  const isClassBody = node?.parent?.type === "class_definition"
+  // Closures may call one another in any order.
+  if (cx.holder === undefined)
+    for (const each of nodes.map(definitionIn))
+      if (each?.type === "function_definition" && !cx.flow.find(each.field("name")!.text)) cx.hoisted.set(each, declareDefinition(cx, each))
+  const methods: (() => void)[] = []
+  let overloads: SyntaxNode[] = []
+  let exit: Exit = "falls"
+  for (const [at, child] of nodes.entries()) {
+    const definition = definitionIn(child)
+    if (!definition) exit = expression(cx, child, undefined) ? "falls" : statement(cx, child)
+    else if (cx.holder !== undefined && isOverloadOf(definition, nodes[at + 1])) overloads.push(definition)
+    else {
+      const signatures = overloads
+      const decl = cx.hoisted.get(definition) ?? declareDefinition(cx, definition, signatures[0])
+      overloads = []
+      if (decl.kind === "class") defineClass(cx, decl, definition)
+      else if (isClassBody) methods.push(() => defineFunction(cx, decl, definition, owner, signatures))
+      else defineFunction(cx, decl, definition, owner, signatures)
     }
   }
+  // Every member is declared by now, so `self.x = …` in a body can tell whether it adds one.
+  for (const walk of methods) walk()
+  return exit
+}
 
-  private type(node: SyntaxNode | undefined): Expr {
-    if (node?.type === "type") return this.type(node.children[0])
-    if (node?.type === "binary_operator") return union(node.children.map((side) => this.type(side)))
-    return node?.type === "none" ? NOTHING : instance(this.visit(node))
-  }
+function isOverloadOf(definition: SyntaxNode, next: SyntaxNode | undefined): boolean {
+  const following = next && definitionIn(next)
+  return following?.field("name")!.text === definition.field("name")!.text && decoratorsOf(definition).includes("overload")
+}
 
-  private import(node: SyntaxNode): Expr {
-    const { facts } = this
-    const from = node.field("module_name")
-    const module = from && facts.import(node, facts.module(from.text))
-    if (module && node.child("wildcard_import")) facts.alias("*", module, "both")
-    for (const entry of node.fields("name")) {
-      const name = (entry.field("name") ?? entry).text
-      const alias = entry.field("alias")?.text
-      const value = facts.import(entry, module ? member(module, name) : facts.module(name))
-      const top = name.split(".")[0]!
-      facts.alias(alias ?? top, alias || module ? value : facts.module(top), "both")
+function statement(cx: Context, node: SyntaxNode): Exit {
+  const { flow } = cx
+  const [first] = node.children
+  const walk = (body: SyntaxNode | undefined): Exit => block(cx, body)
+  switch (node.type) {
+    case "block":
+    case "ERROR":
+      return block(cx, node)
+    case "if_statement":
+      return ifChain(cx, [node, ...node.fields("alternative")], walk)
+    case "try_statement":
+      return tryStatement(cx, node)
+    case "with_statement":
+      for (const item of node.child("with_clause")?.children ?? []) withItem(cx, item.field("value"), node.hasToken("async"))
+      return walk(node.field("body"))
+    case "return_statement":
+      cx.frame.returns.push(first ? cx.visit(first) : NOTHING)
+      return "returns"
+    case "raise_statement":
+      cx.visitAll(node.children)
+      return "returns"
+    case "break_statement":
+    case "continue_statement":
+      return "jumps"
+    case "for_statement":
+    case "while_statement":
+      loop(cx, node)
+      break
+    case "match_statement":
+      matchStatement(cx, node, walk)
+      break
+    case "assert_statement":
+      flow.narrow(test(cx, first).yes)
+      cx.visit(node.children[1])
+      break
+    case "import_statement":
+    case "import_from_statement":
+      importStatement(cx, node)
+      break
+    case "global_statement":
+    case "nonlocal_statement":
+      cx.frame.outerNames = new Set([...(cx.frame.outerNames ?? []), ...node.children.map(({ text }) => text)])
+      break
+    case "type_alias_statement": {
+      const name = first?.child("identifier") ?? first?.children[0]?.child("identifier")
+      if (name) defineAlias(cx, node, name, node.children[1])
+      break
     }
-    return UNKNOWN
+    case "future_import_statement":
+      break
+    default:
+      cx.visitAll(node.children)
   }
+  return "falls"
+}
 
-  private definition(node: SyntaxNode): Expr {
-    const { facts } = this
-    const name = node.field("name")
-    if (!name) return UNKNOWN
-    const outer = node.parent?.type === "decorated_definition" ? node.parent : node
-    const owner = facts.enclosing?.kind === "class" ? facts.enclosing : undefined
-    const docstring = node.field("body")?.children[0]?.child("string")?.child("string_content")
-    const method = name.text === "__init__" ? "constructor" : "method"
-    const decl = facts.declare(node, name, node.type === "class_definition" ? "class" : owner ? method : "function", {
-      outer,
-      flags: (name.text.startsWith("_") ? 0 : Flag.exported) | (outer === node ? 0 : Flag.decorated),
-      doc: docstring && summarize(docstring.text),
-    })
-    if (facts.functionDepth > 0 && !owner) facts.bind(decl.name, declared(decl.index))
-    decl.bases = node.field("superclasses")?.children.map((base) => this.type(base))
-    facts.within(decl, () => {
-      const decorators = outer.children.filter((child) => child.type === "decorator").map(({ text }) => text)
-      this.parameters(
-        node,
-        decorators.includes("@staticmethod") ? undefined : owner,
-        decorators.includes("@classmethod"),
-      )
-      decl.type = node.field("return_type") && this.type(node.field("return_type"))
-      this.visit(node.field("body"))
-    })
-    return UNKNOWN
-  }
+function loop(cx: Context, node: SyntaxNode): void {
+  const { yes } = test(cx, node.field("condition"))
+  assign(cx, node.field("left"), elementOf(cx.visit(node.field("right")), node.hasToken("async")))
+  cx.flow.maybe(() => {
+    cx.flow.narrow(yes)
+    block(cx, node.field("body"))
+  })
+  cx.flow.maybe(() => block(cx, node.field("alternative")?.field("body")))
+}
 
-  private parameters(node: SyntaxNode, owner: Declared | undefined, onClass: boolean): void {
-    node.field("parameters")?.children.forEach((parameter, position) => {
-      const name = parameter.field("name") ?? parameter.children[0] ?? parameter
-      const annotation = parameter.field("type")
-      this.visit(parameter.field("value"))
-      const receiver = owner && position === 0 && (onClass ? declared(owner.index) : self(owner.index))
-      this.facts.bind(name.text, receiver || (annotation ? this.type(annotation) : UNKNOWN), annotation !== undefined)
-    })
-  }
+function withItem(cx: Context, item: SyntaxNode | undefined, isAsync: boolean): void {
+  if (item?.type === "parenthesized_expression") withItem(cx, item.children[0], isAsync)
+  else if (item?.type === "as_pattern") assign(cx, item.field("alias"), entered(cx.visit(item.children[0]), isAsync))
+  else cx.visit(item)
+}
 
-  private assignment(node: SyntaxNode): Expr {
-    const { facts } = this
-    const left = node.field("left")
-    const value = this.visit(node.field("right"))
-    const type = node.field("type") ? this.type(node.field("type")) : value
-    const receiver = left?.type === "attribute" ? this.visit(left.field("object")) : undefined
-    if (receiver?.k === "self") {
-      const name = left!.field("attribute")!
-      const known = facts.decls.some((decl) => decl.parent === receiver.index && decl.name === name.text)
-      if (!known) facts.declare(node, name, "field", { parent: receiver.index, type })
-    } else if (left?.type !== "identifier") this.visit(left)
-    else if (facts.functionDepth > 0) facts.bind(left.text, type)
-    else facts.declare(node, left, facts.scope < 0 ? "variable" : "field", { type })
-    return value
+function tryStatement(cx: Context, node: SyntaxNode): Exit {
+  const attempt = (): Exit => {
+    const exit = block(cx, node.field("body"))
+    const otherwise = node.child("else_clause")
+    return otherwise ? block(cx, otherwise.field("body")) : exit
   }
+  const handlers = node.children.filter(({ type }) => type.startsWith("except")).map((clause) => () => handler(cx, clause))
+  const exit = cx.flow.alternatives([attempt, ...handlers])
+  block(cx, node.child("finally_clause")?.child("block"))
+  return exit
+}
 
-  private callee(node: SyntaxNode): Expr {
-    if (node.type === "identifier") return this.facts.name(node.text)
-    if (node.type !== "attribute") return this.visit(node)
-    return member(this.visit(node.field("object")), node.field("attribute")?.text ?? "")
-  }
-
-  private call(node: SyntaxNode): Expr {
-    const target = node.field("function")
-    if (!target) return UNKNOWN
-    const owner = this.facts.enclosing?.parent ?? -1
-    if (target.text === "super" && owner >= 0) return member(self(owner), Op.super)
-    const callee = this.callee(target)
-    return this.facts.call(
-      target.field("attribute") ?? target,
-      callee,
-      node.field("arguments")?.children.map(this.visit) ?? [],
-    )
-  }
+function handler(cx: Context, clause: SyntaxNode): Exit {
+  const pattern = clause.child("as_pattern")
+  if (pattern) assign(cx, pattern.field("alias"), typeOf(cx, pattern.children[0]))
+  else cx.visitAll(clause.children.filter(({ type }) => type !== "block"))
+  return block(cx, clause.child("block"))
 }

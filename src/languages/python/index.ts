@@ -1,6 +1,6 @@
 import grammar from "tree-sitter-python/tree-sitter-python.wasm" with { type: "file" }
 import type { Language } from "../language"
-import { PythonExtractor } from "./extractor"
+import { extractPython } from "./extractor"
 import { pythonRules } from "./rules"
 
 export const python: Language = {
@@ -8,6 +8,6 @@ export const python: Language = {
   extensions: [".py", ".pyi", ".pyw"],
   interpreters: ["python", "pypy"],
   grammar,
-  extract: (root, facts) => new PythonExtractor(facts).visit(root),
+  extract: extractPython,
   rules: pythonRules,
 }

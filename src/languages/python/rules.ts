@@ -1,34 +1,46 @@
-import { folderOf, foldersUp, joinPath } from "../paths"
-import type { Resolver, Rules, Value } from "../rules"
+import { Op } from "../expr"
+import { anyOf, isKnown, type Lookup, optionsOf, refine } from "../narrowing"
+import type { Resolver, Role, Rules, SourceFile, Value } from "../rules"
+import { resolveModule, submodule } from "./modules"
+import { PRELUDE } from "./prelude"
 
-const NAMESPACE_PACKAGE = "python:"
+const UNKNOWN_VALUE: Value = { k: "unknown" }
 
 export const pythonRules: Rules = {
+  prelude: PRELUDE,
   callMember: "__call__",
-  resolveModule(specifier, from, resolver) {
-    const dots = specifier.match(/^\.*/)![0].length
-    const relative = specifier.slice(dots).replaceAll(".", "/")
-    const folder = folderOf(from.path)
-    if (dots > 0) return moduleAt(joinPath(folder, "../".repeat(dots - 1), relative), resolver)
-    const roots = [...foldersUp(folder)].filter((root) => !resolver.workspace.exists(joinPath(root, "__init__.py")))
-    for (const root of roots.flatMap((root) => [root, joinPath(root, "src")])) {
-      const found = moduleAt(joinPath(root, relative), resolver)
-      if (found) return found
-    }
-    return undefined
-  },
-  missingMember(of, name, resolver) {
-    if (of.k === "space") return moduleAt(joinPath(of.name.slice(NAMESPACE_PACKAGE.length), name), resolver)
-    const isPackage = of.k === "module" && /(^|\/)__init__\.pyi?$/.test(of.file.path)
-    return isPackage ? moduleAt(joinPath(folderOf(of.file.path), name), resolver) : undefined
+  resolveModule,
+  lookUp,
+  missingMember(of, name, resolver, _from, role) {
+    if (/^\d+$/.test(name)) return of.k === "union" ? undefined : (resolver.member(of, Op.index, role) ?? UNKNOWN_VALUE)
+    // `Stack[int]` is still the class.
+    if (of.k === "symbols" && name === Op.index) return of
+    return name.startsWith("#") ? undefined : submodule(of, name, resolver)
   },
 }
 
-function moduleAt(stem: string, resolver: Resolver): Value | undefined {
-  for (const path of [joinPath(stem, "__init__.py"), `${stem}.py`, `${stem}.pyi`]) {
-    const module = resolver.moduleAt(path)
-    if (module) return module
+function lookUp(lookup: Lookup, role: Role, file: SourceFile, resolver: Resolver): Value | undefined {
+  const at = (position: number): Value => resolver.evaluate(file, lookup.items[position]!)
+  switch (lookup.name) {
+    case "#super":
+      return { k: "record", field: (name) => inherited(resolver.basesOf(at(0)), name, resolver) }
+    case "#describe": {
+      const value = at(0)
+      return resolver.member(value, "__get__", "call")?.k === "symbols" ? at(1) : value
+    }
+    case "#declare": {
+      // An assignment narrows an annotated variable to the class of its value, unless that would lose type arguments.
+      const options = optionsOf(at(1))
+      const isExact = (value: Value): boolean => value.k === "symbols" || (value.k === "instance" && !value.type.decl.typeParams)
+      return (options.length > 0 && options.every(isExact)) || !isKnown(at(0)) ? anyOf(options) : at(0)
+    }
+    default:
+      return refine(lookup, role, file, resolver)
   }
-  const holdsPython = resolver.workspace.filesIn(stem).some((path) => path.endsWith(".py"))
-  return holdsPython ? { k: "space", name: NAMESPACE_PACKAGE + stem } : undefined
+}
+
+/** The first base that has the member. A library's may have any, so it comes last. */
+function inherited(bases: Value[], name: string, resolver: Resolver): Value {
+  const found = bases.flatMap((base) => resolver.member(base, name, "value") ?? [])
+  return found.find(({ k }) => k === "symbols") ?? found[0] ?? { k: "external", name }
 }
