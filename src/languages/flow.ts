@@ -177,8 +177,13 @@ export class Flow {
       return
     }
     const assigned = new Set<Slot>()
-    for (const outcome of outcomes) for (const change of outcome.values()) if (change.assigned) assigned.add(change.slot)
-    for (const slot of assigned) this.merge(slot, outcomes.map((outcome) => (outcome.get(slot) ?? slot).value))
+    for (const outcome of outcomes)
+      for (const change of outcome.values()) if (change.assigned) assigned.add(change.slot)
+    for (const slot of assigned)
+      this.merge(
+        slot,
+        outcomes.map((outcome) => (outcome.get(slot) ?? slot).value),
+      )
   }
 
   private keepAssignments(outcome: Outcome): void {
@@ -186,7 +191,11 @@ export class Flow {
   }
 
   private merge(slot: Slot, values: (Expr | undefined)[]): void {
-    this.apply({ slot, value: values.every((value) => value !== undefined) ? union(values) : undefined, assigned: true })
+    this.apply({
+      slot,
+      value: values.every((value) => value !== undefined) ? union(values) : undefined,
+      assigned: true,
+    })
   }
 
   private apply({ slot, value, assigned }: Change): void {

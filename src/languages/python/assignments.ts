@@ -21,7 +21,10 @@ export function assignment(cx: Context, node: SyntaxNode): Expr {
   const decl = isNamed && cx.holder === -1 ? variableFor(cx, node, left, -1) : undefined
   const walk = (): [Expr | undefined, Expr] => {
     const annotation = written && typeOf(cx, written)
-    return [annotation === UNKNOWN && right ? undefined : annotation, right ? cx.visit(right, annotation && (() => annotation)) : UNKNOWN]
+    return [
+      annotation === UNKNOWN && right ? undefined : annotation,
+      right ? cx.visit(right, annotation && (() => annotation)) : UNKNOWN,
+    ]
   }
   const [annotation, value] = decl ? cx.facts.within(decl, walk) : walk()
   assign(cx, left, value, annotation)
@@ -88,7 +91,8 @@ function assignAttribute(cx: Context, node: SyntaxNode, value: Expr, annotation:
   const owner = object.k === "self" || object.k === "decl" ? cx.facts.decls[object.index] : undefined
   if (!name || owner?.kind !== "class") return
   const existing = cx.childOf(owner.index, name.text)
-  const field = existing ?? cx.declare(statementOf(node), name, "field", { parent: owner.index, flags: owner.flags & Flag.local })
+  const field =
+    existing ?? cx.declare(statementOf(node), name, "field", { parent: owner.index, flags: owner.flags & Flag.local })
   if (!existing) cx.inferred.add(field)
   const inherits = !existing && owner.bases && (value === UNKNOWN || value === NOTHING)
   widen(cx, field, inherits ? member(superOf(self(owner.index)), name.text) : value, annotation)
@@ -113,7 +117,10 @@ function widen(cx: Context, decl: Declared | undefined, value: Expr, annotation:
 }
 
 function isEnum({ bases }: Declared): boolean {
-  return bases?.some((base) => base.k === "instance" && "name" in base.of && /^(Int|Str)?(Enum|Flag)$/.test(base.of.name)) ?? false
+  return (
+    bases?.some((base) => base.k === "instance" && "name" in base.of && /^(Int|Str)?(Enum|Flag)$/.test(base.of.name)) ??
+    false
+  )
 }
 
 /** Declares a type variable, an alias or a class that a call makes, and tells whether the assignment is one. */
@@ -137,7 +144,10 @@ function defineType(cx: Context, node: SyntaxNode, name: SyntaxNode, value: Synt
 function isTypeExpression(cx: Context, node: SyntaxNode): boolean {
   if (node.type === "subscript") return isTypeForm(cx, dottedName(node.field("value")))
   const isPart = (part: SyntaxNode): boolean =>
-    part.type === "none" || isTypeExpression(cx, part) || isTypeForm(cx, dottedName(part)) || /(^|\.)_?[A-Z]\w*[a-z]\w*$/.test(dottedName(part))
+    part.type === "none" ||
+    isTypeExpression(cx, part) ||
+    isTypeForm(cx, dottedName(part)) ||
+    /(^|\.)_?[A-Z]\w*[a-z]\w*$/.test(dottedName(part))
   return node.type === "binary_operator" && node.hasToken("|") && node.children.every(isPart)
 }
 

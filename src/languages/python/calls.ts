@@ -1,4 +1,17 @@
-import { builtin, call, type Expr, expected, functionOf, instance, member, Op, self, tuple, UNKNOWN, union } from "../expr"
+import {
+  builtin,
+  call,
+  type Expr,
+  expected,
+  functionOf,
+  instance,
+  member,
+  Op,
+  self,
+  tuple,
+  UNKNOWN,
+  union,
+} from "../expr"
 import type { SyntaxNode } from "../syntax"
 import { slotOf } from "./conditions"
 import { type Context, dottedName, stringValue } from "./context"
@@ -9,7 +22,10 @@ type Result = (args: Expr[]) => Expr
 
 const first: Result = ([value]) => value ?? UNKNOWN
 const firstElement: Result = (args) => elementOf(first(args))
-const collected = (name: string): Result => (args) => builtin(name, firstElement(args))
+const collected =
+  (name: string): Result =>
+  (args) =>
+    builtin(name, firstElement(args))
 const iterator = (item: Expr): Expr => builtin("Iterator", item)
 const extreme: Result = (args) => (args.length === 1 ? firstElement(args) : union(args))
 
@@ -19,7 +35,9 @@ const RESULTS = new Map<string, Result>([
   ...["set", "frozenset"].map((name) => [name, collected("set")] as const),
   ...["iter", "reversed", "islice", "cycle"].map((name) => [name, collected("Iterator")] as const),
   ...["copy", "deepcopy", "replace", "closing", "dict", "OrderedDict"].map((name) => [name, first] as const),
-  ...["filter", "takewhile", "dropwhile"].map((name) => [name, (args: Expr[]) => iterator(firstElement(args.slice(1)))] as const),
+  ...["filter", "takewhile", "dropwhile"].map(
+    (name) => [name, (args: Expr[]) => iterator(firstElement(args.slice(1)))] as const,
+  ),
   ["tuple", collected("tuple")],
   ["next", ([items]) => call(member(items ?? UNKNOWN, "__next__"), [])],
   ["min", extreme],
@@ -81,9 +99,11 @@ function superCall(cx: Context, from: SyntaxNode | undefined): Expr {
 /** Walks all arguments, and returns the positional ones. */
 function walkArguments(cx: Context, callee: Expr, nodes: SyntaxNode[], standard: string | undefined): Expr[] {
   const args: Expr[] = []
-  const sortKey = (): Expr => functionOf([elementOf(callee.k === "member" && !standard ? callee.of : first(args))], UNKNOWN)
+  const sortKey = (): Expr =>
+    functionOf([elementOf(callee.k === "member" && !standard ? callee.of : first(args))], UNKNOWN)
   for (const node of nodes) {
-    if (node.type === "keyword_argument") cx.visit(node.field("value"), node.field("name")?.text === "key" ? sortKey : undefined)
+    if (node.type === "keyword_argument")
+      cx.visit(node.field("value"), node.field("name")?.text === "key" ? sortKey : undefined)
     else args.push(cx.visit(node, () => expected(callee, args.slice(), nodes.length)))
   }
   return args

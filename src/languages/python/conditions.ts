@@ -36,7 +36,12 @@ export function slotOf(cx: Context, node: SyntaxNode | undefined, create = false
 }
 
 /** Walks an `if` or `elif` and the clauses after it. */
-export function ifChain(cx: Context, clauses: SyntaxNode[], walk: (block: SyntaxNode | undefined) => Exit, at = 0): Exit {
+export function ifChain(
+  cx: Context,
+  clauses: SyntaxNode[],
+  walk: (block: SyntaxNode | undefined) => Exit,
+  at = 0,
+): Exit {
   const clause = clauses[at]
   if (!clause || clause.type === "else_clause") return walk(clause?.field("body"))
   return cx.flow.fork(
@@ -85,6 +90,7 @@ function equality(cx: Context, left: SyntaxNode, right: SyntaxNode, operand: Exp
   if (isTypeCall) return testOf(slot, narrowed(value, instance(operand)), value)
   if (right.type === "none") return testOf(slot, NOTHING, value)
   if (!tag || value === UNKNOWN) return plainTest(UNKNOWN)
-  const where = (equal: boolean): Expr => discriminated(value, left.field("attribute")?.text ?? "", literalType(tag), equal)
+  const where = (equal: boolean): Expr =>
+    discriminated(value, left.field("attribute")?.text ?? "", literalType(tag), equal)
   return testOf(slot, where(true), where(false))
 }

@@ -18,7 +18,8 @@ export interface Frame {
   owner?: Declared
 }
 
-const STANDARD_MODULE = /^(?:typing|typing_extensions|collections(?:\.abc)?|builtins|contextlib|functools|itertools|abc|copy|dataclasses|asyncio|weakref|queue)\.(\w+)$/
+const STANDARD_MODULE =
+  /^(?:typing|typing_extensions|collections(?:\.abc)?|builtins|contextlib|functools|itertools|abc|copy|dataclasses|asyncio|weakref|queue)\.(\w+)$/
 
 /** The state of the walk over one file. */
 export class Context {

@@ -1,9 +1,24 @@
-import { builtin, declared, type Expr, functionOf, member, NOTHING, Op, record, self, tuple, typeParam, UNKNOWN, union } from "../expr"
+import {
+  builtin,
+  declared,
+  type Expr,
+  functionOf,
+  member,
+  NOTHING,
+  Op,
+  record,
+  self,
+  tuple,
+  typeParam,
+  UNKNOWN,
+  union,
+} from "../expr"
 import { type Declared, Flag, type SymbolKind } from "../facts"
 import { summarize } from "../summary"
 import type { SyntaxNode } from "../syntax"
 import { decoratorCall } from "./calls"
 import { type Context, dottedName, type Expectation, type Frame, stringValue } from "./context"
+import { keyMember } from "./protocols"
 import { selfType, typeOf } from "./types"
 
 const IMPLICIT_CLASS_METHODS = new Set(["__new__", "__init_subclass__", "__class_getitem__"])
@@ -42,34 +57,49 @@ export function defineClass(cx: Context, decl: Declared, node: SyntaxNode): void
     cx.flow.within("block", () => {
       const variables = bindTypeParameters(cx, node)
       const written = node.field("superclasses")?.children ?? []
-      const isGeneric = (base: SyntaxNode): boolean => /^(Generic|Protocol)$/.test(cx.standardName(dottedName(base.field("value"))) ?? "")
+      const isGeneric = (base: SyntaxNode): boolean =>
+        /^(Generic|Protocol)$/.test(cx.standardName(dottedName(base.field("value"))) ?? "")
       for (const name of written.find(isGeneric)?.fields("subscript") ?? []) variables.add(name.text)
       const bases = written.filter((base) => !isGeneric(base)).flatMap((base) => baseOf(cx, base, variables))
       if (bases.length > 0) decl.bases = bases
       if (variables.size > 0) decl.typeParams = [...variables]
       cx.flow.bind("type Self", selfType(decl.index))
       cx.inScope(decl, () => cx.visit(node.field("body")))
-      addDataShape(cx, decl, written.map((base) => cx.standardName(dottedName(base))))
+      addDataShape(
+        cx,
+        decl,
+        written.map((base) => cx.standardName(dottedName(base))),
+      )
     })
   })
 }
 
 /** Walks a function, whose `overloads` give its result if it does not. */
-export function defineFunction(cx: Context, decl: Declared, node: SyntaxNode, owner: Declared | undefined, overloads: SyntaxNode[]): void {
+export function defineFunction(
+  cx: Context,
+  decl: Declared,
+  node: SyntaxNode,
+  owner: Declared | undefined,
+  overloads: SyntaxNode[],
+): void {
   const decorators = decoratorsOf(node)
   const onClass = decorators.includes("classmethod") || IMPLICIT_CLASS_METHODS.has(decl.name)
-  const receiver = !owner || decorators.includes("staticmethod") ? undefined : onClass ? declared(owner.index) : self(owner.index)
+  const receiver =
+    !owner || decorators.includes("staticmethod") ? undefined : onClass ? declared(owner.index) : self(owner.index)
   const walk = (): void => {
     for (const target of decoratorNodes(node)) decoratorCall(cx, target)
     const variables = bindTypeParameters(cx, node)
     const parameters = readParameters(cx, node, receiver, variables)
-    const written = [node, ...overloads].map((each) => each.field("return_type")).find((each) => each && each.text !== "Any")
+    const written = [node, ...overloads]
+      .map((each) => each.field("return_type"))
+      .find((each) => each && each.text !== "Any")
     const annotation = written && typeOf(cx, written, variables)
     const frame = walkBody(cx, parameters, owner, () => cx.visit(node.field("body")))
     const typeParams = [...variables].filter((name) => !owner?.typeParams?.includes(name))
     if (typeParams.length > 0) decl.typeParams = typeParams
     if (decl.kind !== "property") decl.params = parameters.slice(receiver ? 1 : 0).map(({ type }) => type)
-    if (decl.kind !== "constructor" && !decorators.includes("setter")) decl.type = resultOf(node, annotation, frame, decorators)
+    if (decl.kind !== "constructor" && !decorators.includes("setter"))
+      decl.type = resultOf(node, annotation, frame, decorators)
   }
   cx.facts.within(decl, () => cx.flow.within("block", walk))
 }
@@ -102,10 +132,16 @@ function walkBody(cx: Context, parameters: Parameter[], owner: Declared | undefi
   return frame
 }
 
-function readParameters(cx: Context, node: SyntaxNode, receiver: Expr | undefined, variables: Set<string> | undefined): Parameter[] {
+function readParameters(
+  cx: Context,
+  node: SyntaxNode,
+  receiver: Expr | undefined,
+  variables: Set<string> | undefined,
+): Parameter[] {
   const nodes = node.field("parameters")?.children.filter(({ type }) => !type.endsWith("_separator")) ?? []
   return nodes.map((parameter, position) => {
-    const target = parameter.field("name") ?? (parameter.type === "typed_parameter" ? parameter.children[0] : parameter) ?? parameter
+    const target =
+      parameter.field("name") ?? (parameter.type === "typed_parameter" ? parameter.children[0] : parameter) ?? parameter
     const name = (target.children[0] ?? target).text
     const written = parameter.field("type")
     cx.visit(parameter.field("value"))
@@ -117,15 +153,23 @@ function readParameters(cx: Context, node: SyntaxNode, receiver: Expr | undefine
     }
     const type = typeOf(cx, written, variables)
     if (target.type === "list_splat_pattern") return { name, type: builtin("tuple", type), annotated: false }
-    if (target.type === "dictionary_splat_pattern") return { name, type: builtin("dict", builtin("str"), type), annotated: false }
+    if (target.type === "dictionary_splat_pattern")
+      return { name, type: builtin("dict", builtin("str"), type), annotated: false }
     return { name, type, annotated: type !== UNKNOWN }
   })
 }
 
-function resultOf(node: SyntaxNode, annotation: Expr | undefined, { returns, yields }: Frame, decorators: string[]): Expr {
-  const returned = returns.length === 0 ? NOTHING : union(returns.map((value) => (value.k === "self" ? selfType(value.index) : value)))
+function resultOf(
+  node: SyntaxNode,
+  annotation: Expr | undefined,
+  { returns, yields }: Frame,
+  decorators: string[],
+): Expr {
+  const returned =
+    returns.length === 0 ? NOTHING : union(returns.map((value) => (value.k === "self" ? selfType(value.index) : value)))
   const result = annotation ?? (yields.length > 0 ? builtin("Iterator", union(yields)) : returned)
-  if (decorators.some((name) => name.endsWith("contextmanager"))) return builtin("ContextManager", member(result, Op.element))
+  if (decorators.some((name) => name.endsWith("contextmanager")))
+    return builtin("ContextManager", member(result, Op.element))
   return node.hasToken("async") && yields.length === 0 ? builtin("Awaitable", result) : result
 }
 
@@ -163,7 +207,17 @@ function baseOf(cx: Context, base: SyntaxNode, variables: Set<string>): Expr[] {
 function addDataShape(cx: Context, decl: Declared, baseNames: (string | undefined)[]): void {
   const isTuple = baseNames.includes("NamedTuple")
   if (!isTuple && !baseNames.includes("TypedDict")) return
-  const fields = cx.facts.decls.slice(decl.index).filter(({ parent, kind }) => parent === decl.index && kind === "field")
+  const fields = cx.facts.decls
+    .slice(decl.index)
+    .filter(({ parent, kind }) => parent === decl.index && kind === "field")
   const types = fields.map(({ type }) => type ?? UNKNOWN)
-  decl.bases = [isTuple ? tuple(types) : record(fields.map(({ name }) => `#${name}`), types), ...(decl.bases ?? [])]
+  decl.bases = [
+    isTuple
+      ? tuple(types)
+      : record(
+          fields.map(({ name }) => keyMember(name)),
+          types,
+        ),
+    ...(decl.bases ?? []),
+  ]
 }

@@ -6,7 +6,7 @@ import { attributeAccess, callExpression } from "./calls"
 import { slotOf, test } from "./conditions"
 import { type Context, type Expectation, stringValue } from "./context"
 import { lambda } from "./definitions"
-import { elementOf, itemOf, operated } from "./protocols"
+import { elementOf, itemOf, keyMember, operated } from "./protocols"
 
 const STRING = builtin("str")
 const NUMBER = builtin("int")
@@ -18,7 +18,17 @@ const COMPREHENSIONS = new Map([
   ["generator_expression", "Iterator"],
 ])
 const OPERATORS = new Map(
-  Object.entries({ "+": "add", "-": "sub", "*": "mul", "/": "truediv", "@": "matmul", "%": "mod", "|": "or", "&": "and", "^": "xor" }),
+  Object.entries({
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "@": "matmul",
+    "%": "mod",
+    "|": "or",
+    "&": "and",
+    "^": "xor",
+  }),
 )
 
 /** What an expression is, or undefined if `node` is not one. */
@@ -69,7 +79,10 @@ export function expression(cx: Context, node: SyntaxNode, expectation: Expectati
       return test(cx, node).value
     case "conditional_expression": {
       const { yes, no } = test(cx, children[1])
-      return union([cx.flow.assuming(yes, () => cx.visit(children[0])), cx.flow.assuming(no, () => cx.visit(children[2]))])
+      return union([
+        cx.flow.assuming(yes, () => cx.visit(children[0])),
+        cx.flow.assuming(no, () => cx.visit(children[2])),
+      ])
     }
     case "binary_operator":
       return operate(cx, node)
@@ -101,12 +114,14 @@ function subscript(cx: Context, node: SyntaxNode): Expr {
   const [key] = keys
   if (key?.type === "slice") return container
   const name = stringValue(key)
-  if (name && container !== UNKNOWN) return orElse(member(container, `#${name}`), itemOf(container))
+  if (name && container !== UNKNOWN) return orElse(member(container, keyMember(name)), itemOf(container))
   return itemOf(container, key?.type === "integer" ? key.text : undefined)
 }
 
 function itemsOf(cx: Context, node: SyntaxNode): Expr[] {
-  return node.children.map((item) => (item.type === "list_splat" ? elementOf(cx.visit(item.children[0])) : cx.visit(item)))
+  return node.children.map((item) =>
+    item.type === "list_splat" ? elementOf(cx.visit(item.children[0])) : cx.visit(item),
+  )
 }
 
 function pairOf(cx: Context, entry: SyntaxNode): Expr[] {

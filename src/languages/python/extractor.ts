@@ -32,7 +32,8 @@ function block(cx: Context, node: SyntaxNode | undefined): Exit {
   // Closures may call one another in any order.
   if (cx.holder === undefined)
     for (const each of nodes.map(definitionIn))
-      if (each?.type === "function_definition" && !cx.flow.find(each.field("name")!.text)) cx.hoisted.set(each, declareDefinition(cx, each))
+      if (each?.type === "function_definition" && !cx.flow.find(each.field("name")!.text))
+        cx.hoisted.set(each, declareDefinition(cx, each))
   const methods: (() => void)[] = []
   let overloads: SyntaxNode[] = []
   let exit: Exit = "falls"
@@ -56,7 +57,9 @@ function block(cx: Context, node: SyntaxNode | undefined): Exit {
 
 function isOverloadOf(definition: SyntaxNode, next: SyntaxNode | undefined): boolean {
   const following = next && definitionIn(next)
-  return following?.field("name")!.text === definition.field("name")!.text && decoratorsOf(definition).includes("overload")
+  return (
+    following?.field("name")?.text === definition.field("name")!.text && decoratorsOf(definition).includes("overload")
+  )
 }
 
 function statement(cx: Context, node: SyntaxNode): Exit {
@@ -72,7 +75,8 @@ function statement(cx: Context, node: SyntaxNode): Exit {
     case "try_statement":
       return tryStatement(cx, node)
     case "with_statement":
-      for (const item of node.child("with_clause")?.children ?? []) withItem(cx, item.field("value"), node.hasToken("async"))
+      for (const item of node.child("with_clause")?.children ?? [])
+        withItem(cx, item.field("value"), node.hasToken("async"))
       return walk(node.field("body"))
     case "return_statement":
       cx.frame.returns.push(first ? cx.visit(first) : NOTHING)
@@ -137,7 +141,9 @@ function tryStatement(cx: Context, node: SyntaxNode): Exit {
     const otherwise = node.child("else_clause")
     return otherwise ? block(cx, otherwise.field("body")) : exit
   }
-  const handlers = node.children.filter(({ type }) => type.startsWith("except")).map((clause) => () => handler(cx, clause))
+  const handlers = node.children
+    .filter(({ type }) => type.startsWith("except"))
+    .map((clause) => () => handler(cx, clause))
   const exit = cx.flow.alternatives([attempt, ...handlers])
   block(cx, node.child("finally_clause")?.child("block"))
   return exit

@@ -39,8 +39,11 @@ export function flagExports({ facts: { decls }, publicNames }: Context): void {
 /** A package that imports from itself means a submodule, not the name that this very import binds. */
 function isOwnPackage(path: string, specifier: string): boolean {
   if (!/(^|\/)__init__\.pyi?$/.test(path)) return false
-  return specifier === "." || `/${folderOf(path)}`.endsWith(`/${specifier.replaceAll(".", "/")}`) && specifier.includes(".")
-    || folderOf(path).replace(/^(.*\/)?src\//, "") === specifier
+  return (
+    specifier === "." ||
+    (`/${folderOf(path)}`.endsWith(`/${specifier.replaceAll(".", "/")}`) && specifier.includes(".")) ||
+    folderOf(path).replace(/^(.*\/)?src\//, "") === specifier
+  )
 }
 
 function bind(cx: Context, name: string, origin: string, value: Expr): void {

@@ -26,11 +26,14 @@ export function submodule(of: Value, name: string, resolver: Resolver): Value | 
 function rootOf(top: string, path: string, folder: string, workspace: Workspace): string | undefined {
   const isPackage = (each: string): boolean => workspace.exists(joinPath(each, "__init__.py"))
   const around = [...foldersUp(folder)].filter((each) => each === "" || !isPackage(each)).flatMap(withSourceFolders)
-  const holds = (root: string, name: string): boolean => filesOf(joinPath(root, name)).some((file) => workspace.exists(file))
+  const holds = (root: string, name: string): boolean =>
+    filesOf(joinPath(root, name)).some((file) => workspace.exists(file))
   const near = around.find((root) => holds(root, top))
   if (near !== undefined) return near
   const siblings = projectRoots(workspace).filter((root) => isPackage(joinPath(root, top)))
-  return siblings.length === 1 ? siblings[0] : around.find((root) => holdsPython(joinPath(root, top), workspace) || holds(root, path))
+  return siblings.length === 1
+    ? siblings[0]
+    : around.find((root) => holdsPython(joinPath(root, top), workspace) || holds(root, path))
 }
 
 function projectRoots(workspace: Workspace): string[] {
@@ -49,5 +52,11 @@ function moduleAt(stem: string, resolver: Resolver): Value | undefined {
 }
 
 const withSourceFolders = (root: string): string[] => [root, joinPath(root, "src"), joinPath(root, "lib")]
-const filesOf = (stem: string): string[] => [joinPath(stem, "__init__.py"), `${stem}.py`, joinPath(stem, "__init__.pyi"), `${stem}.pyi`]
-const holdsPython = (folder: string, workspace: Workspace): boolean => workspace.filesIn(folder).some((path) => path.endsWith(".py"))
+const filesOf = (stem: string): string[] => [
+  joinPath(stem, "__init__.py"),
+  `${stem}.py`,
+  joinPath(stem, "__init__.pyi"),
+  `${stem}.pyi`,
+]
+const holdsPython = (folder: string, workspace: Workspace): boolean =>
+  workspace.filesIn(folder).some((path) => path.endsWith(".py"))

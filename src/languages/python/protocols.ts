@@ -24,7 +24,10 @@ export function operated(left: Expr, method: string, right: Expr): Expr {
   return left === UNKNOWN || left.k === "builtin" ? left : call(member(left, method), [right])
 }
 
+/** A TypedDict's key, as a member. */
+export const keyMember = (key: string): string => `#key ${key}`
 /** `super()` in the class of `receiver`. */
-export const superOf = (receiver: Expr): Expr => operation("super", receiver)
+export const superOf = (receiver: Expr): Expr => member(receiver, Op.super)
 /** An attribute that holds `value`: a descriptor gives what its `__get__` returns. */
-export const attributeHolding = (value: Expr): Expr => (value.k === "call" ? operation("describe", value, invoke(value, "__get__")) : value)
+export const attributeHolding = (value: Expr): Expr =>
+  value.k === "call" ? operation("describe", value, invoke(value, "__get__")) : value

@@ -22,8 +22,6 @@ export const pythonRules: Rules = {
 function lookUp(lookup: Lookup, role: Role, file: SourceFile, resolver: Resolver): Value | undefined {
   const at = (position: number): Value => resolver.evaluate(file, lookup.items[position]!)
   switch (lookup.name) {
-    case "#super":
-      return { k: "record", field: (name) => inherited(resolver.basesOf(at(0)), name, resolver) }
     case "#describe": {
       const value = at(0)
       return resolver.member(value, "__get__", "call")?.k === "symbols" ? at(1) : value
@@ -31,16 +29,11 @@ function lookUp(lookup: Lookup, role: Role, file: SourceFile, resolver: Resolver
     case "#declare": {
       // An assignment narrows an annotated variable to the class of its value, unless that would lose type arguments.
       const options = optionsOf(at(1))
-      const isExact = (value: Value): boolean => value.k === "symbols" || (value.k === "instance" && !value.type.decl.typeParams)
+      const isExact = (value: Value): boolean =>
+        value.k === "symbols" || (value.k === "instance" && !value.type.decl.typeParams)
       return (options.length > 0 && options.every(isExact)) || !isKnown(at(0)) ? anyOf(options) : at(0)
     }
     default:
       return refine(lookup, role, file, resolver)
   }
-}
-
-/** The first base that has the member. A library's may have any, so it comes last. */
-function inherited(bases: Value[], name: string, resolver: Resolver): Value {
-  const found = bases.flatMap((base) => resolver.member(base, name, "value") ?? [])
-  return found.find(({ k }) => k === "symbols") ?? found[0] ?? { k: "external", name }
 }

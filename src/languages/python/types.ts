@@ -1,11 +1,27 @@
-import { builtin, type Expr, functionOf, instance, member, NOTHING, Op, self, tuple, typeParam, UNKNOWN, union } from "../expr"
+import {
+  builtin,
+  type Expr,
+  functionOf,
+  instance,
+  member,
+  NOTHING,
+  Op,
+  self,
+  tuple,
+  typeParam,
+  UNKNOWN,
+  union,
+} from "../expr"
 import { predicate } from "../narrowing"
 import type { SyntaxNode } from "../syntax"
 import type { Context } from "./context"
 
 const same = ([type]: Expr[]): Expr => type ?? UNKNOWN
 const each = <T>(names: string, value: T): [string, T][] => names.split(" ").map((name) => [name, value])
-const container = (name: string) => (args: Expr[]): Expr => builtin(name, ...args)
+const container =
+  (name: string) =>
+  (args: Expr[]): Expr =>
+    builtin(name, ...args)
 
 /** The standard library's type forms, by their name there. */
 const FORMS = new Map<string, (args: Expr[]) => Expr>([
@@ -14,7 +30,7 @@ const FORMS = new Map<string, (args: Expr[]) => Expr>([
   ...each("Any object TypeAlias Generic", () => UNKNOWN),
   ...each("None NoReturn Never", () => NOTHING),
   ...each("TypeGuard TypeIs", (args: Expr[]) => predicate(0, same(args))),
-  ...each("Type type", (args: Expr[]) => classOf(same(args))),
+  ...each("Type type", (args: Expr[]) => member(same(args), Op.class)),
   ...each("Tuple tuple", tupleType),
   ["Callable", ([params, result]) => functionOf(params?.k === "tuple" ? params.items : [], result ?? UNKNOWN)],
   ...each("List list Deque deque", container("list")),
@@ -26,7 +42,10 @@ const FORMS = new Map<string, (args: Expr[]) => Expr>([
   ...each("Iterator Generator AsyncIterator AsyncGenerator", container("Iterator")),
   ...each("Awaitable Future Task", container("Awaitable")),
   ["Coroutine", (args) => builtin("Awaitable", args[2] ?? UNKNOWN)],
-  ...each("ContextManager AbstractContextManager AsyncContextManager AbstractAsyncContextManager", container("ContextManager")),
+  ...each(
+    "ContextManager AbstractContextManager AsyncContextManager AbstractAsyncContextManager",
+    container("ContextManager"),
+  ),
   ...each("Queue SimpleQueue LifoQueue PriorityQueue", container("Queue")),
   ["str", () => builtin("str")],
 ])
@@ -46,11 +65,6 @@ export const selfType = (index: number): Expr => typeParam("Self", self(index))
 /** A value of the type that is written at `node`. The type variables that it mentions are added to `variables`. */
 export function typeOf(cx: Context, node: SyntaxNode | undefined, variables?: Set<string>): Expr {
   return node && node.end - node.start <= MAX_LENGTH ? new TypeReader(cx, node, variables).read() : UNKNOWN
-}
-
-/** A type variable stays itself, so that it is inferred from the class that a caller passes. */
-function classOf(type: Expr): Expr {
-  return type.k === "param" && type.name !== "Self" ? type : member(type, Op.class)
 }
 
 function tupleType(args: Expr[]): Expr {
@@ -93,7 +107,11 @@ class TypeReader {
     if (variable) return variable
     const standard = cx.standardName(text)
     if (standard === "Self") return cx.flow.find("type Self")?.value ?? UNKNOWN
-    const args = !this.take("[") ? [] : standard === "Literal" ? this.literals() : this.list("]", standard === "Annotated")
+    const args = !this.take("[")
+      ? []
+      : standard === "Literal"
+        ? this.literals()
+        : this.list("]", standard === "Annotated")
     const form = FORMS.get(standard ?? "")
     if (form) return form(args)
     const [head, ...rest] = text.split(".")

@@ -59,7 +59,13 @@ export function inherit(cx: Context, derived: Expr | undefined, base: Expr): voi
   if (decl?.kind === "class") addBases(decl, [base])
 }
 
-function assignMember(cx: Context, node: SyntaxNode, object: SyntaxNode, property: SyntaxNode, right: SyntaxNode): Expr {
+function assignMember(
+  cx: Context,
+  node: SyntaxNode,
+  object: SyntaxNode,
+  property: SyntaxNode,
+  right: SyntaxNode,
+): Expr {
   const name = property.text
   const definition = right.type === "class" ? right : functionIn(right)
   if (isExports(object)) {
@@ -85,7 +91,10 @@ function assignMember(cx: Context, node: SyntaxNode, object: SyntaxNode, propert
   }
   const expectation = (): Expr => member(target, name)
   const value = functionIn(right)
-    ? anonymousFunction(cx, definition!, { expectation, receiver: definition!.type === "arrow_function" ? undefined : target })
+    ? anonymousFunction(cx, definition!, {
+        expectation,
+        receiver: definition!.type === "arrow_function" ? undefined : target,
+      })
     : cx.visit(right, expectation)
   if (holder?.kind === "class" && isOpen && name !== "constructor") declareField(cx, holder, node, property, value)
   else widen(cx, existing, value)
@@ -125,7 +134,13 @@ function declareDefinition(
   })
 }
 
-function define(cx: Context, decl: Declared, definition: SyntaxNode, documented: SyntaxNode, target: Expr | undefined): Expr {
+function define(
+  cx: Context,
+  decl: Declared,
+  definition: SyntaxNode,
+  documented: SyntaxNode,
+  target: Expr | undefined,
+): Expr {
   if (definition.type === "class") return defineType(cx, decl, definition)
   const receiver = definition.type === "arrow_function" ? undefined : decl.kind === "class" ? self(decl.index) : target
   return defineFunction(cx, decl, definition, { receiver, documented })
@@ -144,4 +159,3 @@ function widen(cx: Context, decl: Declared | undefined, value: Expr): void {
   // In TypeScript the first value fixes the type.
   if (!cx.isTyped || !decl.type || decl.type === NOTHING) decl.type = union([decl.type ?? NOTHING, value])
 }
-

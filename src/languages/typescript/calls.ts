@@ -1,4 +1,4 @@
-import { builtin, call, type Expr, functionOf, instance, member, Op, tuple, UNKNOWN, union } from "../expr"
+import { applied, builtin, call, type Expr, functionOf, instance, member, Op, tuple, UNKNOWN, union } from "../expr"
 import type { SyntaxNode } from "../syntax"
 import { inherit, isExports } from "./assignments"
 import { slotOf, test } from "./conditions"
@@ -44,6 +44,7 @@ export function callExpression(cx: Context, node: SyntaxNode): Expr {
   const nodes = list?.type === "arguments" ? list.children : list ? [list] : []
   const args = isAssertion(name) ? assertedArguments(cx, nodes) : facts.arguments(callee, nodes, cx.visit)
   const result = facts.call(target.field("property") ?? target, callee, args)
+  if (node.type === "call_expression" && typeArgs.length > 0) return call(applied(callee, typeArgs), args)
   if (name?.endsWith("inherits") && args[1]) inherit(cx, args[0], instance(args[1]))
   if (node.type === "new_expression" && typeArgs.length > 0) return instance(callee, typeArgs)
   if (args.length > 0 && name && RESULTS.has(name)) return RESULTS.get(name)!(args)
@@ -87,7 +88,8 @@ function nameOf(cx: Context, node: SyntaxNode): string | undefined {
   return root?.type === "identifier" && !cx.flow.find(root.text) ? node.text : undefined
 }
 
-const isAssertion = (name: string | undefined): boolean => name === "assert" || name === "assert.ok" || name === "invariant"
+const isAssertion = (name: string | undefined): boolean =>
+  name === "assert" || name === "assert.ok" || name === "invariant"
 
 function assertedArguments(cx: Context, [condition, ...rest]: SyntaxNode[]): Expr[] {
   const { value, yes } = test(cx, condition)

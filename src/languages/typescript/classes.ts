@@ -70,7 +70,10 @@ function defineVariants(cx: Context, holder: Declared, body: SyntaxNode | undefi
 
 function defineMembers(cx: Context, holder: Declared, body: SyntaxNode | undefined): void {
   const entries = body?.children ?? []
-  const methods = Map.groupBy(entries.filter(({ type }) => METHODS.has(type)), methodKey)
+  const methods = Map.groupBy(
+    entries.filter(({ type }) => METHODS.has(type)),
+    methodKey,
+  )
   const bodies: (() => void)[] = []
   let decorators: SyntaxNode[] = []
   for (const entry of entries) {
@@ -131,7 +134,13 @@ function declareEntry(
   }
 }
 
-function defineField(cx: Context, decl: Declared, node: SyntaxNode, receiver: Expr, annotation: Expr | undefined): void {
+function defineField(
+  cx: Context,
+  decl: Declared,
+  node: SyntaxNode,
+  receiver: Expr,
+  annotation: Expr | undefined,
+): void {
   const initializer = node.field("value")
   const initialize = (): Expr => {
     cx.flow.bind("this", receiver)

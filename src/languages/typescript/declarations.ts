@@ -80,7 +80,9 @@ export function variable(cx: Context, node: SyntaxNode): Expr {
     return defineFunction(cx, decl, definition, { expectation, documented: node, receiver: receiverIn(decl) })
   const initial = !value
     ? NOTHING
-    : inside(() => (value.type === "object" ? objectLiteral(cx, value, expectation, decl) : cx.visit(value, expectation)))
+    : inside(() =>
+        value.type === "object" ? objectLiteral(cx, value, expectation, decl) : cx.visit(value, expectation),
+      )
   if (decl) {
     decl.type = annotation ?? initial
     if (!annotation) cx.inferred.add(decl)
@@ -189,8 +191,10 @@ function primaryOf(group: SyntaxNode[]): SyntaxNode {
   return group.find(({ type }) => KINDS.get(type) === "class") ?? group[0]!
 }
 
-const functionKind = (cx: Context, name: SyntaxNode): SymbolKind => (cx.constructors.has(name.text) ? "class" : "function")
+const functionKind = (cx: Context, name: SyntaxNode): SymbolKind =>
+  cx.constructors.has(name.text) ? "class" : "function"
 const receiverIn = (decl: Declared): Expr | undefined => (decl.kind === "class" ? self(decl.index) : undefined)
-const variableKind = (declarator: SyntaxNode): SymbolKind => (declarator.parent?.hasToken("const") ? "constant" : "variable")
+const variableKind = (declarator: SyntaxNode): SymbolKind =>
+  declarator.parent?.hasToken("const") ? "constant" : "variable"
 const partsOf = (name: SyntaxNode): SyntaxNode[] =>
   name.type === "string" || name.children.length === 0 ? [name] : name.children.flatMap(partsOf)

@@ -31,7 +31,8 @@ export function importAlias(cx: Context, node: SyntaxNode): Expr {
 export function exportStatement(cx: Context, node: SyntaxNode): Expr {
   const module = sourceOf(cx, node)
   const [clause, whole] = [node.child("export_clause"), node.child("namespace_export")?.children[0]]
-  if (clause) for (const [name, alias] of specifiersOf(clause)) exportAs(cx, alias, module ? member(module, name) : cx.name(name))
+  if (clause)
+    for (const [name, alias] of specifiersOf(clause)) exportAs(cx, alias, module ? member(module, name) : cx.name(name))
   else if (module) exportAs(cx, whole ? keyOf(whole) : "*", module)
   else if (node.field("value")) exportWhole(cx, node.field("value")!, "default")
   else if (node.hasToken("=") && node.children[0]) exportWhole(cx, node.children[0], Op.whole)
@@ -50,7 +51,8 @@ export function flagExports(cx: Context): void {
   for (const value of cx.exported) flag(value)
   for (const decl of decls) {
     const parent = decls[decl.parent]
-    const isReachable = parent && parent.flags & Flag.exported && (!isCallableKind(parent.kind) || decl.flags & Flag.static)
+    const isReachable =
+      parent && parent.flags & Flag.exported && (!isCallableKind(parent.kind) || decl.flags & Flag.static)
     if (isReachable && cx.publicMembers.has(decl) && !(decl.flags & Flag.local)) decl.flags |= Flag.exported
   }
 }

@@ -11,8 +11,7 @@ const PRIMITIVE = /^(string|number|boolean|null|undefined|void|any|unknown|objec
 /** The types that a JavaScript doc comment gives: by parameter name, `@returns` and `@type`. */
 export function documentedTypes(cx: Context, node: SyntaxNode): Map<string, Expr> | undefined {
   const comment = statementOf(node).comments.at(-1)
-  if (cx.isTyped || !comment || !cx.facts.source.startsWith("/**", comment.start))
-    return undefined
+  if (cx.isTyped || !comment || !cx.facts.source.startsWith("/**", comment.start)) return undefined
   const types = new Map<string, Expr>()
   for (const [, tag, written, name] of comment.text.matchAll(TAG)) {
     const type = parseUnion(cx, written!.match(TOKEN) ?? [])

@@ -62,7 +62,9 @@ export function splitPackage(specifier: string): [name: string, subpath: string]
 
 function workspacesOf(root: string, workspace: Workspace): Map<string, string> {
   return workspace.memo(`workspaces of ${root}`, () => {
-    const globs = workspacePatterns(root, workspace).map((pattern) => new Bun.Glob(joinPath(root, pattern, "package.json")))
+    const globs = workspacePatterns(root, workspace).map(
+      (pattern) => new Bun.Glob(joinPath(root, pattern, "package.json")),
+    )
     const paths = globs.length > 0 ? workspace.named("package.json") : []
     const folders = paths.filter((path) => globs.some((glob) => glob.match(path))).map(folderOf)
     return new Map(

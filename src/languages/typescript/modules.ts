@@ -11,7 +11,9 @@ export function resolveModule(specifier: string, from: SourceFile, resolver: Res
   if (specifier === "") return resolver.moduleAt(from.path)
   const { workspace } = resolver
   const folder = folderOf(from.path)
-  const path = workspace.memo(`import ${folder}\0${specifier}`, () => locate(specifier.split("?")[0]!, folder, workspace))
+  const path = workspace.memo(`import ${folder}\0${specifier}`, () =>
+    locate(specifier.split("?")[0]!, folder, workspace),
+  )
   // A file without declarations, such as a style sheet, is still the project's own.
   return path === undefined ? undefined : (resolver.moduleAt(path) ?? { k: "unknown" })
 }
@@ -92,7 +94,8 @@ function fileOrFolder(path: string, workspace: Workspace): string | undefined {
 /** `./x.js` may mean `x.ts`, and a declaration file stands behind the code that it describes. */
 function file(path: string, workspace: Workspace): string | undefined {
   const stem = path.replace(SCRIPT_EXTENSION, "")
-  const exact = stem === path ? [] : [path.replace(/(?<=\.[cm]?)j(sx?)$/, "t$1"), path].filter((each) => !/\.d\.\w+$/.test(each))
+  const exact =
+    stem === path ? [] : [path.replace(/(?<=\.[cm]?)j(sx?)$/, "t$1"), path].filter((each) => !/\.d\.\w+$/.test(each))
   return [...exact, ...EXTENSIONS.map((extension) => stem + extension), path].find((each) => workspace.exists(each))
 }
 

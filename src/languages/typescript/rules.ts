@@ -1,7 +1,7 @@
 import { Op } from "../expr"
 import { Flag } from "../facts"
 import { refine } from "../narrowing"
-import type { Resolver, Role, Rules, Value } from "../rules"
+import type { Resolver, Rules, Value } from "../rules"
 import { resolveModule } from "./modules"
 import { PRELUDE } from "./prelude"
 
@@ -21,7 +21,8 @@ export const typescriptRules: Rules = {
   missingMember(of, name, resolver, _from, role) {
     if (of.k === "union") return undefined
     if (/^\d+$/.test(name) || name.startsWith("[")) return resolver.member(of, Op.index, role) ?? UNKNOWN_VALUE
-    if (of.k === "module") return missingExport(of, name, role, resolver)
+    // A CommonJS module is its own default export.
+    if (of.k === "module") return name === "default" ? (resolver.member(of, Op.whole, role) ?? of) : undefined
     if (of.k === "symbols") return functionProperty(of, name, resolver)
     if (of.k !== "instance" || name === "#any") return undefined
     if (name === Op.call) return resolver.basesOf(of).find(({ k }) => k === "function")
@@ -29,14 +30,6 @@ export const typescriptRules: Rules = {
     const anyMember = name.startsWith("#") ? undefined : resolver.member(of, "#any", role)
     return anyMember?.k === "symbols" ? resolver.valueOf(anyMember) : undefined
   },
-}
-
-/** A CommonJS module offers the members of `module.exports`, and is its own default export. */
-function missingExport(module: Value, name: string, role: Role, resolver: Resolver): Value | undefined {
-  if (name === Op.whole || name === Op.await) return undefined
-  const whole = resolver.member(module, Op.whole, "value")
-  if (name === "default") return whole
-  return whole && resolver.guarded(whole, () => resolver.member(resolver.valueOf(whole), name, role))
 }
 
 /** What `someFunction.name = …` declared. */
@@ -53,7 +46,9 @@ function iteratedElement(of: Value, resolver: Resolver): Value | undefined {
     if (method?.k !== "symbols" || method.symbols[0]!.decl.kind !== "method") continue
     // Read as a property, the method's result has the receiver's type arguments filled in.
     const symbols = method.symbols.map((symbol) => ({ ...symbol, decl: { ...symbol.decl, kind: "property" as const } }))
-    return resolver.guarded(method.symbols[0]!, () => resolver.member(resolver.valueOf({ ...method, symbols }), Op.element, "value"))
+    return resolver.guarded(method.symbols[0]!, () =>
+      resolver.member(resolver.valueOf({ ...method, symbols }), Op.element, "value"),
+    )
   }
   return undefined
 }
