@@ -1,5 +1,7 @@
-import { builtin, type Expr, member, record, UNKNOWN } from "./expr"
+import type { FactsBuilder } from "./builder"
+import { builtin, call, type Expr, member, record, UNKNOWN } from "./expr"
 import type { Resolver, Role, SourceFile, Value } from "./rules"
+import type { SyntaxNode } from "./syntax"
 
 // Operations on types that must wait until names are resolved. An extractor writes them; `refine` works them out.
 
@@ -21,6 +23,17 @@ export const orElse = (first: Expr, second: Expr): Expr => (first === UNKNOWN ? 
 export const assignedTo = (annotation: Expr, value: Expr): Expr =>
   value === UNKNOWN || annotation.k === "builtin" ? annotation : operation("assign", annotation, value)
 
+/**
+ * Records a call through a local or a computed value, and returns its result. It has a target only if that holds one
+ * function: which of several runs, or what was stored in a field, is not known here.
+ */
+export function indirectCall(facts: FactsBuilder, at: SyntaxNode, callee: Expr, args: Expr[]): Expr {
+  const name = at.type === "identifier" ? at.text : "#value"
+  const isPlain = callee.k === "decl" || (callee.k === "member" && callee.of.k === "module")
+  facts.call(at, isPlain ? callee : { k: "lookup", name, items: [callee] }, args)
+  return call(callee, args)
+}
+
 /** The result of a function that tells whether its argument at `position` is a `type`. */
 export const predicate = (position: number, type: Expr): Expr => record([`#is${position}`], [type])
 /** The type that a call's `result` vouches for, if the callee is a predicate. */
@@ -29,6 +42,7 @@ export const predicated = (result: Expr, position: number): Expr => member(resul
 export function refine({ name, items }: Lookup, role: Role, file: SourceFile, resolver: Resolver): Value | undefined {
   const [subject, operand, key] = items as [Expr, Expr, Expr?]
   const value = resolver.evaluate(file, subject)
+  if (items.length === 1) return value.k === "union" && !isOneMethod(value.items) ? undefined : value
   if (name === "#or") return resolver.find(file, isKnown(value) ? subject : operand, role)
   const other = resolver.evaluate(file, operand)
   if (!isKnown(other)) return value
@@ -53,6 +67,14 @@ export function refine({ name, items }: Lookup, role: Role, file: SourceFile, re
 export const optionsOf = (value: Value): Value[] => (value.k === "union" ? value.items : [value])
 export const anyOf = (items: Value[]): Value => (items.length === 1 ? items[0]! : { k: "union", items })
 export const isKnown = (value: Value): boolean => optionsOf(value).some(({ k }) => k !== "unknown")
+
+/** One method of several possible receivers. */
+function isOneMethod(options: Value[]): boolean {
+  const names = options.map((option) =>
+    option.k === "symbols" && option.receiver ? option.symbols[0]!.decl.name : undefined,
+  )
+  return names.every((name) => name !== undefined && name === names[0])
+}
 
 function narrowTo(type: Value, options: Value[], fits: (one: Value, type: Value) => boolean): Value[] {
   const fitting = options.filter((option) => fits(option, type))

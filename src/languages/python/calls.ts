@@ -12,6 +12,7 @@ import {
   UNKNOWN,
   union,
 } from "../expr"
+import { indirectCall } from "../narrowing"
 import type { SyntaxNode } from "../syntax"
 import { slotOf } from "./conditions"
 import { type Context, dottedName, stringValue } from "./context"
@@ -27,6 +28,7 @@ const collected =
   (args) =>
     builtin(name, firstElement(args))
 const iterator = (item: Expr): Expr => builtin("Iterator", item)
+const zipped: Result = (args) => iterator(tuple(args.map((items) => elementOf(items))))
 const extreme: Result = (args) => (args.length === 1 ? firstElement(args) : union(args))
 
 /** What standard functions return, where that depends on their arguments. */
@@ -43,7 +45,9 @@ const RESULTS = new Map<string, Result>([
   ["min", extreme],
   ["max", extreme],
   ["enumerate", (args) => iterator(tuple([builtin("int"), firstElement(args)]))],
-  ["zip", (args) => iterator(tuple(args.map((items) => elementOf(items))))],
+  ["zip", zipped],
+  ["zip_longest", zipped],
+  ["product", zipped],
   ["chain", (args) => iterator(union(args.map((items) => elementOf(items))))],
   ["map", (args) => iterator(call(first(args), []))],
   ["partial", (args) => functionOf([], call(first(args), args.slice(1)))],
@@ -65,7 +69,7 @@ export function callExpression(cx: Context, node: SyntaxNode): Expr {
   }
   const callee = calleeOf(cx, target)
   const args = walkArguments(cx, callee, nodes, standard)
-  const result = cx.facts.call(target.field("attribute") ?? target, callee, args)
+  const result = recordCall(cx, target, callee, args)
   const attribute = standard === "getattr" ? stringValue(nodes[1]) : undefined
   if (attribute) return member(first(args), attribute)
   if (callee.k === "member" && callee.name === "__new__" && args[0]) return instance(args[0])
@@ -75,13 +79,20 @@ export function callExpression(cx: Context, node: SyntaxNode): Expr {
 /** A decorator runs the function that it names. */
 export function decoratorCall(cx: Context, target: SyntaxNode): void {
   if (target.type === "call") cx.visit(target)
-  else cx.facts.call(target.field("attribute") ?? target, calleeOf(cx, target), [])
+  else recordCall(cx, target, calleeOf(cx, target), [])
 }
 
 /** `object.attribute`, without recording a mention of it. */
 export function attributeAccess(cx: Context, node: SyntaxNode): Expr {
   const name = node.field("attribute")?.text ?? ""
   return member(cx.visit(node.field("object")), name === "__class__" ? Op.class : name)
+}
+
+function recordCall(cx: Context, target: SyntaxNode, callee: Expr, args: Expr[]): Expr {
+  const isNamed = target.type === "identifier" ? !cx.flow.find(target.text) : target.type === "attribute"
+  return isNamed
+    ? cx.facts.call(target.field("attribute") ?? target, callee, args)
+    : indirectCall(cx.facts, target, callee, args)
 }
 
 function calleeOf(cx: Context, node: SyntaxNode): Expr {

@@ -11,6 +11,8 @@ export const pythonRules: Rules = {
   callMember: "__call__",
   resolveModule,
   lookUp,
+  // Importing from a submodule binds its name in the package too.
+  missingName: (name, from, resolver) => submodule({ k: "module", file: from }, name, resolver),
   missingMember(of, name, resolver, _from, role) {
     if (/^\d+$/.test(name)) return of.k === "union" ? undefined : (resolver.member(of, Op.index, role) ?? UNKNOWN_VALUE)
     // `Stack[int]` is still the class.

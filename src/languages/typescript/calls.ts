@@ -1,9 +1,12 @@
 import { applied, builtin, call, type Expr, functionOf, instance, member, Op, tuple, UNKNOWN, union } from "../expr"
+import { indirectCall } from "../narrowing"
 import type { SyntaxNode } from "../syntax"
 import { inherit, isExports } from "./assignments"
 import { slotOf, test } from "./conditions"
-import { type Context, unquoted } from "./context"
+import { type Context, unquoted, unwrapped } from "./context"
 import { typeArguments } from "./types"
+
+const DIRECT_CALLEES = new Set(["member_expression", "super"])
 
 const arrayOf = (item: Expr): Expr => builtin("Array", item)
 const elementOf = (items: Expr): Expr => member(items, Op.element)
@@ -43,7 +46,7 @@ export function callExpression(cx: Context, node: SyntaxNode): Expr {
   const typeArgs = typeArguments(cx, node)
   const nodes = list?.type === "arguments" ? list.children : list ? [list] : []
   const args = isAssertion(name) ? assertedArguments(cx, nodes) : facts.arguments(callee, nodes, cx.visit)
-  const result = facts.call(target.field("property") ?? target, callee, args)
+  const result = recordCall(cx, target, callee, args)
   if (node.type === "call_expression" && typeArgs.length > 0) return call(applied(callee, typeArgs), args)
   if (name?.endsWith("inherits") && args[1]) inherit(cx, args[0], instance(args[1]))
   if (node.type === "new_expression" && typeArgs.length > 0) return instance(callee, typeArgs)
@@ -54,7 +57,7 @@ export function callExpression(cx: Context, node: SyntaxNode): Expr {
 /** A decorator and a JSX tag run the function that they name. */
 export function implicitCall(cx: Context, target: SyntaxNode): Expr {
   if (target.type === "call_expression") return cx.visit(target)
-  return cx.facts.call(target.field("property") ?? target, calleeOf(cx, target), [])
+  return recordCall(cx, target, calleeOf(cx, target), [])
 }
 
 export function jsxTag(cx: Context, node: SyntaxNode): Expr {
@@ -71,6 +74,14 @@ export function memberAccess(cx: Context, node: SyntaxNode): Expr {
   const object = cx.visit(node.field("object"))
   const name = node.field("property")?.text ?? ""
   return name === "prototype" ? instance(object) : member(object, name)
+}
+
+function recordCall(cx: Context, written: SyntaxNode, callee: Expr, args: Expr[]): Expr {
+  const target = unwrapped(written)
+  const isNamed = target.type === "identifier" ? !cx.flow.find(target.text) : DIRECT_CALLEES.has(target.type)
+  return isNamed
+    ? cx.facts.call(target.field("property") ?? target, callee, args)
+    : indirectCall(cx.facts, target, callee, args)
 }
 
 function calleeOf(cx: Context, node: SyntaxNode): Expr {

@@ -1,4 +1,4 @@
-import { declared, type Expr, NOTHING, self, UNKNOWN } from "../expr"
+import { call, declared, type Expr, NOTHING, self, UNKNOWN } from "../expr"
 import { type Declared, Flag, type SymbolKind } from "../facts"
 import { assignedTo } from "../narrowing"
 import type { SyntaxNode } from "../syntax"
@@ -78,6 +78,8 @@ export function variable(cx: Context, node: SyntaxNode): Expr {
   if (decl && definition?.type === "class") return defineType(cx, decl, definition)
   if (decl && definition)
     return defineFunction(cx, decl, definition, { expectation, documented: node, receiver: receiverIn(decl) })
+  if (!cx.topLevel && value && pattern.type === "identifier")
+    bindVariable(cx, node.parent!, pattern.text, annotation ?? foreseen(cx, value, pattern.text))
   const initial = !value
     ? NOTHING
     : inside(() =>
@@ -126,6 +128,12 @@ export function ambientDeclaration(cx: Context, node: SyntaxNode): Expr {
   statements(cx, (block ?? node).children)
   Object.assign(cx, { ambient, globalSpace })
   return UNKNOWN
+}
+
+/** What a variable will hold, as far as the callbacks in its own initializer can be told. */
+function foreseen(cx: Context, value: SyntaxNode, name: string): Expr {
+  const callee = value.field("constructor") ?? value.field("function")
+  return callee?.type === "identifier" ? call(cx.name(callee.text), []) : cx.name(name)
 }
 
 /** `require("x")`, or a member of it. */

@@ -70,8 +70,9 @@ export function expression(cx: Context, node: SyntaxNode, expectation: Expectati
       return UNKNOWN
     }
     case "parenthesized_expression":
-    case "non_null_expression":
       return cx.visit(children[0], expectation)
+    case "non_null_expression":
+      return lastOperand(cx, children[0])
     case "sequence_expression":
       return children.map((child) => cx.visit(child)).at(-1)
     case "instantiation_expression":
@@ -104,6 +105,13 @@ function memberRead(cx: Context, node: SyntaxNode): Expr {
   const access = memberAccess(cx, node)
   if (access.k === "member" && access.of !== UNKNOWN) cx.facts.reference(node.field("property") ?? node, access)
   return slotOf(cx, node)?.value ?? access
+}
+
+/** The grammar reads `a - b!.c` as `(a - b)!.c`, though the `!` belongs to `b`. */
+function lastOperand(cx: Context, node: SyntaxNode | undefined): Expr {
+  if (node?.type !== "binary_expression" && node?.type !== "unary_expression") return cx.visit(node)
+  cx.visit(node.field("left"))
+  return lastOperand(cx, node.children.at(-1))
 }
 
 function superOf(cx: Context): Expr {

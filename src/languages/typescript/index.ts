@@ -3,6 +3,7 @@ import tsxGrammar from "tree-sitter-typescript/tree-sitter-tsx.wasm" with { type
 import typescriptGrammar from "tree-sitter-typescript/tree-sitter-typescript.wasm" with { type: "file" }
 import type { Language } from "../language"
 import { extractTypeScript } from "./extractor"
+import { separateSignatures } from "./prepare"
 import { typescriptRules } from "./rules"
 
 export const typescript: Language = {
@@ -10,6 +11,7 @@ export const typescript: Language = {
   extensions: [".ts", ".mts", ".cts"],
   interpreters: ["bun", "deno", "tsx", "ts-node"],
   grammar: typescriptGrammar,
+  prepare: separateSignatures,
   extract: extractTypeScript,
   rules: typescriptRules,
 }
@@ -22,4 +24,5 @@ export const javascript: Language = {
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   interpreters: ["node", "nodejs"],
   grammar: javascriptGrammar,
+  prepare: undefined,
 }

@@ -5,25 +5,25 @@ export const PRELUDE = `
   IteratorResult<T>
     value: T
   Iterator<T> extends Iterable<T>
-    next(): IteratorResult<T>
+    next(...?): IteratorResult<T>
     toArray(): Array<T>
   IterableIterator<T> extends Iterator<T>
   Generator<T> extends Iterator<T>
   AsyncIterator<T> extends Iterable<T>
-    next(): Promise<IteratorResult<T>>
+    next(...?): Promise<IteratorResult<T>>
   AsyncIterableIterator<T> extends AsyncIterator<T>
   AsyncGenerator<T> extends AsyncIterator<T>
   ArrayLike<T> extends Iterable<T>
     #index: T
   Array<T> extends ArrayLike<T>
-    at(): T
+    at(...?): T
     pop(): T
     shift(): T
     push(...T): number
     unshift(...T): number
-    concat(): Array<T>
-    slice(): Array<T>
-    splice(): Array<T>
+    concat(...?): Array<T>
+    slice(...?): Array<T>
+    splice(...?): Array<T>
     reverse(): Array<T>
     toReversed(): Array<T>
     sort((T, T) => ?): Array<T>
@@ -40,7 +40,7 @@ export const PRELUDE = `
     flatMap<U>((T) => Array<U>): Array<U>
     reduce<U>((U, T) => ?, U): U
     reduceRight<U>((U, T) => ?, U): U
-    join(): string
+    join(...?): string
     values(): Iterator<T>
     entries(): Iterator<[number, T]>
   ReadonlyArray<T> extends Array<T>
@@ -66,8 +66,8 @@ export const PRELUDE = `
     #any: V
   Promise<T>
     #await: T
-    then<U>((T) => U): Promise<U>
-    catch(): Promise<T>
-    finally(): Promise<T>
+    then<U>((T) => U, ?): Promise<U>
+    catch(...?): Promise<T>
+    finally(...?): Promise<T>
   PromiseLike<T> extends Promise<T>
 `

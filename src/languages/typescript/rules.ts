@@ -1,7 +1,7 @@
 import { Op } from "../expr"
 import { Flag } from "../facts"
 import { refine } from "../narrowing"
-import type { Resolver, Rules, Value } from "../rules"
+import type { Instance, Resolver, Rules, Symbols, Value } from "../rules"
 import { resolveModule } from "./modules"
 import { PRELUDE } from "./prelude"
 
@@ -25,7 +25,7 @@ export const typescriptRules: Rules = {
     if (of.k === "module") return name === "default" ? (resolver.member(of, Op.whole, role) ?? of) : undefined
     if (of.k === "symbols") return functionProperty(of, name, resolver)
     if (of.k !== "instance" || name === "#any") return undefined
-    if (name === Op.call) return resolver.basesOf(of).find(({ k }) => k === "function")
+    if (name === Op.call) return callSignature(of, resolver)
     if (name === Op.element) return iteratedElement(of, resolver)
     const anyMember = name.startsWith("#") ? undefined : resolver.member(of, "#any", role)
     return anyMember?.k === "symbols" ? resolver.valueOf(anyMember) : undefined
@@ -33,11 +33,21 @@ export const typescriptRules: Rules = {
 }
 
 /** What `someFunction.name = …` declared. */
-function functionProperty(of: Value & { k: "symbols" }, name: string, resolver: Resolver): Value | undefined {
+function functionProperty(of: Symbols, name: string, resolver: Resolver): Value | undefined {
   const symbols = of.symbols
     .flatMap(({ file, index }) => resolver.declaredIn(file, index, name))
     .filter(({ decl }) => decl.flags & Flag.static)
   return symbols.length > 0 ? { k: "symbols", symbols } : undefined
+}
+
+function callSignature(of: Instance, resolver: Resolver): Value | undefined {
+  const inBase = (base: Value): Value | undefined => (base.k === "instance" ? callSignature(base, resolver) : base)
+  return resolver.guarded(of.type.decl, () =>
+    resolver
+      .basesOf(of)
+      .map(inBase)
+      .find((base) => base?.k === "function"),
+  )
 }
 
 function iteratedElement(of: Value, resolver: Resolver): Value | undefined {

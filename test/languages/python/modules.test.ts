@@ -7,6 +7,7 @@ test("follows a package's re-exports, submodules and relative imports in a src l
     // file: src/shop/__init__.py
     from . import till
     from .stock import *
+    stock./*call:count*/count()
     // file: src/shop/till.py
     def /*def:ring*/ring(): ...
     // file: src/shop/stock.py

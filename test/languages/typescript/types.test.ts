@@ -125,6 +125,29 @@ const CASES = {
       again() { this./*call:method*/save() },
     }
     api.nested./*call:deep*/deep()`,
+  "a local that holds one function is its alias, and one of several proves nothing": `
+    function /*def:up*/up() {}
+    function down() {}
+    function f(flag: boolean, options: { hook: () => void }) {
+      const alias = up, either = flag ? up : down, { hook } = options
+      /*call:up*/alias()
+      /*call:none*/either(hook())
+    }`,
+  "an initializer's callbacks see the variable": `
+    function f() {
+      const kitten = new Cat(() =>
+        kitten./*call:cat*/speak())
+    }`,
+  "call signatures, also inherited or without semicolons": `
+    interface Maker {
+      (name: string): Cat
+      <T>(seed: T): Cat
+    }
+    interface Breeder extends Maker {}
+    function f(breed: Breeder, spare?: Dog) {
+      breed("tom")./*call:cat*/speak()
+      return 1 - spare!./*call:dog*/speak()
+    }`,
   "components and decorators are calls, and other mentions references": `
     const /*def:Card*/Card = () => <div />
     function /*def:logged*/logged() {}
