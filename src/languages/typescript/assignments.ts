@@ -11,6 +11,8 @@ import { documentedTypes } from "./jsdoc"
 import { addField, type Fields, noFields, objectLiteral } from "./objects"
 import { destructure } from "./patterns"
 
+const COMPONENT_WRAPPERS = new Set(["memo", "forwardRef"])
+
 /** Walks an assignment, which in JavaScript may declare an export, a method or a field. */
 export function assignment(cx: Context, node: SyntaxNode): Expr {
   const [left, right] = [node.field("left"), node.field("right")]
@@ -37,7 +39,7 @@ export function exportWhole(cx: Context, node: SyntaxNode, as: string): Expr {
     const name = definition.field("name")
     const decl = declareDefinition(cx, undefined, node.parent!, name ?? node, definition, name?.text ?? "default")
     value = define(cx, decl, definition, node.parent!, undefined)
-  } else value = cx.visit(node)
+  } else value = wrappedComponent(cx.visit(node))
   exportAs(cx, as, value)
   return value
 }
@@ -57,6 +59,12 @@ export function prototypeOwner(cx: Context, node: SyntaxNode | undefined): Expr 
 export function inherit(cx: Context, derived: Expr | undefined, base: Expr): void {
   const decl = derived && cx.declarationOf(derived)
   if (decl?.kind === "class") addBases(decl, [base])
+}
+
+/** `export default memo(Card)` has no name of its own, so rendering it counts as a call of `Card`. */
+function wrappedComponent(value: Expr): Expr {
+  const isWrapper = value.k === "call" && "name" in value.of && COMPONENT_WRAPPERS.has(value.of.name)
+  return isWrapper && value.items[0] ? wrappedComponent(value.items[0]) : value
 }
 
 function assignMember(

@@ -77,7 +77,7 @@ export function typeOf(cx: Context, node: SyntaxNode | undefined): Expr {
     case "object_type":
       return objectType(cx, node)
     case "type_query":
-      return cx.visit(first)
+      return first?.type === "call_expression" ? qualifiedName(cx, first) : cx.visit(first)
     case "lookup_type":
       return indexedType(typeOf(cx, first), second, typeOf(cx, second))
     case "type_predicate":

@@ -27,6 +27,16 @@ test("follows barrels, default exports, namespace imports and dynamic imports", 
     import("./lib/a").then((a) => a./*call:inner*/outer())
   `))
 
+test("sees through a memoised default export", () =>
+  checkCalls(`
+    // file: card.jsx
+    const /*def:card*/Card = () => <p />
+    export default React.memo(Card)
+    // file: page.jsx
+    import Tile from "./card"
+    export const page = </*call:card*/Tile />
+  `))
+
 test("takes paths from an extended config, relative to the file that gives them", () =>
   checkCalls(`
     // file: config/base.json
