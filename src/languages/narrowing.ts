@@ -1,5 +1,6 @@
 import type { FactsBuilder } from "./builder"
 import { builtin, call, type Expr, member, record, UNKNOWN } from "./expr"
+import { isCallableKind } from "./facts"
 import type { Resolver, Role, SourceFile, Value } from "./rules"
 import type { SyntaxNode } from "./syntax"
 
@@ -24,7 +25,7 @@ export const assignedTo = (annotation: Expr, value: Expr): Expr =>
   value === UNKNOWN || annotation.k === "builtin" ? annotation : operation("assign", annotation, value)
 
 /**
- * Records a call through a local or a computed value, and returns its result. It has a target only if that holds one
+ * Records a call through a local or a computed value, and returns its result. It is certain only if that holds one
  * function: which of several runs, or what was stored in a field, is not known here.
  */
 export function indirectCall(facts: FactsBuilder, at: SyntaxNode, callee: Expr, args: Expr[]): Expr {
@@ -42,7 +43,7 @@ export const predicated = (result: Expr, position: number): Expr => member(resul
 export function refine({ name, items }: Lookup, role: Role, file: SourceFile, resolver: Resolver): Value | undefined {
   const [subject, operand, key] = items as [Expr, Expr, Expr?]
   const value = resolver.evaluate(file, subject)
-  if (items.length === 1) return value.k === "union" && !isOneMethod(value.items) ? undefined : value
+  if (items.length === 1) return value.k === "union" ? candidatesIn(value.items) : value
   if (name === "#or") return resolver.find(file, isKnown(value) ? subject : operand, role)
   const other = resolver.evaluate(file, operand)
   if (!isKnown(other)) return value
@@ -68,12 +69,13 @@ export const optionsOf = (value: Value): Value[] => (value.k === "union" ? value
 export const anyOf = (items: Value[]): Value => (items.length === 1 ? items[0]! : { k: "union", items })
 export const isKnown = (value: Value): boolean => optionsOf(value).some(({ k }) => k !== "unknown")
 
-/** One method of several possible receivers. */
-function isOneMethod(options: Value[]): boolean {
-  const names = options.map((option) =>
-    option.k === "symbols" && option.receiver ? option.symbols[0]!.decl.name : undefined,
-  )
-  return names.every((name) => name !== undefined && name === names[0])
+/** Functions of one name, on several receivers or defined in several branches, are all targets. Others are guesses. */
+function candidatesIn(options: Value[]): Value | undefined {
+  const symbols = options.flatMap((option) => (option.k === "symbols" ? option.symbols[0]! : []))
+  if (symbols.length === options.length && new Set(symbols.map(({ decl }) => decl.name)).size === 1)
+    return anyOf(options)
+  const functions = [...new Set(symbols)].filter(({ decl }) => isCallableKind(decl.kind))
+  return functions.length > 1 ? { k: "symbols", symbols: functions } : undefined
 }
 
 function narrowTo(type: Value, options: Value[], fits: (one: Value, type: Value) => boolean): Value[] {

@@ -135,6 +135,13 @@ const CASES = {
     /*call:pick*/pick(1)./*call:cat*/speak()
     handlers = [/*reference:mark*/mark]
     pet: "/*reference:Dog*/Dog"`,
+  "a function that each branch defines is called in both forms": `
+    def f(flag):
+        if flag:
+            def /*def:one*/trim(): ...
+        else:
+            def /*def:two*/trim(): ...
+        /*call:one*//*call:two*/trim()`,
   "a bound method can be kept in a local": `
     def f(cat: Cat):
         say = cat.speak

@@ -125,13 +125,14 @@ const CASES = {
       again() { this./*call:method*/save() },
     }
     api.nested./*call:deep*/deep()`,
-  "a local that holds one function is its alias, and one of several proves nothing": `
+  "a local that holds one function is its alias, and one of several a guess": `
     function /*def:up*/up() {}
-    function down() {}
+    function /*def:down*/down() {}
     function f(flag: boolean, options: { hook: () => void }) {
       const alias = up, either = flag ? up : down, { hook } = options
       /*call:up*/alias()
       /*call:none*/either(hook())
+      /*guess:up*//*guess:down*/either()
     }`,
   "an initializer's callbacks see the variable": `
     function f() {
