@@ -1,5 +1,5 @@
 import type { FactsBuilder } from "./builder"
-import { builtin, call, type Expr, member, record, UNKNOWN } from "./expr"
+import { builtin, call, type Expr, isAlias, member, record, UNKNOWN } from "./expr"
 import { isCallableKind } from "./facts"
 import type { Resolver, Role, SourceFile, Value } from "./rules"
 import type { SyntaxNode } from "./syntax"
@@ -25,8 +25,8 @@ export const assignedTo = (annotation: Expr, value: Expr): Expr =>
   value === UNKNOWN || annotation.k === "builtin" ? annotation : operation("assign", annotation, value)
 
 /**
- * Records a call through a local or a computed value, and returns its result. It is certain only if that holds one
- * function: which of several runs, or what was stored in a field, is not known here.
+ * Records a call through a local or a computed value, and returns its result. It is certain only for an alias of one
+ * function or a callable object: which of several runs, or what was stored in a field or returned, is not known here.
  */
 export function indirectCall(facts: FactsBuilder, at: SyntaxNode, callee: Expr, args: Expr[]): Expr {
   const name = at.type === "identifier" ? at.text : "#value"
@@ -43,7 +43,7 @@ export const predicated = (result: Expr, position: number): Expr => member(resul
 export function refine({ name, items }: Lookup, role: Role, file: SourceFile, resolver: Resolver): Value | undefined {
   const [subject, operand, key] = items as [Expr, Expr, Expr?]
   const value = resolver.evaluate(file, subject)
-  if (items.length === 1) return value.k === "union" ? candidatesIn(value.items) : value
+  if (items.length === 1) return calledThrough(subject, value)
   if (name === "#or") return resolver.find(file, isKnown(value) ? subject : operand, role)
   const other = resolver.evaluate(file, operand)
   if (!isKnown(other)) return value
@@ -68,6 +68,12 @@ export function refine({ name, items }: Lookup, role: Role, file: SourceFile, re
 export const optionsOf = (value: Value): Value[] => (value.k === "union" ? value.items : [value])
 export const anyOf = (items: Value[]): Value => (items.length === 1 ? items[0]! : { k: "union", items })
 export const isKnown = (value: Value): boolean => optionsOf(value).some(({ k }) => k !== "unknown")
+
+function calledThrough(callee: Expr, value: Value): Value | undefined {
+  const isNamed = (callee.k === "union" ? callee.items : [callee]).every(isAlias)
+  if (value.k === "union") return isNamed ? candidatesIn(value.items) : undefined
+  return isNamed || value.k !== "symbols" ? value : undefined
+}
 
 /** Functions of one name, on several receivers or defined in several branches, are all targets. Others are guesses. */
 function candidatesIn(options: Value[]): Value | undefined {

@@ -57,7 +57,7 @@ const RESULTS = new Map<string, Result>([
 ])
 
 export function callExpression(cx: Context, node: SyntaxNode): Expr {
-  const target = node.field("function")
+  const target = withoutTypeArguments(cx, node.field("function"))
   const list = node.field("arguments")
   if (!target || !list) return cx.visitAll(node.children)
   const nodes = list.type === "argument_list" ? list.children : [list]
@@ -86,6 +86,14 @@ export function decoratorCall(cx: Context, target: SyntaxNode): void {
 export function attributeAccess(cx: Context, node: SyntaxNode): Expr {
   const name = node.field("attribute")?.text ?? ""
   return member(cx.visit(node.field("object")), name === "__class__" ? Op.class : name)
+}
+
+/** `Stack[int]()` calls `Stack`. */
+function withoutTypeArguments(cx: Context, node: SyntaxNode | undefined): SyntaxNode | undefined {
+  const generic = node?.type === "subscript" ? node.field("value") : undefined
+  if (!/(^|\.)[A-Z][a-z]\w*$/.test(dottedName(generic))) return node
+  cx.visitAll(node!.fields("subscript"))
+  return generic
 }
 
 function recordCall(cx: Context, target: SyntaxNode, callee: Expr, args: Expr[]): Expr {

@@ -32,10 +32,16 @@ const RESULTS = new Map<string, (args: Expr[]) => Expr>([
 ])
 
 export function callExpression(cx: Context, node: SyntaxNode): Expr {
-  const { facts } = cx
   const target = node.field("function") ?? node.field("constructor")
+  return target ? callOf(cx, node, target) : cx.visitAll(node.children)
+}
+
+function callOf(cx: Context, node: SyntaxNode, target: SyntaxNode): Expr {
+  const { facts } = cx
+  // The grammar reads `await f<T>()` as `(await f)<T>()`, and `!f<T>()` likewise.
+  const operand = /^(await|unary)_expression$/.test(target.type) ? target.children[0] : undefined
+  if (operand) return member(callOf(cx, node, operand), Op.await)
   const list = node.field("arguments")
-  if (!target) return cx.visitAll(node.children)
   const name = nameOf(cx, target)
   const specifier = list?.children[0]
   if ((name === "require" || target.type === "import") && specifier?.type === "string") {

@@ -142,6 +142,16 @@ const CASES = {
         else:
             def /*def:two*/trim(): ...
         /*call:one*//*call:two*/trim()`,
+  "a computed function keeps its own callers, and an alias passes them on": `
+    def /*def:plain*/plain(): ...
+    def lazy(f):
+        def wrapper(): ...
+        return wrapper
+    /*def:deferred*/deferred = lazy(plain)
+    alias = plain
+    /*call:deferred*/deferred()
+    /*call:plain*/alias()
+    /*call:Cat*/Cat[int]()`,
   "a bound method can be kept in a local": `
     def f(cat: Cat):
         say = cat.speak

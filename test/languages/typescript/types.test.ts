@@ -80,7 +80,7 @@ const CASES = {
     a./*call:cat*/speak()
     b./*call:cat*/speak()
     c./*call:cat*/speak()
-    const dog = read<Dog>()
+    const dog = await read<Dog>()
     dog./*call:dog*/speak()`,
   "containers type loops, patterns and callbacks": `
     function f(byName: Map<string, Dog>, { pair: [, second] }: { pair: [Cat, Dog] }) {
