@@ -108,7 +108,7 @@ test("reads CommonJS exports", () =>
     // file: main.js
     const Base = require("./base")
     const parse = require("./util").parse
-    class /*def:child*/Child extends /*extends:base*/Base {}
+    class /*def:child*/Child extends Base {}
     new /*call:child*/Child()./*call:hello*/hello()
     /*call:parse*/parse()
     require("./app")./*call:use*/use()

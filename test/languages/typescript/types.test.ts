@@ -94,8 +94,8 @@ const CASES = {
     function f(litter: Litter<Cat>) { for (const each of litter) each./*call:cat*/speak() }`,
   "getters, statics, private names and this types": `
     class Shop {
-      #params = cat
-      get pet() { return this.#params }
+      #kept = cat
+      get pet() { return this.#kept }
       static /*def:static*/open() {}
       /*def:open*/open() { return this }
     }
