@@ -139,6 +139,7 @@ test("unused code leaves out what is exported, routed, overriding or possibly ca
         def _step(self): pass
         def _maybe(self): pass
         def _on_click(self): pass
+        def _repr_html_(self): pass
         def _forgotten(self): pass
         def __len__(self): return getattr(self, "_on_" + self.event)
     class Child(_Base):
@@ -154,6 +155,11 @@ test("unused code leaves out what is exported, routed, overriding or possibly ca
     func init() {}
     func main() {}
     type leftover struct{}
+    type Shape interface {
+      isShape()
+    }
+    type Dot struct{}
+    func (Dot) isShape() {}
   `)
   const { unused } = await describeFiles(files, { aspects: ["unused"] })
   expect(unused.map(({ file, qualifiedName }) => `${file} ${qualifiedName}`)).toEqual([

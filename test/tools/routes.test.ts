@@ -67,6 +67,7 @@ const { files } = parseFixture(`
   // file: polls/urls.py
   from django.urls import include, path, re_path
   from . import views
+  """For example: path("old/", views.vote)"""
   urlpatterns = [
       path("", views.Index.as_view(), name="index"),
       path("<int:id>/", include([re_path(r"^vote/$", guard(views.vote))])),

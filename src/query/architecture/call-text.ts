@@ -16,7 +16,9 @@ export interface Argument {
 const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\/.*|# .*|\/\*[\s\S]*?\*\/|[()[\]{},]/g
 
 export function callsIn(text: string, opening: RegExp): WrittenCall[] {
+  const docstrings = [...text.matchAll(/"""[\s\S]*?"""/g)].map(({ 0: whole, index }) => [index, index + whole.length])
   return [...text.matchAll(opening)]
+    .filter(({ index }) => !docstrings.some(([start, end]) => start! < index && index < end!))
     .filter(({ index }) => !isCommentLine(text.slice(text.lastIndexOf("\n", index) + 1, index + 2)))
     .map(({ 0: head, index, groups = {} }) => {
       const from = index + head.length

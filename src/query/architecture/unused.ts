@@ -11,8 +11,9 @@ import { type SymbolRow, symbolsInFile, symbolsNamed, symbolsWhere } from "../sy
 
 const KINDS = ["function", "method", ...TYPE_KINDS].map((kind) => `'${kind}'`).join()
 const REACHABLE = SymbolFlag.exported | SymbolFlag.decorated | SymbolFlag.abstract
-/** Called by a runtime, or not named at all. */
-const IMPLICIT = /^(main|init|_|default|__\w+__|finalize|(read|write)(Object|Resolve|Replace|ObjectNoData))$|[^\w$#]/i
+/** Called by a runtime or by what a compiler emits, or not named at all. */
+const IMPLICIT =
+  /^(main|init|_|default|__\w+|_\w+_|finalize|(read|write)(Object|Resolve|Replace|ObjectNoData))$|[^\w$#]/i
 const HAS_BASE = /\b(extends|implements|for)\b|\w\s*\(\s*\w|\w\s*:\s*\w|\w\s+<\s+\w/
 const PROSE = /\.(md|markdown|rst|txt|po)$/
 const MAX_MENTIONS = 200
@@ -48,7 +49,7 @@ function isInPlace({ signature, name, kind }: SymbolRow): boolean {
 /** An override, or a member of an exported type. A base outside the project has no symbols, so it might have any method. */
 function isOpenToOthers(snapshot: Snapshot, symbol: SymbolRow): boolean {
   if (edgesFrom(snapshot, symbol).some(({ kind }) => kind === EdgeKind.overrides)) return true
-  if (symbol.depth === 0 || /\bprivate\b/.test(symbol.signature) || /^(#|__)/.test(symbol.name)) return false
+  if (symbol.depth === 0 || /\bprivate\b/.test(symbol.signature) || symbol.name.startsWith("#")) return false
   const holder = symbolsInFile(snapshot, symbol.fileId).findLast(
     ({ depth, startLine }) => depth === symbol.depth - 1 && startLine <= symbol.startLine,
   )
@@ -78,7 +79,9 @@ function isMentioned(snapshot: Snapshot, symbol: SymbolRow): boolean {
   if (hits.length === MAX_MENTIONS) return true
   const explained = new Set<string>()
   for (const namesake of symbolsNamed(snapshot, symbol.name)) {
-    if (!(namesake.flags & SymbolFlag.abstract)) explained.add(`${namesake.file}:${namesake.line}`)
+    // A method may be there to satisfy an interface, or to stand in for another of its name.
+    const isApart = symbol.kind !== "method" && !(namesake.flags & SymbolFlag.abstract)
+    if (isApart) explained.add(`${namesake.file}:${namesake.line}`)
     // A namesake beside it may be its variant for another platform, of which calls resolve to only one.
     const isBeside = folderOf(namesake.file) === folderOf(symbol.file)
     for (const { file, line, confidence } of edgesTo(snapshot, namesake.key)) {
