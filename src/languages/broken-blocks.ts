@@ -10,10 +10,13 @@ const COMMENT_OR_STRING =
 /** A line that carries on the block above it, though it is indented no further. */
 const CONTINUATION =
   /^(?:[)\]{}]|(?:end|else|elsif|elseif|elif|rescue|ensure|when|where|catch|except|finally|fi|done|esac)\b)/
-const NEEDS_END = /^(?:(?:local\s+)?function|def\w*|class|module|struct|if|unless|for|while)\b|\bdo(?:\s*\|.*\|)?$/
+const NEEDS_END =
+  /^(?:(?:local|private|protected|mutable)\s+)?(?:function|def\w*|class|module|struct|if|unless|for|while|case|begin)\b|\bdo(?:\s*\|.*\|)?$/
 
-/** What came of parsing `code`. */
+/** What came of parsing `source`. */
 export interface Reading {
+  source: string
+  /** The source as the language prepared it. */
   code: string
   facts: Facts
   errorLines: number[]
@@ -45,9 +48,7 @@ export function suspectBlocks(reading: Reading): Block[] {
   const broken = blocks.filter(
     (block) =>
       !sound[block.line] &&
-      ((block.lacksEnd && block.endLine > block.line) ||
-        block.openQuote ||
-        (unbalanced && block.unclosed > block.inherited)),
+      ((block.lacksEnd && block.endLine > block.line) || block.openQuote || (unbalanced && leavesOpen(block))),
   )
   // A namespace whose content is not indented looks like an unclosed line, and an odd quote is often a character.
   const doubt = ({ line, endLine, parent, lacksEnd, unclosed }: Block): number =>
@@ -59,6 +60,11 @@ export function suspectBlocks(reading: Reading): Block[] {
   return [...new Set([first, first?.parent, second, atError, ...rest, atError?.parent])].filter(
     (block) => block !== undefined,
   )
+}
+
+/** Whether it has a bracket of its own that not even the block around it closes. */
+function leavesOpen({ unclosed, inherited, parent }: Block): boolean {
+  return unclosed > inherited && (!parent || parent.unclosed > 0)
 }
 
 /** Marks the lines of each function that has no error and ends where its indentation says. */

@@ -25,7 +25,8 @@ export async function extract(
     return { facts: builder.finish(language.name) }
   }
   const deadline = performance.now() + timeoutMs
-  const read = async (code: string): Promise<Reading & { tooDeep: boolean }> => {
+  const read = async (version: string): Promise<Reading & { tooDeep: boolean }> => {
+    const code = language.prepare?.(version) ?? version
     // Several grammars take a missing final newline for an error.
     const { root, errorLines, errorLength, tooDeep } = await parse(
       language.grammar,
@@ -34,9 +35,9 @@ export async function extract(
     )
     const builder = new FactsBuilder(path, text)
     language.extract(root, builder)
-    return { code, facts: builder.finish(language.name), errorLines, errorLength, tooDeep }
+    return { source: version, code, facts: builder.finish(language.name), errorLines, errorLength, tooDeep }
   }
-  const first = await read(language.prepare?.(text) ?? text)
+  const first = await read(text)
   if (first.tooDeep) return { facts: first.facts, incomplete: `nested more than ${MAX_DEPTH} levels deep` }
   if (first.errorLines.length === 0) return { facts: first.facts }
   const { facts, line } = await recover(first, read)

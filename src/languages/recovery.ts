@@ -13,16 +13,16 @@ const MAX_LOSS = 3
  */
 export async function recover(
   first: Reading,
-  read: (code: string) => Promise<Reading>,
+  read: (source: string) => Promise<Reading>,
 ): Promise<{ facts: Facts; line: number }> {
   let best = first
   let line: number | undefined
   for (const block of suspectBlocks(first).slice(0, MAX_ATTEMPTS)) {
-    const { code } = best
+    const { source } = best
     let attempt: Reading
     try {
       attempt = await read(
-        code.slice(0, block.start) + blank(code.slice(block.start, block.end)) + code.slice(block.end),
+        source.slice(0, block.start) + blank(source.slice(block.start, block.end)) + source.slice(block.end),
       )
     } catch (error) {
       if (error instanceof ParseTimeout) break
