@@ -3,9 +3,10 @@ import type { ExportPage } from "../tools/export"
 import { ask, askJson, CLIENT_FLAGS } from "./ask"
 import { type Commands, command, JSON_FLAG } from "./command"
 import { print, printJson, warn } from "./output"
+import { SHARED_ARGUMENTS } from "./tool-wording"
 import { usageError } from "./usage-error"
 
-const PROJECT_FLAG = { project: { type: "string", description: "A path inside the project, or its name" } } as const
+const PROJECT_FLAG = { project: { type: "string", description: SHARED_ARGUMENTS.project } } as const
 
 const call = command({
   meta: {

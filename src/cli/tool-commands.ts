@@ -8,6 +8,7 @@ import { type Command, type Commands, command, JSON_FLAG, type Parameter } from 
 import { withLocalPaths } from "./local-paths"
 import { paint, print } from "./output"
 import { describeArgument } from "./tool-wording"
+import { usageError } from "./usage-error"
 
 /** Someone who asks for a number of rows wants them all, however long they are. */
 const BUDGET_WITH_LIMIT = 100_000_000
@@ -27,7 +28,7 @@ function commandFor(tool: Tool, { description, examples, positional, fixed = {},
   return command({
     meta: { description, examples },
     args: {
-      ...(filled && { [filled.name === "project" ? "folder" : filled.name]: positionalFor(filled) }),
+      ...(filled && { [filled.name === "project" ? "path" : filled.name]: positionalFor(filled) }),
       ...Object.fromEntries(flags.map((argument) => [flagName(argument.name), flagFor(argument, short)])),
       ...JSON_FLAG,
       ...CLIENT_FLAGS,
@@ -39,7 +40,10 @@ function commandFor(tool: Tool, { description, examples, positional, fixed = {},
         const isDefault = Array.isArray(value) ? value.length === 0 : value === undefined || value === `${fallback}`
         if (!isDefault) given[name] = value
       }
-      if (filled && args._.length > 0) given[filled.name] = filled.type === "array" ? args._ : args._.join(" ")
+      if (filled && args._.length > 0) {
+        if (filled.name in given) throw usageError(`the ${filled.name} was given twice; drop --${filled.name}`)
+        given[filled.name] = filled.type === "array" ? args._ : args._.join(" ")
+      }
       if (given.limit && "budget" in tool.input && repeated(rawArgs, "budget").length === 0) {
         given.budget = BUDGET_WITH_LIMIT
       }
@@ -58,8 +62,10 @@ async function answer(tool: Tool, args: Record<string, unknown>, options: AskOpt
 }
 
 function positionalFor(argument: Argument): Parameter {
-  const multiple = argument.type === "array" || !["project", "path"].includes(argument.name)
-  return { type: "positional", required: argument.required, multiple, description: describeArgument(argument) }
+  const { name, required, options } = argument
+  const multiple = !options && !["project", "path"].includes(name)
+  const description = options ? `One of ${options.join(", ")}` : describeArgument(argument)
+  return { type: "positional", required, multiple, description }
 }
 
 function flagFor(argument: Argument, short: Record<string, string>): Parameter {

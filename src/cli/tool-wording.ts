@@ -1,7 +1,7 @@
 import type { Argument } from "../tools/arguments"
 
 /** Tool definitions leave these undescribed, since every word there costs an agent tokens. */
-const SHARED: Record<string, string> = {
+export const SHARED_ARGUMENTS: Record<string, string> = {
   project: "A path inside the project, or its name; default the current folder's",
   repo_path: "Another name for the project",
   format: "The form of the answer",
@@ -20,5 +20,5 @@ const SHARED: Record<string, string> = {
 }
 
 export function describeArgument({ name, description }: Argument): string | undefined {
-  return description ?? SHARED[name]
+  return description ?? SHARED_ARGUMENTS[name]
 }

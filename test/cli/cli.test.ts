@@ -56,6 +56,7 @@ test.each([
   ["search", "missing PATTERN"],
   ["search x --limit ten", "--limit must be a whole number"],
   ["export", "symbols, calls"],
+  ["delete one --project other", "given twice"],
   ["call search_code {", "not valid JSON"],
   ["call search_code []", "JSON object"],
 ])("`cairn %s` is refused in one line, before any daemon starts", async (line, message) => {

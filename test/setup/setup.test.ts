@@ -92,6 +92,17 @@ test("nothing is written by a dry run, by --print, or without consent", async ()
   expect(filesIn(sandbox.user)).toEqual(before)
 })
 
+test.each([
+  ["y", 0],
+  ["", 2],
+])("on a terminal it asks first, and the answer %p gives status %d", async (answer, status) => {
+  await using sandbox = userWithAgents()
+  const data = (terminal, bytes) => Buffer.from(bytes).includes("[y/N]") && terminal.write(`${answer}\n`)
+  const child = Bun.spawn([BINARY, "setup", "--agent", "cursor"], { env: sandbox.env, terminal: { data } })
+  expect(await child.exited).toBe(status)
+  expect(existsSync(join(sandbox.user, ".cursor/mcp.json"))).toBe(status === 0)
+})
+
 test("a file that does not parse is left alone and named, and the rest are done", async () => {
   await using sandbox = userWithAgents()
   writeFiles(sandbox.user, {
