@@ -33,7 +33,10 @@ export function* findUnused(snapshot: Snapshot, fileIds: number[]): Generator<Sy
     )
     for (const symbol of candidates) {
       if (IMPLICIT.test(symbol.name) || isInPlace(symbol) || isOpenToOthers(snapshot, symbol)) continue
-      if (!mayBeCalled(snapshot, symbol) && !isMentioned(snapshot, symbol)) yield symbol
+      // Most are named nearby, which is much quicker to learn.
+      const isNear = (path: string): boolean => folderOf(path) === folderOf(symbol.file)
+      if (mayBeCalled(snapshot, symbol) || isMentioned(snapshot, symbol, isNear)) continue
+      if (!isMentioned(snapshot, symbol, (path) => !isNear(path))) yield symbol
     }
   }
 }
@@ -67,15 +70,9 @@ function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
   return prefixes.length > 0 && new RegExp(`["'\`](${prefixes.join("|")})["'%{$]`).test(text)
 }
 
-/** What Go does not export, even reflection cannot reach from another package. */
-function couldName(path: string, { file, language, flags }: SymbolRow): boolean {
-  if (flags & SymbolFlag.local) return path === file
-  return language === "go" ? folderOf(path) === folderOf(file) : !PROSE.test(path)
-}
-
 /** Whether its name stands anywhere, be it in a string or a template, that a namesake does not account for. */
-function isMentioned(snapshot: Snapshot, symbol: SymbolRow): boolean {
-  const hits = matchingLines(snapshot, { word: symbol.name }, (path) => couldName(path, symbol), MAX_MENTIONS)
+function isMentioned(snapshot: Snapshot, symbol: SymbolRow, where: (path: string) => boolean): boolean {
+  const hits = matchingLines(snapshot, { word: symbol.name }, (path) => where(path) && !PROSE.test(path), MAX_MENTIONS)
   if (hits.length === MAX_MENTIONS) return true
   const explained = new Set<string>()
   for (const namesake of symbolsNamed(snapshot, symbol.name)) {
