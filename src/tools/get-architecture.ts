@@ -1,10 +1,11 @@
 import * as v from "valibot"
 import { CairnError } from "../platform/errors"
 import { type Aspect, type Aspects, describeArchitecture } from "../query/architecture/architecture"
-import { pathFilter } from "../query/files"
+import { filesUnder, pathFilter } from "../query/files"
+import type { Snapshot } from "../store/snapshot"
 import { defineTool, paging, text, texts } from "./define"
 import { fitSections, roomIn, type Section } from "./sections"
-import { place, plural, some } from "./wording"
+import { lines, place, plural, some } from "./wording"
 
 type Report = Partial<Aspects> & {
   /** How many rows each aspect has. `hotspots` and `unused` count no further than one past the page. */
@@ -86,6 +87,8 @@ const ASPECTS: { [Name in Aspect]: Presentation<Aspects[Name]> } = {
 const NAMES = Object.keys(ASPECTS) as Aspect[]
 const ARGUMENTS = NAMES.map((name) => ASPECTS[name].argument).join(", ")
 
+const LARGE = 4000
+
 export const getArchitecture = defineTool({
   name: "get_architecture",
   description: "How the project or a folder is put together.",
@@ -105,7 +108,7 @@ export const getArchitecture = defineTool({
   ],
 
   read(snapshot, { path, aspects, offset, limit }): Report {
-    const wanted = aspects?.flatMap((given) => given.split(",")).map(aspectNamed) ?? NAMES
+    const wanted = aspects?.flatMap((given) => given.split(",")).map(aspectNamed) ?? overview(snapshot)
     const end = offset + limit
     const describe = describeArchitecture(snapshot, pathFilter(snapshot, path), end + 1)
     const found = [...new Set(wanted)].map((name) => [name, describe[name]()] as const)
@@ -116,13 +119,19 @@ export const getArchitecture = defineTool({
     }
   },
 
-  render(report, { budget, offset }) {
+  render(report, { aspects, budget, offset }) {
     const sections = NAMES.filter((name) => report[name]).map((name) => sectionOf(name, report, offset))
-    return fitSections(sections, roomIn(budget))
+    const skipped = !aspects && !report.unused && "Unused code was not looked for: aspects=unused, best with path"
+    return lines(fitSections(sections, roomIn(budget)), skipped)
   },
 
   isEmpty: ({ totals }) => Object.values(totals).every((total) => total === 0),
 })
+
+/** Unused code takes seconds to find in a large project, so there it must be asked for. */
+function overview(snapshot: Snapshot): Aspect[] {
+  return filesUnder(snapshot, "").length > LARGE ? NAMES.filter((name) => name !== "unused") : NAMES
+}
 
 function aspectNamed(given: string): Aspect {
   const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase().replace(/[^a-z]/g, ""))
