@@ -46,6 +46,7 @@ export function declareDefinition(cx: Context, node: SyntaxNode, first: SyntaxNo
       (decorators.some((name) => !/^(staticmethod|classmethod|property)$/.test(name)) ? Flag.decorated : 0) |
       (isStatic ? Flag.static : 0) |
       (decorators.includes("abstractmethod") ? Flag.abstract : 0),
+    body: node.tokens.find(({ type }) => type === ":"),
     doc: docstring && summarize(docstring),
   })
   return Object.assign(decl, { end: node.end, endLine: node.endLine })

@@ -22,7 +22,9 @@ export function assignment(cx: Context, node: SyntaxNode): Expr {
   if (object && property) return assignMember(cx, node, object, property, right)
   const slot = left.type === "identifier" ? cx.flow.find(left.text) : undefined
   const value = cx.visit(right, () => slot?.annotation ?? UNKNOWN)
-  destructure(cx, left, value, (name, part) => assignName(cx, name, part))
+  // The TypeScript grammar reads a `using` declaration as an assignment.
+  if (node.hasToken("using")) cx.flow.bind(left.text, value)
+  else destructure(cx, left, value, (name, part) => assignName(cx, name, part))
   return value
 }
 
