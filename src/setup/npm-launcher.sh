@@ -23,6 +23,7 @@ find_bun() {
 # It builds in a folder of its own: Bun would obey the current folder's bunfig.toml, and first runs can race.
 build() {
   unset BUN_OPTIONS
+  export BUN_RUNTIME_TRANSPILER_CACHE_PATH=0 # or Bun leaves a cache in the home folder
   mkdir -p "${binary%/*}" || fail "cannot write ${binary%/*}; set XDG_CACHE_HOME to a folder of your own"
   stage=$(mktemp -d "${binary%/*}/.build.XXXXXX")
   trap 'rm -rf "$stage"' EXIT

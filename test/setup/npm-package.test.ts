@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, symlinkSync } from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import manifest from "../../package.json"
 import { lacks, ROOT, Sandbox } from "../support/sandbox"
@@ -37,6 +37,7 @@ test.skipIf(lacks("npm"))("the package compiles itself at first use, and prints 
   })
   const first = await sandbox.run(["find", "total", "--json"], { cwd })
   expect([first.stderr, JSON.parse(first.stdout).symbols[0].file]).toEqual(["", "cart.py"])
+  expect(existsSync(join(sandbox.user, ".bun"))).toBe(false)
   expect((await sandbox.run(["self-update"])).stdout).toContain("npm install -g")
   expect((await sandbox.run(["setup", "--yes", "--agent", "cursor"])).status).toBe(0)
   expect(JSON.parse(readFileSync(join(sandbox.user, ".cursor/mcp.json"))).mcpServers.cairn.command).toBe(sandbox.binary)
