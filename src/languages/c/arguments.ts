@@ -1,6 +1,7 @@
 import { isWord, LITERAL, type Tokens } from "./tokens"
 import type { WordClass } from "./words"
 
+const LEAD_INS = new Set([".", "return", "goto"])
 const OPERATORS = new Set("<>=!+-*/%&|^")
 
 /** Makes expressions of whatever is passed to a macro between `open` and `close`: types, operators, nothing at all. */
@@ -22,7 +23,9 @@ export function cleanArguments(tokens: Tokens, words: Map<string, WordClass>, op
 
 function cleanArgument(tokens: Tokens, words: Map<string, WordClass>, first: number, last: number): void {
   const { texts } = tokens
-  if (texts[first] === ".") tokens.drop(first)
+  if (last > first && LEAD_INS.has(texts[first]!)) tokens.drop(first)
+  // A number may be a piece of a name, such as `1c`.
+  if (last === first && texts[first] === LITERAL && tokens.isMalformed(first)) tokens.replace(first, LITERAL)
   if (OPERATORS.has(texts[first]!) && (last === first || (last === first + 1 && texts[last] === "="))) {
     tokens.drop(first, last)
     tokens.replace(first, LITERAL)

@@ -49,7 +49,7 @@ export class Decorations {
   inString(start: number): number | undefined {
     const { texts, tokens } = this
     let end = start
-    for (let count = 0; count < MAX_PIECES && this.isMacro(end); count++) end = (tokens.closer(end + 1) ?? end) + 1
+    for (let count = 0; count < MAX_PIECES && this.isName(end); count++) end = (tokens.closer(end + 1) ?? end) + 1
     if (end === start || (texts[start - 1] !== LITERAL && texts[end] !== LITERAL)) return undefined
     tokens.drop(start, end - 1)
     return end

@@ -24,9 +24,7 @@ export function definitionsOf(prototype: Sym, resolver: Resolver): Sym[] {
     )
     const alike = fitting.filter((other) => spelling(other.decl.params) === spelling(decl.params))
     // A typedef may spell the same type in another way.
-    return alike.length > 0 || !isAlone
-      ? alike
-      : fitting.filter((other) => !siblings.includes(other) || !holder || holder.decl.kind === "module")
+    return alike.length > 0 || !isAlone ? alike : fitting
   }
   const qualified = holder ? matching(qualifiedDefinitions(holder, decl.name, resolver)) : []
   if (holder && holder.decl.kind !== "module") return qualified.length > 0 ? qualified : [prototype]

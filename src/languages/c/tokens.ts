@@ -8,6 +8,7 @@ export const LITERAL = "0"
 const QUOTED = /"(?:[^"\\\n]|\\[\s\S])*"?|'(?:[^'\\\n]|\\.)*'?/y
 const RAW_STRING = /"([^\s()\\]{0,16})\([\s\S]*?(?:\)\1"|$)/y
 const NUMBER = /(?:[\w.]|'(?=\w))+/y
+const MALFORMED_NUMBER = /^(?!0[xXbB])\d+[a-dg-kA-DG-K]/
 const STRING_PREFIX = /^(?:u8|[uUL])?R?$/
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57
@@ -54,6 +55,11 @@ export class Tokens {
     let at = this.ends[index]!
     while (this.source[at] === "\n" || this.source[at] === "\r") at++
     if (" \t#".includes(this.source[at] ?? "\n")) this.overlay.write(at, character)
+  }
+
+  /** Whether a literal starts like a number, but is none. */
+  isMalformed(index: number): boolean {
+    return MALFORMED_NUMBER.test(this.source.slice(this.starts[index], this.ends[index]))
   }
 
   endsLine(index: number): boolean {

@@ -19,6 +19,11 @@ test.each([
   ["a.c", 'struct { int n; } map SEC(".maps");\nvoid f(void) { say(ERR PFX "%" FMT(1), .to = 1,); }', "map f"],
   ["a.c", "enum e { A,\n MAP(X)\n MORE\n B, ONE(c), };\nint all[] = {\n ROWS(1)\n { 2 } };", "e A B all"],
   ["a.h", "struct tcp {\n HANDLE_FIELDS\n STREAM_FIELDS\n TCP_FIELDS\n};", "tcp"],
+  [
+    "a.c",
+    'ALIAS("x" NAME);\nROW(1c);\nvoid f(void) { MUST(a, return b); offsetof(struct s, a[1]); g("%" PRIu64); }',
+    "f",
+  ],
   ["a.c", "int old(a) int a; { return a; }", "old"],
   ["a.h", '#ifndef A_H\n#define A_H\n#if CPP\nextern "C" {\n#endif\nint f();\n#if CPP\n}\n#endif\n#endif', "f"],
   ["a.h", "__BEGIN_DECLS\nstruct s { HEAD\n int a; BITMAP(b, 2); } __packed;\n__END_DECLS", "s a"],
