@@ -47,6 +47,8 @@ export function backUp(store: Store) {
   "tests/test_tool.py": "from kit.tool import tool\ndef test_tool():\n    tool()\n",
   "test/bench.ts": `import { round } from "../src/price"\nconsole.log(round(1))\n`,
   "test/saving.js": `import { backUp } from "../src/store"\nit("backs up", () => backUp(any))\n`,
+  "shop/bag.py": "class Bag:\n    def __init__(self): pass\n    def __getstate__(self): pass\n",
+  "tests/test_bag.py": "import pickle\nfrom shop.bag import Bag\ndef test_bag():\n    pickle.dumps(Bag())\n",
   "shop/db.py": "def connect():\n    return 1\n",
   "tests/conftest.py":
     "import pytest\nfrom shop.db import connect\n\n@pytest.fixture\ndef database():\n    return connect()\n",
@@ -152,6 +154,10 @@ describe.skipIf(lacks("git"))("detect_changes", () => {
 
   check("what runs on the import of a package affects whatever imports from it", async () => {
     expect(testFiles(await ask({ targets: ["fill"] }))).toEqual(["tests/test_tool.py"])
+  })
+
+  check("whatever makes an instance depends on the methods that are called for it", async () => {
+    expect(testFiles(await ask({ targets: ["Bag.__getstate__"] }))).toEqual(["tests/test_bag.py"])
   })
 
   check("a file as target stands for all its symbols", async () => {

@@ -2,7 +2,7 @@ import { EdgeKind, FileRole, type StoredFile, SymbolFlag, type SymbolRecord } fr
 import type { Snapshot } from "../../store/snapshot"
 import { edgesOfFile } from "../edges"
 import { fileAt, filesNamed, filesUnder, projectPath } from "../files"
-import { enclosingSymbol, qualifiedName } from "../symbols"
+import { enclosingSymbol } from "../symbols"
 import { findSymbols, missingSymbol } from "../targets"
 import type { Edit } from "./edits"
 import { isCode, isFile, topLevelOf, type Unit, type Units } from "./units"
@@ -20,9 +20,7 @@ export function changesNamed(snapshot: Snapshot, units: Units, target: string): 
   const symbols = named.length > 0 ? [] : findSymbols(snapshot, target)
   const files = named.length + symbols.length > 0 ? named : filesUnder(snapshot, projectPath(snapshot, target))
   if (files.length + symbols.length === 0) throw missingSymbol(snapshot, target)
-  const members = symbols.flatMap((type) =>
-    units.inFile(type.fileId).filter((one) => one.container === qualifiedName(type)),
-  )
+  const members = symbols.flatMap((type) => units.membersOf(type))
   return [...files.map(topLevelOf), ...symbols, ...members.filter(({ flags }) => !(flags & SymbolFlag.local))].map(
     (unit) => ({ unit, change: "named", whole: isFile(unit) }),
   )

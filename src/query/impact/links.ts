@@ -1,4 +1,4 @@
-import { isCallableKind, isValueKind } from "../../languages/facts"
+import { isCallableKind, isTypeKind, isValueKind } from "../../languages/facts"
 import { baseName, folderOf } from "../../languages/paths"
 import { Confidence, EdgeKind, FileRole, labelOf, nameKey, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
@@ -48,7 +48,7 @@ export class Links {
     if (change?.change === "deleted") return [...byName(this.mentions.ofName(unit)), ...this.throughHolder(unit, true)]
     if (isFile(unit)) return this.ofFile(unit, change)
     // An override does not run the method that it replaces, but must keep up with a change to it.
-    const edges = edgesTo(this.snapshot, unit.key).filter(({ kind }) => change || kind !== EdgeKind.overrides)
+    const edges = this.usesOf(unit).filter(({ kind }) => change || kind !== EdgeKind.overrides)
     const direct = [...this.fromEdges(edges), ...this.throughBases(unit)]
     const hasCallers = direct.some((link) => link.unit.role !== FileRole.test)
     const isOrphan = edges.length === 0 && unit.kind === "function" && !/^(main|init)$/.test(unit.name)
@@ -61,6 +61,13 @@ export class Links {
         isOrphan && unit.role !== FileRole.test && this.searches++ < MAX_SEARCHES ? this.mentions.ofName(unit) : [],
       ),
     ]
+  }
+
+  /** Making an instance is an edge to the constructor, and a use of the type all the same. */
+  private usesOf(unit: Unit): EdgeRow[] {
+    const members = isTypeKind(unit.kind) ? this.units.membersOf(unit) : []
+    const constructors = members.filter(({ kind }) => kind === "constructor")
+    return [unit, ...constructors].flatMap(({ key }) => edgesTo(this.snapshot, key))
   }
 
   /** Code at the top level runs on import, and a Python package's on the import of anything in it. */

@@ -2,7 +2,7 @@ import { isTypeKind } from "../../languages/facts"
 import { fileKey, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { EdgeRow } from "../edges"
-import { enclosingSymbol, type SymbolRow, symbolsInFile } from "../symbols"
+import { enclosingSymbol, qualifiedName, type SymbolRow, symbolsInFile } from "../symbols"
 
 /** What can change or be affected: a symbol, or the top level of a file, which has the kind `file`. */
 export type Unit = SymbolRow
@@ -37,6 +37,11 @@ export class Units {
     return this.inFile(fileId).findLast(
       (outer) => outer.depth < depth && outer.startLine <= startLine && endLine <= outer.endLine,
     )
+  }
+
+  membersOf(type: Unit): SymbolRow[] {
+    const container = qualifiedName(type)
+    return this.inFile(type.fileId).filter((symbol) => symbol.container === container)
   }
 
   /** The type that a member belongs to, which in Go and Rust is not the symbol around it. */
