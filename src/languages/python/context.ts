@@ -1,12 +1,8 @@
-import type { DeclareOptions, FactsBuilder } from "../builder"
-import { declared, type Expr, UNKNOWN } from "../expr"
+import type { DeclareOptions } from "../builder"
+import { declared, type Expr } from "../expr"
 import type { Declared, SymbolKind } from "../facts"
-import { Flow } from "../flow"
 import type { SyntaxNode } from "../syntax"
-
-/** What the place of an expression says that it should be, which types a lambda's parameters. */
-export type Expectation = () => Expr
-export type Visit = (node: SyntaxNode | undefined, expectation?: Expectation) => Expr
+import { Walk } from "../walk"
 
 /** The function whose body is being walked. */
 export interface Frame {
@@ -21,9 +17,7 @@ export interface Frame {
 const STANDARD_MODULE =
   /^(?:typing|typing_extensions|collections(?:\.abc)?|builtins|contextlib|functools|itertools|abc|copy|dataclasses|asyncio|weakref|queue)\.(\w+)$/
 
-/** The state of the walk over one file. */
-export class Context {
-  readonly flow = new Flow()
+export class Context extends Walk {
   frame: Frame = { returns: [], yields: [] }
   /** The module (-1) or class whose own statements are being walked; none inside a function. */
   holder: number | undefined = -1
@@ -31,37 +25,8 @@ export class Context {
   readonly imports = new Map<string, string>()
   /** The module's type variables. */
   readonly typeVariables = new Map<string, Expr>()
-  /** Declarations that were made before the walk reached their node. */
-  readonly hoisted = new Map<SyntaxNode, Declared>()
-  /** Variables and fields without an annotation, whose type grows with each assignment. */
-  readonly inferred = new Set<Declared>()
   /** The names in `__all__`, if there is one. */
   publicNames: Set<string> | undefined
-  private readonly children = new Map<string, Declared>()
-  private readonly lookups = new Map<string, Expr>()
-
-  constructor(
-    readonly facts: FactsBuilder,
-    readonly visit: Visit,
-  ) {}
-
-  name(name: string): Expr {
-    return this.flow.find(name)?.value ?? this.lookup(name)
-  }
-
-  /** What is not a local is the module's: methods do not see their class's names. */
-  lookup(name: string): Expr {
-    if (!this.lookups.has(name)) this.lookups.set(name, { k: "name", name, scope: -1 })
-    return this.lookups.get(name)!
-  }
-
-  /** Records a mention of the name at `node`, and returns what it means. */
-  use(node: SyntaxNode): Expr {
-    const name = node.text
-    const local = this.flow.find(name)?.value
-    const isImported = local?.k === "member" && local.of.k === "module"
-    return local && local.k !== "decl" && !isImported ? local : this.facts.reference(node, local ?? this.lookup(name))
-  }
 
   /** The name of a built-in, or of something in a standard module that bears on types, however it was imported. */
   standardName(written: string): string | undefined {
@@ -73,16 +38,10 @@ export class Context {
   }
 
   declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
-    const decl = this.facts.declare(node, name, kind, options)
-    const key = `${decl.parent} ${decl.name}`
-    if (!this.children.has(key)) this.children.set(key, decl)
+    const decl = this.add(node, name, kind, options)
     if (options.parent === undefined && this.holder !== -1)
       this.flow.assign(this.flow.hoisted(decl.name), declared(decl.index))
     return decl
-  }
-
-  childOf(parent: number, name: string): Declared | undefined {
-    return this.children.get(`${parent} ${name}`)
   }
 
   /** Walks the body of a class, or without one that of a function. */
@@ -92,11 +51,6 @@ export class Context {
     const result = this.flow.within(holder ? "class" : "function", walk)
     this.holder = outer
     return result
-  }
-
-  visitAll(nodes: SyntaxNode[]): Expr {
-    for (const node of nodes) this.visit(node)
-    return UNKNOWN
   }
 }
 

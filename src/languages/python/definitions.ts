@@ -16,8 +16,9 @@ import {
 import { type Declared, Flag, type SymbolKind } from "../facts"
 import { summarize } from "../summary"
 import type { SyntaxNode } from "../syntax"
+import type { Expectation } from "../walk"
 import { decoratorCall } from "./calls"
-import { type Context, dottedName, type Expectation, type Frame, stringValue } from "./context"
+import { type Context, dottedName, type Frame, stringValue } from "./context"
 import { keyMember } from "./protocols"
 import { selfType, typeOf } from "./types"
 

@@ -1,10 +1,11 @@
 import { builtin, type Expr, member, NOTHING, Op, tuple, UNKNOWN, union } from "../expr"
 import { orElse } from "../narrowing"
 import type { SyntaxNode } from "../syntax"
+import type { Expectation } from "../walk"
 import { addPublicNames, assign, assignment } from "./assignments"
 import { attributeAccess, callExpression } from "./calls"
 import { slotOf, test } from "./conditions"
-import { type Context, type Expectation, stringValue } from "./context"
+import { type Context, stringValue } from "./context"
 import { lambda } from "./definitions"
 import { elementOf, itemOf, keyMember, operated } from "./protocols"
 

@@ -2,7 +2,8 @@ import { builtin, type Expr, instance, member, UNKNOWN } from "../expr"
 import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../flow"
 import { discriminated, excluded, narrowed, predicated } from "../narrowing"
 import type { SyntaxNode } from "../syntax"
-import { type Context, type Expectation, unquoted, unwrapped } from "./context"
+import type { Expectation } from "../walk"
+import { type Context, unquoted, unwrapped } from "./context"
 import { literalType } from "./types"
 
 const EXITS = new Map<string, Exit>([

@@ -1,12 +1,8 @@
-import type { DeclareOptions, FactsBuilder } from "../builder"
-import { declared, type Expr, UNKNOWN } from "../expr"
+import type { DeclareOptions } from "../builder"
+import { declared, type Expr } from "../expr"
 import { type Declared, Flag, type SymbolKind } from "../facts"
-import { Flow } from "../flow"
 import type { SyntaxNode } from "../syntax"
-
-/** What the place of an expression says that it should be, which types a callback's parameters. */
-export type Expectation = () => Expr
-export type Visit = (node: SyntaxNode | undefined, expectation?: Expectation) => Expr
+import { type Expectation, Walk } from "../walk"
 
 /** The function whose body is being walked. */
 export interface Frame {
@@ -15,59 +11,22 @@ export interface Frame {
   expectation?: Expectation
 }
 
-/** The state of the walk over one file. */
-export class Context {
-  readonly flow = new Flow()
+export class Context extends Walk {
   /** TypeScript, where comments and assignments declare no types. */
-  readonly isTyped: boolean
-  /** The index of the enclosing namespace, or -1. */
-  namespace = -1
+  readonly isTyped = /\.[cm]?tsx?$/.test(this.facts.path)
   /** Whether the statements being walked stand directly in the file or a namespace. */
   topLevel = true
   /** Inside a declaration file or `declare`, where everything is public. */
-  ambient: boolean
+  ambient = /\.d\.[cm]?ts$/.test(this.facts.path)
   /** The space in which top-level declarations are global, if they are. */
   globalSpace: string | undefined
   frame: Frame = { returns: [], yields: [] }
-  /** Declarations that were made before the walk reached their node. */
-  readonly hoisted = new Map<SyntaxNode, Declared>()
   /** The names of functions that are used as classes, through their `prototype`. */
   readonly constructors = new Set<string>()
   /** Members that code outside the project can reach if it can reach their parent. */
   readonly publicMembers = new Set<Declared>()
-  /** Variables and fields without an annotation, whose type grows with each assignment. */
-  readonly inferred = new Set<Declared>()
   /** What the file exports other than by an `export` before a declaration. */
   readonly exported: Expr[] = []
-  private readonly children = new Map<string, Declared>()
-  private readonly lookups = new Map<string, Expr>()
-
-  constructor(
-    readonly facts: FactsBuilder,
-    readonly visit: Visit,
-  ) {
-    this.isTyped = /\.[cm]?tsx?$/.test(facts.path)
-    this.ambient = /\.d\.[cm]?ts$/.test(facts.path)
-  }
-
-  name(name: string): Expr {
-    return this.flow.find(name)?.value ?? this.lookup(name)
-  }
-
-  /** Only namespaces and the file hold names that are not locals, so no other scope need be searched. */
-  lookup(name: string): Expr {
-    const key = this.namespace < 0 ? name : `${this.namespace} ${name}`
-    if (!this.lookups.has(key)) this.lookups.set(key, { k: "name", name, scope: this.namespace })
-    return this.lookups.get(key)!
-  }
-
-  /** Records a mention of the name at `node`, and returns what it means. */
-  use(node: SyntaxNode): Expr {
-    const name = node.text
-    const local = this.flow.find(name)?.value
-    const isImported = local?.k === "member" && local.of.k === "module"
-    return local && local.k !== "decl" && !isImported ? local : this.facts.reference(node, local ?? this.lookup(name))
-  }
 
   /** Declares a name in the current block: the file's, a namespace's or a local one. */
   declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
@@ -97,10 +56,6 @@ export class Context {
     return decl
   }
 
-  childOf(parent: number, name: string): Declared | undefined {
-    return this.children.get(`${parent} ${name}`)
-  }
-
   /** The declaration in this file that an expression names, if it has been met. */
   declarationOf(expr: Expr): Declared | undefined {
     if (expr.k === "decl") return this.facts.decls[expr.index]
@@ -114,19 +69,6 @@ export class Context {
     const result = this.flow.within(kind, walk)
     this.topLevel = topLevel
     return result
-  }
-
-  visitAll(nodes: SyntaxNode[]): Expr {
-    for (const node of nodes) this.visit(node)
-    return UNKNOWN
-  }
-
-  private add(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions): Declared {
-    const decl = this.facts.declare(node, name, kind, options)
-    const key = `${decl.parent} ${decl.name}`
-    const isNameable = decl.container === undefined && (decl.parent >= 0 || !(decl.flags & Flag.local))
-    if (isNameable && !this.children.has(key)) this.children.set(key, decl)
-    return decl
   }
 }
 

@@ -1,9 +1,10 @@
 import type { FactsBuilder } from "../builder"
 import { builtin, type Expr, member, NOTHING, Op, UNKNOWN } from "../expr"
 import type { SyntaxNode } from "../syntax"
+import type { Expectation } from "../walk"
 import { assignName } from "./assignments"
 import { assertion, ifStatement, switchStatement, test } from "./conditions"
-import { Context, type Expectation } from "./context"
+import { Context } from "./context"
 import {
   ambientDeclaration,
   bindVariable,

@@ -1,8 +1,9 @@
 import { declared, type Expr, member, NOTHING, record, UNKNOWN, union } from "../expr"
 import { type Declared, Flag } from "../facts"
 import type { SyntaxNode } from "../syntax"
+import type { Expectation } from "../walk"
 import { methodKind } from "./classes"
-import { type Context, type Expectation, functionIn, keyOf } from "./context"
+import { type Context, functionIn, keyOf } from "./context"
 import { defineFunction } from "./functions"
 
 export type Fields = Expr & { k: "record" }
