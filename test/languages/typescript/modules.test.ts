@@ -37,6 +37,17 @@ test("sees through a memoised default export", () =>
     export const page = </*call:card*/Tile />
   `))
 
+test("imports from a single-file component", () =>
+  checkCalls(`
+    // file: Card.vue
+    <script lang="ts">
+    export function /*def:flip*/flip() {}
+    </script>
+    // file: main.ts
+    import { flip } from /*import:Card.vue*/"./Card.vue"
+    /*call:flip*/flip()
+  `))
+
 test("takes paths from an extended config, relative to the file that gives them", () =>
   checkCalls(`
     // file: config/base.json
