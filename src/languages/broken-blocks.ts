@@ -3,13 +3,18 @@ import { type Facts, Flag, isCallableKind } from "./facts"
 
 /** Shorter errors in a file whose brackets all close are local, and hide nothing. */
 const LARGE_ERROR = 60
+/** In lines. Blanking more loses too much, so it is tried last. */
+const LONG_BLOCK = 80
 const LONG_STRING = /"""[\s\S]*?"""/
 const LONG_STRING_IN_ONE_DECLARATION = /"""(?:(?!\n[ \t]*(?:async |def |class |@))[\s\S])*?"""/
+const HEREDOC = /\n(?<=<<[-~<]['"]?([A-Z_]{2,40})\b.{0,80}\n)[\s\S]{0,20000}?^[ \t]*\1\b/
 const COMMENT_OR_STRING =
   /\/\*[\s\S]*?\*\/|'{3}[\s\S]*?'{3}|`[^`]*`|(?<!\\)"(?:\\[\s\S]|[^"\\\n])*"|(?<![\w&<\\])'(?:\\.|[^'\\\n])*'|(?:\/\/|(?<=^|\s)(?:#|--\s|%%)).*/
 /** A line that carries on the block above it, though it is indented no further. */
 const CONTINUATION =
   /^(?:[)\]{}]|(?:end|else|elsif|elseif|elif|rescue|ensure|when|where|catch|except|finally|fi|done|esac)\b)/
+/** Its indentation says nothing about nesting. */
+const ACCESS_LABEL = /^(?:private|protected|public):?$/
 const NEEDS_END =
   /^(?:(?:local|private|protected|mutable)\s+)?(?:function|def\w*|class|module|struct|if|unless|for|while|case|begin)\b|\bdo(?:\s*\|.*\|)?$/
 
@@ -52,7 +57,9 @@ export function suspectBlocks(reading: Reading): Block[] {
   )
   // A namespace whose content is not indented looks like an unclosed line, and an odd quote is often a character.
   const doubt = ({ line, endLine, parent, lacksEnd, unclosed }: Block): number =>
-    Number(line === endLine && !parent) * 2 + Number(!lacksEnd && unclosed <= 0)
+    Number(line === endLine && !parent) * 2 +
+    Number(endLine - line > LONG_BLOCK) * 2 +
+    Number(!lacksEnd && unclosed <= 0)
   broken.sort((one, other) => doubt(one) - doubt(other))
   const line = errorLength > LARGE_ERROR ? errorLines[0]! : 0
   const atError = blocks.findLast((block) => block.line <= line && block.endLine >= line)
@@ -84,7 +91,7 @@ function soundLines({ facts, errorLines }: Reading, blocks: Block[]): boolean[] 
 function bareCode(code: string): string {
   const isOpen = code.split('"""').length % 2 === 0
   const longString = isOpen ? LONG_STRING_IN_ONE_DECLARATION : LONG_STRING
-  return code.replace(new RegExp(`${longString.source}|${COMMENT_OR_STRING.source}`, "gm"), blank)
+  return code.replace(new RegExp(`${HEREDOC.source}|${longString.source}|${COMMENT_OR_STRING.source}`, "gm"), blank)
 }
 
 function blocksOf(code: string): Block[] {
@@ -107,7 +114,7 @@ function blocksOf(code: string): Block[] {
   for (const [at, raw] of bare.split("\n").entries()) {
     const text = raw.trim()
     const end = start + raw.length
-    if (text) {
+    if (text && !ACCESS_LABEL.test(text)) {
       const indent = code.slice(start, end).search(/\S/)
       const continues = CONTINUATION.test(text)
       while (open && (open.indent > indent || (open.indent === indent && !continues))) open = closeBlock(open)

@@ -24,3 +24,9 @@ test("a small error that hides nothing is parsed once", async () => {
   const { incomplete } = await extract(counting, "a.go", "package a\nfunc a() {\n\tx := 1 2\n}\nfunc b() {}\n", 60_000)
   expect([walks, incomplete]).toEqual([1, "syntax error at line 3"])
 })
+
+test("heredocs and outdented labels do not mislead the search for a missing end", async () => {
+  const source =
+    "class A\n  def a\n    <<-TEXT\nif one\n  two\n    TEXT\n  end\nprivate\n  def b\n    1\n  def c\n  end\nend\n"
+  expect(await titlesOf("a.rb", source)).toEqual(expect.arrayContaining(["class A", "method A.a", "method A.c"]))
+})
