@@ -57,7 +57,7 @@ export function suspectBlocks(reading: Reading): Block[] {
   )
   // A namespace whose content is not indented looks like an unclosed line, and an odd quote is often a character.
   const doubt = ({ line, endLine, parent, lacksEnd, unclosed }: Block): number =>
-    Number(line === endLine && !parent) * 2 +
+    Number(line === endLine && !parent) * 4 +
     Number(endLine - line > LONG_BLOCK) * 2 +
     Number(!lacksEnd && unclosed <= 0)
   broken.sort((one, other) => doubt(one) - doubt(other))
@@ -111,12 +111,15 @@ function blocksOf(code: string): Block[] {
     return parent
   }
   let start = 0
+  let closedAt = -1
   for (const [at, raw] of bare.split("\n").entries()) {
     const text = raw.trim()
     const end = start + raw.length
     if (text && !ACCESS_LABEL.test(text)) {
       const indent = code.slice(start, end).search(/\S/)
-      const continues = CONTINUATION.test(text)
+      // A second `}` at one indentation closes a namespace, not the block that the first one closed.
+      const continues = CONTINUATION.test(text) && !(text[0] === "}" && indent === closedAt)
+      closedAt = /^\}\W*$/.test(text) && bracketBalance(text) < 0 ? indent : -1
       while (open && (open.indent > indent || (open.indent === indent && !continues))) open = closeBlock(open)
       if (!open || !continues) {
         const lacksEnd =
