@@ -78,6 +78,11 @@ describe("a release", () => {
     expect(readFileSync(join(folder, "checksums.txt"), "utf8")).toBe(`${sha256(bytes)}  ${ARCHIVE}\n`)
   })
 
+  test("carries the licences", () => {
+    const names = Bun.spawnSync(["tar", "-tzf", join(folder, ARCHIVE)]).stdout.toString()
+    expect(names).toBe("cairn\nLICENSE\nlicenses/\nlicenses/third-party-licences.md\n")
+  })
+
   test.skipIf(lacks("ruby"))("has a formula that Ruby accepts", () => {
     expect(Bun.spawnSync(["ruby", "-c", join(folder, "cairn.rb")]).stdout.toString()).toBe("Syntax OK\n")
     expect(readFileSync(join(folder, "cairn.rb"), "utf8")).toContain(`url "${server.url}download/v${NEW}/${ARCHIVE}"`)
