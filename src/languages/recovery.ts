@@ -45,7 +45,8 @@ function improves(attempt: Reading, best: Reading, block: Block): boolean {
   // Without any error left, the parents and ends are right too, and locals no longer pass for declarations.
   if (attempt.errorLines.length === 0)
     return gained > 0 || blanked.length === 0 || blanked.some(({ endLine }) => endLine > block.endLine + 1)
-  return gained > 0 && (after.size > before.size - blanked.length || attempt.errorLength < best.errorLength)
+  const keepsTheRest = after.size - gained >= before.size - blanked.length
+  return gained > 0 && (keepsTheRest || attempt.errorLength < best.errorLength)
 }
 
 /** The declarations outside functions whose indentation agrees with their nesting, by line and parent. */

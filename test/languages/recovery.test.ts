@@ -30,3 +30,10 @@ test("heredocs and outdented labels do not mislead the search for a missing end"
     "class A\n  def a\n    <<-TEXT\nif one\n  two\n    TEXT\n  end\nprivate\n  def b\n    1\n  def c\n  end\nend\n"
   expect(await titlesOf("a.rb", source)).toEqual(expect.arrayContaining(["class A", "method A.a", "method A.c"]))
 })
+
+test("an attempt that breaks a sound declaration is dropped", async () => {
+  const sound =
+    "interface A\n  extends Omit<\n      B\n    > {\n  a: 1\n}\nfunction b() {\n  const {\n    x,\n    y\n  } = z\n}\n"
+  const titles = await titlesOf("a.ts", `${sound}function c() {\n  return 1\nfunction d() {}\n`)
+  expect(titles).toEqual(expect.arrayContaining(["interface A", "function b", "function d"]))
+})
