@@ -1,4 +1,12 @@
 import grammar from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "file" }
 import type { Language } from "../language"
+import { RustItems } from "./items"
+import { rustRules } from "./rules"
 
-export const rust: Language = { name: "rust", extensions: [".rs"], grammar, extract: () => {}, rules: {} }
+export const rust: Language = {
+  name: "rust",
+  extensions: [".rs"],
+  grammar,
+  extract: (root, facts) => new RustItems(facts).body(root),
+  rules: rustRules,
+}

@@ -1,0 +1,93 @@
+import { baseName, folderOf, foldersUp, joinPath } from "../paths"
+import type { Resolver, SourceFile, Value, Workspace } from "../rules"
+
+const ROOTS = ["lib.rs", "main.rs"]
+/** Each file directly in one of these is a crate of its own. */
+const TARGET_FOLDERS = /(^|\/)(tests|examples|benches|src\/bin)$/
+
+/** `crate`, `self`, `super`, `mod NAME` or `path FILE`, seen from the declaration `scope` of a file. */
+export function resolveModule(
+  specifier: string,
+  from: SourceFile,
+  resolver: Resolver,
+  scope: number,
+): Value | undefined {
+  const inline = inlineModules(from, scope)
+  const at = (index: number | undefined): Value | undefined =>
+    index === undefined ? resolver.moduleAt(from.path) : { k: "symbols", symbols: [resolver.symbolAt(from, index)] }
+  if (specifier === "self") return at(inline[0])
+  if (specifier === "super") return inline.length > 0 ? at(inline[1]) : parentModule(from.path, resolver)
+  if (specifier === "crate") return resolver.moduleAt(crateRoot(from.path, resolver.workspace))
+  const [kind, name = ""] = specifier.split(/ (.*)/)
+  const nested = inline.map((index) => from.surface.decls[index]!.name).reverse()
+  if (kind === "path") return resolver.moduleAt(joinPath(folderOf(from.path), ...nested, name))
+  // A file that `#[path]` names keeps its submodules beside it, as a root does.
+  const stems = [childFolder(from.path, resolver.workspace), folderOf(from.path)].map((folder) =>
+    joinPath(folder, ...nested, name),
+  )
+  const found = stems
+    .flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`])
+    .find((path) => resolver.workspace.exists(path))
+  return found === undefined ? { k: "unknown" } : resolver.moduleAt(found)
+}
+
+export function parentModule(path: string, resolver: Resolver): Value | undefined {
+  const parent = parentFile(path, resolver.workspace)
+  return parent === undefined ? undefined : resolver.moduleAt(parent)
+}
+
+export function crateRoot(path: string, workspace: Workspace): string {
+  const parent = parentFile(path, workspace)
+  return parent === undefined ? path : crateRoot(parent, workspace)
+}
+
+/** The library of the project that other crates know by this name. */
+export function crateNamed(name: string, from: SourceFile, resolver: Resolver): Value | undefined {
+  const { workspace } = resolver
+  const libraries = workspace
+    .memo("rust libraries", () => Map.groupBy(readLibraries(workspace), (library) => library.name))
+    .get(name)
+  if (!libraries) return undefined
+  // Of namesakes, the nearest one.
+  for (const folder of foldersUp(folderOf(from.path))) {
+    const near = libraries.find(({ root }) => folder === "" || root.startsWith(`${folder}/`))
+    if (near) return resolver.moduleAt(near.root)
+  }
+  return undefined
+}
+
+function readLibraries(workspace: Workspace): { name: string; root: string }[] {
+  return workspace.named("Cargo.toml").flatMap((path) => {
+    let manifest: { package?: { name?: string }; lib?: { name?: string; path?: string } }
+    try {
+      manifest = Bun.TOML.parse(workspace.manifest(path) ?? "")
+    } catch {
+      return [] // half typed
+    }
+    const name = manifest.lib?.name ?? manifest.package?.name
+    const root = joinPath(folderOf(path), String(manifest.lib?.path ?? "src/lib.rs"))
+    return typeof name === "string" ? [{ name: name.replaceAll("-", "_"), root }] : []
+  })
+}
+
+/** The inline modules around a declaration, innermost first. */
+function inlineModules({ surface: { decls } }: SourceFile, scope: number): number[] {
+  const modules: number[] = []
+  for (let at = scope; at >= 0; at = decls[at]!.parent) if (decls[at]!.kind === "module") modules.push(at)
+  return modules
+}
+
+function childFolder(path: string, workspace: Workspace): string {
+  return baseName(path) === "mod.rs" || parentFile(path, workspace) === undefined
+    ? folderOf(path)
+    : path.slice(0, -".rs".length)
+}
+
+function parentFile(path: string, workspace: Workspace): string | undefined {
+  const name = baseName(path)
+  if (ROOTS.includes(name) || path === "mod.rs") return undefined
+  const folder = folderOf(name === "mod.rs" ? folderOf(path) : path)
+  const parents = [...(folder ? [`${folder}.rs`] : []), ...["mod.rs", ...ROOTS].map((root) => joinPath(folder, root))]
+  const parent = parents.find((candidate) => workspace.exists(candidate))
+  return parent?.endsWith("mod.rs") || !TARGET_FOLDERS.test(folder) ? parent : undefined
+}
