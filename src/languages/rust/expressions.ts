@@ -1,5 +1,18 @@
 import type { FactsBuilder } from "../builder"
-import { applied, builtin, type Expr, functionOf, instance, member, NOTHING, Op, tuple, UNKNOWN, union } from "../expr"
+import {
+  applied,
+  builtin,
+  declared,
+  type Expr,
+  functionOf,
+  instance,
+  member,
+  NOTHING,
+  Op,
+  tuple,
+  UNKNOWN,
+  union,
+} from "../expr"
 import type { SyntaxNode } from "../syntax"
 import { macroCall } from "./macros"
 import { asType, type RustTypes } from "./types"

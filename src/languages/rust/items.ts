@@ -96,7 +96,8 @@ export class RustItems {
     if (node.field("body")) facts.within(this.declare(node, name, "module"), () => this.body(node.field("body")))
     else {
       const path = this.attributes.map((text) => text.match(/^#\[path\s*=\s*"(.+)"/)?.[1]).find(Boolean)
-      facts.alias(name.text, facts.import(node, facts.module(path ? `path ${path}` : `mod ${name.text}`)), "both")
+      const file = facts.import(node, facts.module(path ? `path ${path}` : `mod ${name.text}`))
+      facts.alias(name.text, { k: "lookup", name: "module", items: [file] }, "both")
     }
   }
 

@@ -11,11 +11,11 @@ const ITERATORS = [
   "ExactSizeIterator",
 ]
 
-/** One line for each of several members that have the same signature. */
+/** One line for each of several members that have the same signature. With `()`, they take any arguments. */
 const each = (names: string, signature: string): string =>
   names
     .split(" ")
-    .map((name) => `  ${name}${signature}`)
+    .map((name) => `  ${name}${signature.replace("()", "(...?)")}`)
     .join("\n")
 
 const UNWRAPPING = `  #some: T
@@ -90,7 +90,7 @@ ${each("iter iter_mut into_iter drain", "(): Iterator<[K, V]>")}
 ${each("values values_mut into_values", "(): Iterator<V>")}
 ${each("keys into_keys", "(): Iterator<K>")}
   retain((K, V) => ?)
-  entry(): Entry<V>
+  entry(?): Entry<V>
 ${MAPS.map((name) => `${name}<K, V> extends Map<K, V>`).join("\n")}
 Entry<V>
 ${each("or_insert or_insert_with or_default", "(): V")}

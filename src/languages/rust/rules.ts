@@ -40,6 +40,7 @@ function lookUp(
   resolver: Resolver,
 ): Value | undefined {
   if (name.endsWith("!")) return macroNamed(name.slice(0, -1), file, resolver)
+  if (name === "module" && role !== "type") return undefined // a function may have the same name
   if (name === "either")
     return [of!, other!].map((item) => resolver.evaluate(file, item)).find(({ k }) => k !== "unknown")
   const found = resolver.find(file, of!, name === "type" ? "type" : role)
