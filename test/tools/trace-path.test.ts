@@ -29,7 +29,12 @@ export function ping() { pong() }
 export function pong() { ping() }
 `,
   "a.test.ts": `import { Disk } from "./store"\nnew Disk().save()\n`,
-  "twins.js": "function twin() {}\nfunction twin() {}\nfunction either() { twin() }\nfunction outer() { either() }\n",
+  "Twins.cs": `class Twins { void twin(string text) {}
+  void twin(int number) {}
+  void either() { twin(Library.value()); }
+  void outer() { either(); }
+}
+`,
   "other.ts": `function flush() {}\nexport function drain() { flush() }\nfunction later() {}\nsetTimeout(later)\n`,
 })
 beforeAll(() => sandbox.run(["index", project]))
@@ -114,10 +119,13 @@ test("`to` gives the shortest path, whichever end is named first", async () => {
 })
 
 test("guesses stand apart, and a tree does not go on behind one", async () => {
-  const answer = await text("twins.js:1", { depth: 3 })
-  expect(answer).toMatch(/Guesses, to be checked:\n {2}twins.js:3 either \[guess\]/)
+  const answer = await text("Twins.cs:2", { depth: 3 })
+  expect(answer).toMatch(/Guesses, to be checked:\n {2}Twins.cs:3 Twins.either \[guess\]/)
   expect(answer).not.toContain("outer")
-  expect(pairs(await trace("outer", { to: "twins.js:1" }))).toEqual(["outer > either", "either > twin"])
+  expect(pairs(await trace("outer", { to: "Twins.cs:2" }))).toEqual([
+    "Twins.outer > Twins.either",
+    "Twins.either > Twins.twin",
+  ])
 })
 
 test("an unresolved callee is no edge, but names its only candidate", async () => {
