@@ -69,12 +69,17 @@ export const builtin = (name: string, ...items: Expr[]): Expr => ({ k: "builtin"
 export const member = (of: Expr, name: string): Expr => ({ k: "member", of, name })
 export const call = (of: Expr, items: Expr[]): Expr => ({ k: "call", of, items })
 export const instance = (of: Expr, items: Expr[] = []): Expr => ({ k: "instance", of, items })
+export const lookup = (name: string, ...items: Expr[]): Expr => ({ k: "lookup", name, items })
 export const applied = (of: Expr, items: Expr[]): Expr => (items.length > 0 ? { k: "applied", of, items } : of)
 export const expected = (of: Expr, items: Expr[], count: number): Expr => ({ k: "expected", of, items, count })
 export const typeParam = (name: string, bound: Expr = UNKNOWN): Expr => ({ k: "param", name, of: bound })
 export const functionOf = (items: Expr[], of: Expr): Expr => ({ k: "function", of, items })
 export const tuple = (items: Expr[]): Expr => ({ k: "tuple", items })
 export const record = (names: string[], items: Expr[]): Expr => ({ k: "record", names, items })
+
+/** Whether an expression only names something, and computes nothing. */
+export const isAlias = (expr: Expr | undefined): boolean =>
+  expr?.k === "decl" || expr?.k === "name" || (expr?.k === "member" && !expr.name.startsWith("#"))
 
 const MAX_UNION = 12
 

@@ -1,4 +1,4 @@
-import { type Expr, Op } from "../languages/expr"
+import { type Expr, isAlias, Op } from "../languages/expr"
 import { isCallableKind, isTypeKind } from "../languages/facts"
 import type { Instance, Sym, Symbols, Value } from "../languages/rules"
 import type { Evaluator } from "./evaluator"
@@ -94,8 +94,12 @@ function declaredCallee(evaluator: Evaluator, callee: Symbols, args: Arguments):
   if (isCallableKind(first.decl.kind)) return functionCallee(evaluator, callee, args)
   if (isTypeKind(first.decl.kind)) return classCallee(evaluator, callee, args)
   // A variable: the function that it holds if that is known, else the variable itself.
-  const held = evaluator.guarded(first.decl, () => calleeOf(evaluator, evaluator.valueOf(callee), args)) ?? UNRESOLVED
-  return held.confidence === "unresolved" ? { ...held, ...aimedAt(evaluator, [first]) } : held
+  const value = evaluator.valueOf(callee)
+  const held = evaluator.guarded(first.decl, () => calleeOf(evaluator, value, args)) ?? UNRESOLVED
+  // Only a plain alias is seen through: `lazy_text = lazy(text)` keeps its own callers.
+  const isComputed =
+    held.targets.length > 0 && (value.k === "union" || (value.k === "symbols" && !isAlias(first.decl.type)))
+  return held.confidence === "unresolved" || isComputed ? { ...held, ...aimedAt(evaluator, [first]) } : held
 }
 
 function aimedAt(evaluator: Evaluator, chosen: Sym[]): Pick<Callee, "targets" | "confidence"> {

@@ -1,4 +1,4 @@
-import type { Expr } from "../languages/expr"
+import { type Expr, Op } from "../languages/expr"
 import { type Binding, isTypeKind, isValueKind } from "../languages/facts"
 import type { Resolver, Role, SourceFile, Sym, Value } from "../languages/rules"
 import { type Callee, expectedArgument, resolveCall } from "./calls"
@@ -66,6 +66,9 @@ export class Evaluator implements Resolver {
     if (found.k === "union") return unionOf(found.items.map((item) => this.instanceOf(item, items)))
     if (found.k === "param" && found.isClass)
       return { k: "param", name: found.name, bound: this.instanceOf(found.bound, []) }
+    const whole = found.k === "module" ? this.member(found, Op.whole, "type") : undefined
+    if (whole && found.k === "module")
+      return this.guarded(found.file, () => this.instanceOf(whole, items)) ?? UNKNOWN_VALUE
     if (found.k !== "symbols") return found
     const type = found.symbols.find(({ decl }) => isTypeKind(decl.kind))
     if (!type) {

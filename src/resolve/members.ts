@@ -33,7 +33,8 @@ function declaredMember(
   role: Role,
   from: FileScopes,
 ): Value | undefined {
-  if (name.startsWith(PARAM)) return signatureOf(evaluator, of)?.items[Number(name.slice(PARAM.length))]
+  if (name.startsWith(PARAM) && /\d$/.test(name))
+    return signatureOf(evaluator, of)?.items[Number(name.slice(PARAM.length))]
   switch (of.k) {
     case "unknown":
       return of
@@ -100,6 +101,7 @@ function staticMember(
   }
   if (!of.symbols.some(({ decl }) => isTypeKind(decl.kind))) return undefined
   const receiver = evaluator.instanceOf(of, [])
+  if (receiver.k === "symbols") return undefined // an alias of itself
   const found =
     receiver.k === "instance" && !name.startsWith("#")
       ? instanceMember({ evaluator, receiver, name, role, isStatic: true, seen: new Set() }, receiver)

@@ -30,14 +30,14 @@ export function chooseOverloads(evaluator: Evaluator, callee: Symbols, args: Arg
   const { inherited, isOpen } = inheritedOverloads(evaluator, callee)
   const all = [...own, ...inherited]
   const callable = all.filter(({ symbol }) => takesCount(symbol, argumentsFor(symbol, callee, args).count))
-  if (callable.length === 0) return isOpen ? [] : preferring(own, isDefined)
+  if (callable.length === 0) return isOpen || isUniversal(evaluator, callee) ? [] : preferring(own, isDefined)
   if (callable.length === 1) return callable
   const costs = callable.map((candidate) => costOf(evaluator, candidate, argumentsFor(candidate.symbol, callee, args)))
   const least = Math.min(...costs)
   const best = callable.filter((_, at) => costs[at] === least)
   const visible = best.filter((one) => !best.some((other) => hides(evaluator, other, one)))
   const isOnType = callee.receiver?.k === "symbols"
-  return preferring(preferring(visible, isDefined), ({ symbol }) => !isOnType || symbol.decl.flags & Flag.static)
+  return preferring(visible, ({ symbol }) => !isOnType || symbol.decl.flags & Flag.static)
 }
 
 const isDefined = ({ symbol }: Candidate): boolean => !(symbol.decl.flags & Flag.abstract)
@@ -81,9 +81,18 @@ function inheritedOverloads(
   return { inherited, isOpen: ancestors.some(({ base }) => isLibraryType(base)) }
 }
 
+/** Whether the language gives every value a member of this name, as Java does `toString`. */
+function isUniversal(evaluator: Evaluator, { symbols: [first], receiver }: Symbols): boolean {
+  const found =
+    receiver && first!.file.rules.missingMember?.(receiver, first!.decl.name, evaluator, evaluator.file, "call")
+  return found?.k === "symbols" && isPrelude(found.symbols[0]!.file)
+}
+
 function hides(evaluator: Evaluator, nearer: Candidate, further: Candidate): boolean {
-  if (nearer.distance >= further.distance) return false
-  return isPrelude(further.symbol.file) || haveSameParameters(evaluator, nearer.symbol, further.symbol)
+  if (isPrelude(further.symbol.file)) return nearer.distance < further.distance
+  const isNearer =
+    nearer.distance === further.distance ? isDefined(nearer) && !isDefined(further) : nearer.distance < further.distance
+  return isNearer && haveSameParameters(evaluator, nearer.symbol, further.symbol)
 }
 
 /** Whether one could override the other. A type parameter, or an unknown type, matches any. */
