@@ -1,8 +1,8 @@
 import type { DeclareOptions, FactsBuilder } from "../builder"
 import { builtin, declared, type Expr, functionOf, member, Op, self, UNKNOWN } from "../expr"
 import { type Declared, Flag, type SymbolKind } from "../facts"
+import { packageSpace } from "../java/rules"
 import type { SyntaxNode } from "../syntax"
-import { packageSpace } from "./packages"
 import { isType, type KotlinScope, typeIn } from "./scope"
 
 const HOLDS_MEMBERS = /^(source_file|class_body|enum_class_body)$/

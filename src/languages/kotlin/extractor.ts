@@ -14,16 +14,16 @@ import {
   union,
 } from "../expr"
 import { isTypeKind } from "../facts"
+import { packageSpace } from "../java/rules"
 import type { SyntaxNode } from "../syntax"
 import { KotlinDeclarations, type Walker } from "./declarations"
-import { packageSpace } from "./packages"
 import { Lambda } from "./rules"
 import { KotlinScope, typeIn } from "./scope"
 
 const LITERALS = new Map([
   ["null", NOTHING],
-  ["true", builtin("Boolean")],
-  ["false", builtin("Boolean")],
+  ["true", builtin("boolean")],
+  ["false", builtin("boolean")],
 ])
 const LEAVES = /^(return|throw|continue|break)\b/
 
@@ -139,9 +139,9 @@ export class KotlinExtractor implements Walker {
         facts.visitAll(node.children, this.visit)
         return builtin("String")
       case "number_literal":
-        return builtin(node.text.endsWith("L") ? "Long" : "Int")
+        return builtin(node.text.endsWith("L") ? "long" : "int")
       case "float_literal":
-        return builtin(/f$/i.test(node.text) ? "Float" : "Double")
+        return builtin(/f$/i.test(node.text) ? "float" : "double")
       default:
         return facts.visitAll(node.children, this.visit)
     }

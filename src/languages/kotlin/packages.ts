@@ -1,6 +1,5 @@
+import { packageSpace } from "../java/rules"
 import type { Resolver, SourceFile, Value } from "../rules"
-
-export const packageSpace = (name: string): string => `java:${name}`
 
 /** A package, or a path into the longest package that declares its next part. */
 export function resolveImport(specifier: string, from: SourceFile, resolver: Resolver): Value | undefined {

@@ -9,18 +9,18 @@ export const PRELUDE = `
     takeIf((Self)): Self
     takeUnless((Self)): Self
     toString(): String
-    hashCode(): Int
-    equals(?): Boolean
+    hashCode(): int
+    equals(?): boolean
     to(?)
   Iterable<T>
     #element: T
     #index: T
     forEach((T))
-    forEachIndexed((Int, T))
+    forEachIndexed((int, T))
     onEach((T)): Self
     map<R>((T) => R): List<R>
     mapNotNull<R>((T) => R): List<R>
-    mapIndexed<R>((Int, T) => R): List<R>
+    mapIndexed<R>((int, T) => R): List<R>
     flatMap((T)): List<?>
     filter((T)): List<T>
     filterNot((T)): List<T>
@@ -35,10 +35,10 @@ export const PRELUDE = `
     last((T)): T
     lastOrNull((T)): T
     single((T)): T
-    any((T)): Boolean
-    all((T)): Boolean
-    none((T)): Boolean
-    count((T)): Int
+    any((T)): boolean
+    all((T)): boolean
+    none((T)): boolean
+    count((T)): int
     sumOf((T))
     get(?): T
     getOrNull(?): T

@@ -3,6 +3,8 @@ import { builtin, type Expr, functionOf, instance, member, tuple, typeParam, UNK
 import type { SyntaxNode } from "../syntax"
 import { Form, Lambda } from "./rules"
 
+/** These go by their Java names, so that they fit Java's overloads. */
+const PRIMITIVES = new Set(["Byte", "Short", "Int", "Long", "Float", "Double", "Char", "Boolean"])
 const TYPES = /^(user|nullable|non_nullable|function|parenthesized)_type$/
 
 export const isType = (node: SyntaxNode): boolean => TYPES.test(node.type)
@@ -69,6 +71,7 @@ export class KotlinScope {
   type(node: SyntaxNode | undefined): Expr {
     if (!node) return UNKNOWN
     if (node.type === "user_type") {
+      if (PRIMITIVES.has(node.text)) return builtin(node.text.toLowerCase())
       const named = this.named(node)
       return named.k === "param" ? named : instance(this.facts.reference(node, named), this.typeArguments(node))
     }

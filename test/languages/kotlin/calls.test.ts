@@ -127,3 +127,39 @@ test("parses the valid forms that the grammar alone misreads", async () => {
   const found = facts.get("a.kt").decls.map(({ name, line }) => `${name}:${line}`)
   expect(found).toEqual(["A:1", "a:1", "B:3", "C:4", "dynamic:6", "C:4", "c:7"])
 })
+
+test("links to Java and back", () =>
+  checkCalls(`
+    // file: app/Store.java
+    package app;
+    public class Store {
+      public Item /*def:getItem*/getItem() { return null; }
+      void sell(Item item) { item./*call:price*/price(); }
+    }
+    // file: app/Item.kt
+    package app
+    class Item {
+      fun /*def:price*/price() = 1
+      fun from(store: Store) {
+        store./*call:getItem*/getItem()
+        store.item./*call:price*/price()
+      }
+    }
+  `))
+
+test("picks among Java's overloads with Kotlin's types", () =>
+  checkCalls(`
+    // file: Box.java
+    public class Box {
+      public void /*def:int*/put(int value) {}
+      public void /*def:long*/put(long value) {}
+      public void /*def:text*/put(String value) {}
+      public void put(Object value) {}
+    }
+    // file: main.kt
+    fun main(box: Box, text: String) {
+      box./*call:int*/put(1)
+      box./*call:long*/put(1L)
+      box./*call:text*/put(text)
+    }
+  `))
