@@ -5,6 +5,7 @@ import { readGrants } from "../daemon/keyring"
 import { Home } from "../platform/home"
 import { describeSetting, loadSettings, SETTING_NAMES } from "../platform/settings"
 import { readToken } from "../platform/token"
+import { checkAgents } from "../setup/check-agents"
 import { megabytes, plural } from "../tools/wording"
 import { askJson } from "./ask"
 import { type Commands, command, JSON_FLAG } from "./command"
@@ -25,7 +26,7 @@ const doctor = command({
   },
   args: JSON_FLAG,
   async run({ args }) {
-    const findings = await diagnose(Home.fromEnvironment())
+    const findings = [...(await diagnose(Home.fromEnvironment())), ...checkAgents()]
     const rows = findings.map(
       ({ verdict, subject, detail, fix }) =>
         `${paint(COLOURS[verdict], verdict.padEnd(7))} ${subject}: ${detail}${fix ? `\n        fix: ${fix}` : ""}`,

@@ -2,11 +2,11 @@ import { VERSION } from "../platform/build-info"
 import { CairnError, messageOf } from "../platform/errors"
 import { probeHome } from "../platform/handshake"
 import { DEFAULT_PORT, Home, requestedPort } from "../platform/home"
+import { shellWord } from "../platform/shell"
 import { AGENT_IDS, type Agent, isInstalled, knownAgents } from "../setup/agents"
 import { type Addition, withAddition } from "../setup/config/addition"
 import { alters, type Change, makeChange, planChange } from "../setup/config/file"
 import { entryStates, serverEntry, sessionHook } from "../setup/entries"
-import { shellQuote } from "../setup/programs"
 import { proveEntry } from "../setup/prove"
 import { serviceStatus } from "../setup/service"
 import { changeData, describeChange, previewChange } from "./change-report"
@@ -98,7 +98,7 @@ function printEntries(additions: Addition[], asJson: boolean | undefined): void 
 
 /** Reads the entries back from the files, and tries each different one once. */
 function prove(agents: Agent[]): Promise<Proof[]> {
-  const states = Map.groupBy(entryStates(agents), ({ url, command = [] }) => url ?? command.map(shellQuote).join(" "))
+  const states = Map.groupBy(entryStates(agents), ({ url, command = [] }) => url ?? command.map(shellWord).join(" "))
   return Promise.all(
     [...states].map(([through, [state]]) =>
       proveEntry(state!).then(
@@ -118,7 +118,7 @@ function report(changes: Change[], proofs: Proof[], askedForHttp: Agent[]): stri
       problem ? `No handshake through ${through}: ${problem}` : `Handshake through ${through}: ${tools} tools`,
     ),
     onStdio.length < askedForHttp.length &&
-      `Where your agents start, set: export CAIRN_TOKEN="$(cat ${shellQuote(Home.fromEnvironment().token)})"`,
+      `Where your agents start, set: export CAIRN_TOKEN="$(cat ${shellWord(Home.fromEnvironment().token)})"`,
     changes.some(({ problem }) => problem) &&
       "Fix what was left alone and repeat, or paste from `cairn setup --print`.",
     changes.some(alters) && "Restart your agents to load cairn.",

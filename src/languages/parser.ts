@@ -14,7 +14,7 @@ let ready: Promise<WebAssembly.Memory> | undefined
 const parsers = new Map<string, ReturnType<typeof loadParser>>()
 let parsingMs = 0
 
-/** Milliseconds that this thread has spent inside tree-sitter's parser. */
+/** Milliseconds of CPU that this thread has spent inside tree-sitter's parser. */
 export function timeInParser(): number {
   return parsingMs
 }
@@ -23,9 +23,10 @@ export function timeInParser(): number {
 export async function parse(grammar: string, source: string, deadline: number): Promise<ParsedTree> {
   if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar))
   const { parser, tables } = await parsers.get(grammar)!
-  const started = performance.now()
+  const started = process.threadCpuUsage()
   const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline })
-  parsingMs += performance.now() - started
+  const { user, system } = process.threadCpuUsage(started)
+  parsingMs += (user + system) / 1000
   if (!tree) {
     parser.reset()
     throw new ParseTimeout()

@@ -1,12 +1,12 @@
 import { basename, join } from "node:path"
 import { messageOf } from "../platform/errors"
 import { readText } from "../platform/files"
+import { shellWord } from "../platform/shell"
 import { type Agent, claudeFolder, formatOf, isInstalled, knownAgents } from "./agents"
 import type { Addition } from "./config/addition"
 import { type Config, isEmpty, isObject, type Path, valueAt } from "./config/format"
 import { json } from "./config/json"
 import { installation, locatingVariables } from "./installation"
-import { shellQuote } from "./programs"
 
 const SERVER_NAME = "cairn"
 const STDIO_WORDS = ["stdio", "stdio-client"]
@@ -60,7 +60,7 @@ function urlOf({ url, serverUrl }: Config): string | undefined {
 /** Claude Code's start hook. */
 export function sessionHook(): Addition {
   const event = ["hooks", "SessionStart"]
-  const line = [...installation().command.map(shellQuote), "session-hook"].join(" ")
+  const line = [...installation().command.map(shellWord), "session-hook"].join(" ")
   const isOurHook = (command: string): boolean => command.endsWith(line) || /cairn.* session-hook$/.test(command)
   const listAt = (config: unknown, path: Path): unknown[] => [valueAt(config, path) ?? []].flat()
   const locate = (config: Config): Path | undefined => {
@@ -76,7 +76,7 @@ export function sessionHook(): Addition {
     format: json,
     locate,
     desire(config) {
-      const variables = Object.entries(locatingVariables()).map(([name, value]) => `${name}=${shellQuote(value)}`)
+      const variables = Object.entries(locatingVariables()).map(([name, value]) => `${name}=${shellWord(value)}`)
       const command = [...variables, line].join(" ")
       const path = locate(config) ?? [...event, listAt(config, event).length, "hooks", 0]
       return { path, value: { type: "command", timeout: 5, ...(valueAt(config, path) as Config), command } }

@@ -28,7 +28,3 @@ export async function runProgram(command: string[], timeout?: number): Promise<s
 export function textOf(stream: ReadableStream): Promise<string> {
   return new Response(stream).text()
 }
-
-export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
-}
