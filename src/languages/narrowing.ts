@@ -1,5 +1,5 @@
 import type { FactsBuilder } from "./builder"
-import { builtin, call, type Expr, member, record, UNKNOWN } from "./expr"
+import { builtin, call, type Expr, isAlias, member, record, UNKNOWN } from "./expr"
 import { isCallableKind } from "./facts"
 import type { Resolver, Role, SourceFile, Value } from "./rules"
 import type { SyntaxNode } from "./syntax"
@@ -68,10 +68,6 @@ export function refine({ name, items }: Lookup, role: Role, file: SourceFile, re
 export const optionsOf = (value: Value): Value[] => (value.k === "union" ? value.items : [value])
 export const anyOf = (items: Value[]): Value => (items.length === 1 ? items[0]! : { k: "union", items })
 export const isKnown = (value: Value): boolean => optionsOf(value).some(({ k }) => k !== "unknown")
-
-/** Whether an expression only names something, and computes nothing. */
-const isAlias = (expr: Expr): boolean =>
-  expr.k === "decl" || expr.k === "name" || (expr.k === "member" && !expr.name.startsWith("#"))
 
 function calledThrough(callee: Expr, value: Value): Value | undefined {
   const isNamed = (callee.k === "union" ? callee.items : [callee]).every(isAlias)

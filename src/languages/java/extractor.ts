@@ -140,11 +140,11 @@ export class JavaExtractor extends JavaExpressions {
       const name = component.field("name")
       if (!name) continue
       const type = this.types.read(component.field("type"))
-      this.declare(component, name, "field", { type })
       const isDeclared = members.some(
         (method) => method.field("name")?.text === name.text && method.field("parameters")?.children.length === 0,
       )
       if (!isDeclared) this.declare(component, name, "method", { type, params: [], flags: Flag.exported })
+      this.declare(component, name, "field", { type })
     }
   }
 

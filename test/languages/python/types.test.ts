@@ -149,6 +149,7 @@ const CASES = {
         return wrapper
     /*def:deferred*/deferred = lazy(plain)
     alias = plain
+    /*call:deferred*/deferred()
     /*call:plain*/alias()
     /*call:Cat*/Cat[int]()`,
   "a bound method can be kept in a local": `

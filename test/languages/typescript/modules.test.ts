@@ -119,7 +119,7 @@ test("reads CommonJS exports", () =>
     // file: main.js
     const Base = require("./base")
     const parse = require("./util").parse
-    class /*def:child*/Child extends Base {}
+    class /*def:child*/Child extends /*extends:base*/Base {}
     new /*call:child*/Child()./*call:hello*/hello()
     /*call:parse*/parse()
     require("./app")./*call:use*/use()

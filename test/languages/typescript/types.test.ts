@@ -94,8 +94,8 @@ const CASES = {
     function f(litter: Litter<Cat>) { for (const each of litter) each./*call:cat*/speak() }`,
   "getters, statics, private names and this types": `
     class Shop {
-      #kept = cat
-      get pet() { return this.#kept }
+      #params = cat
+      get pet() { return this.#params }
       static /*def:static*/open() {}
       /*def:open*/open() { return this }
     }
