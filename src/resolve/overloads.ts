@@ -31,9 +31,12 @@ export function chooseOverloads(evaluator: Evaluator, callee: Symbols, args: Arg
   const all = [...own, ...inherited]
   const callable = all.filter(({ symbol }) => takesCount(symbol, argumentsFor(symbol, callee, args).count))
   if (callable.length === 0) return isOpen || isUniversal(evaluator, callee) ? [] : preferring(own, isDefined)
-  if (callable.length === 1) return callable
+  // Only a language that knows its conversions can rule out the last overload in sight.
+  const mayBeLibrary = isOpen && file.rules.fit !== undefined && !isPrelude(file)
+  if (callable.length === 1 && !mayBeLibrary) return callable
   const costs = callable.map((candidate) => costOf(evaluator, candidate, argumentsFor(candidate.symbol, callee, args)))
   const least = Math.min(...costs)
+  if (least === Fit.never && mayBeLibrary) return []
   const best = callable.filter((_, at) => costs[at] === least)
   const visible = best.filter((one) => !best.some((other) => hides(evaluator, other, one)))
   const isOnType = callee.receiver?.k === "symbols"

@@ -10,6 +10,8 @@ const each = (names: string, signature: string): string =>
     .map((name) => `  ${name}${signature}`)
     .join("\n")
 
+const factories = (type: string): string => `  of<E>(...E): ${type}<E>\n  copyOf<E>(Iterable<E>): ${type}<E>`
+
 /** How types flow through the standard library's containers, streams, futures and functional interfaces. */
 export const JAVA_PRELUDE = `
 Object
@@ -49,7 +51,8 @@ ${each("copyOf copyOfRange", "<T>(T, ?, ?): T")}
   sort<T>(#array<T>, Comparator<T>): ?
 Collections
 ${each("unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection synchronizedList synchronizedSet synchronizedMap", "<T>(T): T")}
-${each("singletonList singleton", "<T>(T): List<T>")}
+  singletonList<T>(T): List<T>
+  singleton<T>(T): Set<T>
   sort<T>(List<T>, Comparator<T>): ?
 Runnable
   #call(): ?
@@ -94,11 +97,16 @@ ${each("removeIf replaceAll", "((T) => ?): ?")}
   toArray<A>(A): A
   size(): int
   isEmpty(): boolean
-  of<E>(...E): List<E>
-  copyOf<E>(Iterable<E>): List<E>
-${subtypes("T", "Collection", "List Set Queue AbstractCollection")}
+List<T> extends Collection<T>
+${factories("List")}
+Set<T> extends Collection<T>
+${factories("Set")}
+EnumSet<T> extends Set<T>
+${factories("EnumSet")}
+${each("allOf noneOf", "<E>(Class<E>): EnumSet<E>")}
+${subtypes("T", "Collection", "Queue AbstractCollection")}
 ${subtypes("T", "List", "ArrayList LinkedList CopyOnWriteArrayList Vector Stack AbstractList")}
-${subtypes("T", "Set", "HashSet LinkedHashSet TreeSet SortedSet NavigableSet EnumSet CopyOnWriteArraySet ConcurrentSkipListSet AbstractSet")}
+${subtypes("T", "Set", "HashSet LinkedHashSet TreeSet SortedSet NavigableSet CopyOnWriteArraySet ConcurrentSkipListSet AbstractSet")}
 ${subtypes("T", "Queue", "Deque ArrayDeque PriorityQueue BlockingQueue BlockingDeque ArrayBlockingQueue LinkedBlockingQueue LinkedBlockingDeque ConcurrentLinkedQueue ConcurrentLinkedDeque")}
 Entry<K, V>
   getKey(): K

@@ -50,6 +50,16 @@ const CASES = {
       void go(Cat cat) {
         /*call:base*/feed(cat);
         /*call:none*/join();
+        /*call:none*/join(100);
+      }
+    }`,
+  "a collection's factory gives its own kind": `
+    class Main {
+      void /*def:list*/feed(List<Cat> cats) {}
+      void /*def:set*/feed(Set<Cat> cats) {}
+      void run(Cat cat) {
+        /*call:list*/feed(List.of(cat));
+        /*call:set*/feed(Set.of(cat));
       }
     }`,
   "constructors, this and super": `
