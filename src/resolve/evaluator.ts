@@ -104,7 +104,7 @@ export class Evaluator implements Resolver {
 
   inSpace(space: string, name: string): Sym[] {
     const symbols = this.workspace.inSpace(space, name)
-    for (const { file } of symbols) this.workspace.file(file.path)
+    for (const { file } of symbols) this.workspace.note(scopesOf(file).key)
     return symbols
   }
 
@@ -131,9 +131,10 @@ export class Evaluator implements Resolver {
     return scopesOf(file).boundIn(scope, name)
   }
 
-  /** An inner scope needs no key of its own: it is part of the declaration that led to it. */
+  /** An inner scope is part of a top-level declaration, which a member found through a space has not yet led to. */
   private dependOnName(file: SourceFile, scope: number, name: string): void {
-    if (scope < 0 && file !== this.file) this.workspace.note(LookupKey.fileName(file.path, name))
+    if (scope >= 0) this.symbolAt(file, scope)
+    else if (file !== this.file) this.workspace.note(scopesOf(file).nameKey(name))
   }
 
   symbolAt(file: SourceFile, index: number): Sym {

@@ -25,7 +25,7 @@ function belongsTo(evaluator: Evaluator, member: Sym, type: Sym): boolean {
 /** The type of a member that is declared outside it. */
 export function ownerOf(evaluator: Evaluator, member: Sym): Value | undefined {
   const owner = member.decl.owner ?? member.file.surface.decls[member.decl.parent]?.owner
-  return owner && evaluator.evaluate(member.file, owner)
+  return owner && evaluator.evaluate(evaluator.dependOn(member).file, owner)
 }
 
 export function basesOf(evaluator: Evaluator, of: Instance): Value[] {

@@ -132,7 +132,8 @@ function instanceMember(search: Search, of: Instance): Value | undefined {
     return { k: "symbols", symbols, receiver, typeArgs: memberTypeArgs(evaluator, of, symbols[0]!, receiver) }
   }
   let best: Value | undefined = isPrelude(of.type.file) && !name.startsWith("#") ? external(name) : undefined
-  for (const base of [...basesOf(evaluator, of), ...contentsOf(evaluator, of)]) {
+  const [bases, content] = [basesOf(evaluator, of), contentOf(evaluator, of)]
+  for (const base of content ? [...bases, content] : bases) {
     const found =
       base.k === "instance" ? instanceMember(search, base) : declaredMember(evaluator, base, name, role, evaluator.file)
     if (found && (!best || supersedes(evaluator, found, best))) best = found
@@ -154,8 +155,8 @@ function supersedes(evaluator: Evaluator, later: Value, first: Value): boolean {
 }
 
 /** What a type passes its missing members on to: the type that it is defined as, or a smart pointer's content. */
-function contentsOf(evaluator: Evaluator, of: Instance): Value[] {
+function contentOf(evaluator: Evaluator, of: Instance): Value | undefined {
   const { file, decl, index } = of.type
   const content = decl.type ?? scopesOf(file).declaredIn(index, Op.deref)[0]?.decl.type
-  return content ? [substitute(evaluator.evaluate(file, content), typeArgsOf(of))] : []
+  return content && substitute(evaluator.evaluate(file, content), typeArgsOf(of))
 }

@@ -24,7 +24,7 @@ const MAX_CACHED_DECLS = 150_000
 export class ProjectView implements Workspace {
   private asked = new Set<string>()
   private readonly files = new Map<string, FileScopes | undefined>()
-  private readonly spaces = new Map<string, Sym[]>()
+  private readonly spaces = new Map<string, Map<string, { key: string; symbols: Sym[] }>>()
   private readonly providerPaths = new Map<string, string[]>()
   private readonly memos = new Map<string, { value: unknown; asked: Set<string> }>()
   private cachedDecls = 0
@@ -60,14 +60,17 @@ export class ProjectView implements Workspace {
   }
 
   inSpace(space: string, name: string): Sym[] {
-    const key = LookupKey.spaceName(space, name)
-    this.note(key)
-    let symbols = this.spaces.get(key)
-    if (!symbols) {
-      symbols = this.source.providers(space, name).flatMap((path) => this.load(path)?.published(space, name) ?? [])
-      this.spaces.set(key, symbols)
+    if (!this.spaces.has(space)) this.spaces.set(space, new Map())
+    const names = this.spaces.get(space)!
+    let known = names.get(name)
+    if (!known) {
+      const symbols = this.source
+        .providers(space, name)
+        .flatMap((path) => this.load(path)?.published(space, name) ?? [])
+      known = { key: LookupKey.spaceName(space, name), symbols }
+      names.set(name, known)
     }
-    return symbols
+    return this.answer(known.key, known.symbols)
   }
 
   providers(space: string, name: string): string[] {

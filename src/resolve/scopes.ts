@@ -9,6 +9,9 @@ export const IMPL = "#impl"
 /** A file's surface, indexed by scope and name. */
 export class FileScopes implements SourceFile {
   readonly symbols: Sym[]
+  /** Lookup keys are kept, since a string that is built anew must be hashed anew. */
+  readonly key: string
+  private readonly nameKeys = new Map<string, string>()
   private readonly declared = new Map<number, Map<string, Sym[]>>()
   private readonly bound = new Map<number, Map<string, Binding[]>>()
   private readonly spaces = new Map<string, Map<string, Sym[]>>()
@@ -21,6 +24,7 @@ export class FileScopes implements SourceFile {
     readonly surface: Surface,
     readonly rules: Rules,
   ) {
+    this.key = LookupKey.file(path)
     this.symbols = surface.decls.map((decl, index) => ({ file: this, index, decl }))
     for (const symbol of this.symbols) {
       // A member declared outside its type is found through its space, not by its bare name.
@@ -59,9 +63,14 @@ export class FileScopes implements SourceFile {
     return [...(this.spaces.get(space)?.keys() ?? NONE)]
   }
 
+  nameKey(name: string): string {
+    if (!this.nameKeys.has(name)) this.nameKeys.set(name, LookupKey.fileName(this.path, name))
+    return this.nameKeys.get(name)!
+  }
+
   /** The lookup key that changes whenever the declaration at `index` does. */
   dependencyKey(index: number): string {
-    this.dependencyKeys[index] ??= LookupKey.fileName(this.path, outermost(this.surface.decls, index).name)
+    this.dependencyKeys[index] ??= this.nameKey(outermost(this.surface.decls, index).name)
     return this.dependencyKeys[index]
   }
 

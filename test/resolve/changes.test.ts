@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test"
+import { hash32 } from "../../src/platform/hash"
 import { changedKeys } from "../../src/resolve/changes"
 import { LookupKey } from "../../src/resolve/lookup-keys"
 import { analyzeFiles } from "../support/fixture"
@@ -22,6 +23,26 @@ test.each([
   ["a.rs", "fn f() { BODY }\nfn g() -> u8 { 1 }", "use std::fmt; struct L; fn inner() {} inner();"],
 ])("an edit inside a body of %s concerns no other file", async (path, source, body) => {
   expect(await keysChanged(path, source.replace("BODY", ""), source.replace("BODY", body))).toEqual([])
+})
+
+const RUST_CRATE = {
+  "src/lib.rs": "mod a; mod b; mod extra; mod user;",
+  "src/a.rs": "pub struct Job; pub struct Log; impl Log { pub fn save(&self) {} }",
+  "src/b.rs": "pub struct Job; pub struct Log; impl Log { pub fn save(&self) {} }",
+  "src/user.rs": "fn f(job: crate::a::Job) { job.log().save(); }",
+}
+
+test.each([
+  ["the type of an impl", "impl crate::FROM::Job { pub fn log(&self) -> crate::a::Log { todo!() } }"],
+  [
+    "an import in the module around an impl",
+    "mod m { use crate::FROM::Log; impl crate::a::Job { pub fn log(&self) -> Log { todo!() } } }",
+  ],
+])("%s concerns the callers of its methods", async (_, source) => {
+  const [before, after] = [source.replace("FROM", "a"), source.replace("FROM", "b")]
+  const { lookups } = await analyzeFiles({ ...RUST_CRATE, "src/extra.rs": before })
+  const keys = await keysChanged("src/extra.rs", before, after)
+  expect(keys.filter((key) => lookups.get("src/user.rs").includes(hash32(key)))).not.toBeEmpty()
 })
 
 test("a new method concerns whoever listed its type's methods", async () => {

@@ -70,8 +70,13 @@ export async function analyzeFiles(files) {
     providers: (space, name) => declaring((decl) => decl.space === space && publishedName(decl) === name),
     hasSpace: (space) => declaring((decl) => decl.space === space).length > 0,
   })
-  const edges = new Map([...facts].map(([path, all]) => [path, linkFile(view, path, decodeBody(encodeBody(all)))]))
-  return { facts, incomplete, edges }
+  const [edges, lookups] = [new Map(), new Map()]
+  for (const [path, all] of facts) {
+    const linked = view.track(() => linkFile(view, path, decodeBody(encodeBody(all))))
+    edges.set(path, linked.result)
+    lookups.set(path, linked.lookups)
+  }
+  return { facts, incomplete, edges, lookups }
 }
 
 /** The files of a fixture, without their markers and common indentation. */
