@@ -34,7 +34,8 @@ const service = {
   link({ database, fileIds }: { database: string; fileIds: number[] }): Linked[] {
     if (!linker) {
       const db = new Database(database, { readonly: true })
-      db.run("PRAGMA busy_timeout = 5000")
+      // Facts no longer change, and one transaction saves each query its locking.
+      db.run("PRAGMA busy_timeout = 5000; PRAGMA cache_size = -16000; BEGIN")
       linker = new Linker(db)
     }
     return fileIds.map((id) => linker!.link(id))

@@ -3,10 +3,10 @@ import { headCommit } from "../platform/git"
 import { hash32 } from "../platform/hash"
 import { changedKeys, type FileVersion } from "../resolve/changes"
 import { LookupKey } from "../resolve/lookup-keys"
+import { dependentsOf } from "../store/dependents"
 import { type FileRecord, FileState } from "../store/model"
 import { GenerationWriter } from "../store/writer"
 import type { Analysis } from "./analyze"
-import { Dependents } from "./dependents"
 import { type Change, findChanges } from "./find-changes"
 import { Linker, writeLinks } from "./linker"
 import { parseFiles, type Workshop, writeAnalysis } from "./pipeline"
@@ -24,7 +24,7 @@ export interface UpdateCounts {
 
 /** Applies changes to an open index, one transaction each. After a failure its caches are wrong: make a new one. */
 export class Updater {
-  private loaded: { linker: Linker; dependents: Dependents } | undefined
+  private linker: Linker | undefined
 
   constructor(
     private readonly workshop: Workshop,
@@ -59,8 +59,8 @@ export class Updater {
   }
 
   private apply(writer: GenerationWriter, changes: Change[], analyses: Map<FileRecord, Analysis>): number {
-    this.loaded ??= { linker: new Linker(this.db), dependents: new Dependents(this.db) }
-    const { linker, dependents } = this.loaded
+    this.linker ??= new Linker(this.db)
+    const { linker } = this
     const keys = new Set<string>()
     const toResolve = new Set<number>()
     for (const change of changes) {
@@ -70,12 +70,12 @@ export class Updater {
       if (analysis?.graph) toResolve.add(id!)
     }
     linker.view.forget(changes.map(({ path }) => path))
-    for (const id of dependents.of([...keys].map((key) => hash32(key)))) toResolve.add(id)
-    for (const id of toResolve) {
-      const linked = linker.link(id)
-      writeLinks(writer, id, linked)
-      dependents.set(id, linked.lookups)
-    }
+    for (const id of dependentsOf(
+      this.db,
+      [...keys].map((key) => hash32(key)),
+    ))
+      toResolve.add(id)
+    for (const id of toResolve) writeLinks(writer, id, linker.link(id))
     writer.finish(headCommit(this.workshop.project.root))
     return toResolve.size
   }
@@ -86,14 +86,12 @@ export class Updater {
     { path, before, after }: Change,
     analysis: Analysis | undefined,
   ): { id?: number; changed: string[] } {
-    const { linker, dependents } = this.loaded!
-    const { source } = linker
+    const { source } = this.linker!
     const version = (): FileVersion | undefined => (source.exists(path) ? { surface: source.surface(path) } : undefined)
     const old = version()
     if (before) {
       writer.endFile(before.id, old?.surface ? providerKeys(old.surface) : [])
       source.remove(path)
-      dependents.delete(before.id)
     }
     const id = after && writer.addFile(after.file, after.chunks)
     if (id && after.file.state !== FileState.skipped) source.add(path, id)

@@ -1,13 +1,14 @@
 import { hash32 } from "../platform/hash"
 
 /**
- * Postings map keys to documents: trigrams to chunks of text, and words to symbols. Keys are hashed into a fixed
- * range, so that a segment is built by counting alone. A collision only adds a candidate, and candidates are verified.
+ * Postings map keys to documents: trigrams to chunks of text, words to symbols, and what resolution looked up to the
+ * files that did. Keys are hashed into a fixed range, so that a segment is built by counting alone. A collision only
+ * adds a candidate, and candidates are verified.
  */
-export const Family = { trigrams: 0, words: 1 } as const
+export const Family = { trigrams: 0, words: 1, lookups: 2 } as const
 export type Family = (typeof Family)[keyof typeof Family]
 
-export const KEY_BITS: Record<Family, number> = { [Family.trigrams]: 18, [Family.words]: 20 }
+export const KEY_BITS: Record<Family, number> = { [Family.trigrams]: 18, [Family.words]: 20, [Family.lookups]: 20 }
 
 const TRIGRAM_SHIFT = 32 - KEY_BITS[Family.trigrams]
 const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte))
@@ -41,4 +42,8 @@ export function wordKey(term: string, field: WordField): number {
 
 export function fieldKey(termHash: number, field: WordField): number {
   return Math.imul(termHash ^ Math.imul(field, 0x85ebca6b), 0x9e3779b1) >>> (32 - KEY_BITS[Family.words])
+}
+
+export function lookupKey(hash: number): number {
+  return Math.imul(hash, 0x9e3779b1) >>> (32 - KEY_BITS[Family.lookups])
 }

@@ -31,6 +31,7 @@ function compactIfWorthIt(db: Database, retiredBytes: number): void {
   if (!worthIt) return
   new PostingsWriter(db, Family.trigrams).compact(existingIds(db, "chunks"))
   new PostingsWriter(db, Family.words).compact(existingIds(db, "symbols"))
+  new PostingsWriter(db, Family.lookups).compact(existingIds(db, "lookups"))
 }
 
 function existingIds(db: Database, table: string): (id: number) => boolean {

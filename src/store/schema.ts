@@ -42,7 +42,8 @@ CREATE TABLE facts (
 
 -- What each file's latest resolution looked up, misses included, as sorted hashes.
 CREATE TABLE lookups (
-  file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+  id INTEGER PRIMARY KEY,
+  file_id INTEGER NOT NULL UNIQUE REFERENCES files ON DELETE CASCADE,
   edges_hash INTEGER NOT NULL,
   keys BLOB NOT NULL
 );

@@ -1,7 +1,7 @@
 import type { Database, Statement } from "bun:sqlite"
-import { toBlob } from "./bytes"
+import { fromBlob, toBlob } from "./bytes"
 import { readMeta, writeMeta } from "./database"
-import { Family } from "./keys"
+import { Family, lookupKey } from "./keys"
 import {
   type ChunkRecord,
   EDGE_NUMBERS,
@@ -21,8 +21,8 @@ const STATEMENTS = {
   provider: "INSERT OR IGNORE INTO providers VALUES (?, ?)",
   symbol: "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
   firstSymbol: "SELECT min(id) FROM symbols WHERE file_id = ?",
-  edgesHash: "SELECT edges_hash FROM lookups WHERE file_id = ?",
-  lookups: "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?)",
+  lastLinks: "SELECT edges_hash, keys FROM lookups WHERE file_id = ?",
+  lookups: "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?, ?)",
   endEdges: "UPDATE edges SET died = ? WHERE file_id = ? AND died IS NULL",
   endFile: "UPDATE files SET died = ? WHERE id = ?",
   dropProvider: "DELETE FROM providers WHERE key = ? AND file_id = ?",
@@ -36,17 +36,20 @@ const BATCH_ROWS = [32, 4, 1]
 export class GenerationWriter {
   readonly generation: number
   private readonly sql: Record<keyof typeof STATEMENTS, Statement>
-  private readonly trigrams: PostingsWriter
-  private readonly words: PostingsWriter
-  private readonly lastIds: { file: number; chunk: number; symbol: number }
+  private readonly postings: Record<keyof typeof Family, PostingsWriter>
+  private readonly lastIds: { file: number; chunk: number; symbol: number; lookups: number }
 
   constructor(private readonly db: Database) {
     const prepared = Object.entries(STATEMENTS).map(([name, sql]) => [name, db.query(sql)])
     this.sql = Object.fromEntries(prepared)
     this.generation = (readMeta<number>(db, "generation") ?? 0) + 1
-    this.lastIds = JSON.parse(readMeta<string>(db, "lastIds") ?? '{"file":0,"chunk":0,"symbol":0}')
-    this.trigrams = new PostingsWriter(db, Family.trigrams)
-    this.words = new PostingsWriter(db, Family.words)
+    this.lastIds = JSON.parse(readMeta<string>(db, "lastIds") ?? '{"file":0,"chunk":0,"symbol":0,"lookups":0}')
+    const postingsOf = (family: Family): PostingsWriter => new PostingsWriter(db, family)
+    this.postings = {
+      trigrams: postingsOf(Family.trigrams),
+      words: postingsOf(Family.words),
+      lookups: postingsOf(Family.lookups),
+    }
   }
 
   addFile(file: FileRecord, chunks: ChunkRecord[]): number {
@@ -55,7 +58,7 @@ export class GenerationWriter {
     this.sql.file.run(id, path, this.generation, size, mtime, stamp, hash, language, lines, role, state, reason)
     for (const chunk of chunks) {
       this.sql.chunk.run(++this.lastIds.chunk, id, chunk.firstLine, chunk.compressed)
-      this.trigrams.add(this.lastIds.chunk, chunk.trigrams)
+      this.postings.trigrams.add(this.lastIds.chunk, chunk.trigrams)
     }
     return id
   }
@@ -76,15 +79,17 @@ export class GenerationWriter {
     for (const symbol of symbols) {
       this.sql.symbol.run(++this.lastIds.symbol, fileId, ...symbol)
       const count = words[at++]!
-      this.words.add(this.lastIds.symbol, words.subarray(at, at + count))
+      this.postings.words.add(this.lastIds.symbol, words.subarray(at, at + count))
       at += count
     }
   }
 
   /** Replaces a file's edges, unless they came out the same. */
   setLinks(fileId: number, { edges, names, edgesHash, lookups }: LinkRecord): void {
-    const previous = this.sql.edgesHash.values(fileId)[0]?.[0]
-    this.sql.lookups.run(fileId, edgesHash, toBlob(lookups))
+    const [previous, asked] = this.sql.lastLinks.values(fileId)[0] ?? []
+    if (previous === edgesHash && Bun.deepEquals(fromBlob(asked as Uint8Array), lookups)) return
+    this.sql.lookups.run(++this.lastIds.lookups, fileId, edgesHash, toBlob(lookups))
+    this.postings.lookups.add(this.lastIds.lookups, lookups.map(lookupKey))
     if (previous === edgesHash) return
     if (previous !== undefined) this.sql.endEdges.run(this.generation, fileId)
     const firstSymbol = this.sql.firstSymbol.values(fileId)[0]![0] as number
@@ -117,13 +122,11 @@ export class GenerationWriter {
 
   /** Frees the memory of the postings gathered so far. */
   writeSegments(): void {
-    this.trigrams.writeSegment()
-    this.words.writeSegment()
+    for (const postings of Object.values(this.postings)) postings.writeSegment()
   }
 
   finish(gitCommit: string | undefined): void {
-    this.trigrams.flush()
-    this.words.flush()
+    for (const postings of Object.values(this.postings)) postings.flush()
     this.db
       .query("INSERT OR REPLACE INTO generations VALUES (?, ?, ?)")
       .run(this.generation, Date.now(), gitCommit ?? null)
