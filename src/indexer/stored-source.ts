@@ -16,12 +16,15 @@ export class StoredSource implements ProjectSource {
   private readonly byName = new Map<string, Set<string>>()
   private readonly byFolder = new Map<string, Set<string>>()
 
+  private sortedGroups = new WeakMap<Set<string>, string[]>()
+
   constructor(private readonly db: Database) {
     const rows = db.query("SELECT path, id FROM files WHERE died IS NULL AND state != ?").values(FileState.skipped)
     for (const [path, id] of rows) this.add(path as string, id as number)
   }
 
   add(path: string, id: number): void {
+    this.sortedGroups = new WeakMap()
     this.ids.set(path, id)
     this.paths.set(id, path)
     group(this.byName, baseName(path)).add(path)
@@ -30,6 +33,7 @@ export class StoredSource implements ProjectSource {
 
   remove(path: string): void {
     this.paths.delete(this.ids.get(path) ?? 0)
+    this.sortedGroups = new WeakMap()
     this.ids.delete(path)
     this.byName.get(baseName(path))?.delete(path)
     this.byFolder.get(folderOf(path))?.delete(path)
@@ -61,11 +65,11 @@ export class StoredSource implements ProjectSource {
   }
 
   named(basename: string): string[] {
-    return [...(this.byName.get(basename) ?? [])].sort()
+    return this.sorted(this.byName.get(basename))
   }
 
   filesIn(folder: string): string[] {
-    return [...(this.byFolder.get(folder) ?? [])].sort()
+    return this.sorted(this.byFolder.get(folder))
   }
 
   providers(space: string, name: string): string[] {
@@ -78,6 +82,10 @@ export class StoredSource implements ProjectSource {
   hasSpace(space: string, apartFromFile = 0): boolean {
     const query = this.db.query("SELECT 1 FROM providers WHERE key = ? AND file_id != ? LIMIT 1")
     return query.get(hash53(LookupKey.space(space)), apartFromFile) !== null
+  }
+
+  private sorted(group: Set<string> | undefined): string[] {
+    return group ? this.sortedGroups.getOrInsertComputed(group, () => [...group].sort()) : []
   }
 }
 

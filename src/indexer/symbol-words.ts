@@ -6,9 +6,8 @@ import { Family, fieldKey, KEY_BITS, WordField } from "../store/keys"
 const OTHER = 0
 const LOWER = 1
 const UPPER = 2
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
-  code >= 97 && code <= 122 ? LOWER : code >= 65 && code <= 90 ? UPPER : OTHER,
-)
+/** By UTF-16 code unit. Beyond ASCII, all but the blocks of punctuation count as lower case. */
+const CLASSES = new Uint8Array(0x10000).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(LOWER, 0xc0, 0x2000).fill(LOWER, 0x3040)
 const OFTEN = 3
 const MAX_WORD = 32
 
@@ -39,7 +38,7 @@ export function symbolWords(source: string, decls: Declared[]): Int32Array {
       forEachTerm(source, from, child.start, addBody)
       from = child.end
     }
-    forEachTerm(source, from, decl.end, addBody)
+    forEachTerm(source, from, Math.min(decl.end, source.length), addBody)
     keys[head] = keys.length - head - 1
     for (let at = head + 1; at < keys.length; at++) counts[keys[at]!] = 0
   }
@@ -48,21 +47,20 @@ export function symbolWords(source: string, decls: Declared[]): Int32Array {
 
 /** The hashes of what `termsOf` would give for a stretch of text, numbers aside, without making strings. */
 function forEachTerm(text: string, start: number, end: number, found: (term: number) => void): void {
-  const classAt = (at: number): number => (at >= end ? OTHER : classOf(text.charCodeAt(at)))
   for (let at = start; at < end; ) {
-    if (classAt(at) === OTHER) {
+    let kind = CLASSES[text.charCodeAt(at)]!
+    if (kind === OTHER) {
       at++
       continue
     }
     const first = at
-    while (classAt(at) === UPPER) at++
-    if (at - first > 1 && classAt(at) === LOWER)
-      at-- // the last capital of HTTPRequest starts the next word
-    else while (classAt(at) === LOWER) at++
+    while (kind === UPPER) kind = ++at < end ? CLASSES[text.charCodeAt(at)]! : OTHER
+    // The last capital of HTTPRequest starts the next word.
+    if (at - first > 1 && kind === LOWER) at--
+    else while (kind === LOWER) kind = ++at < end ? CLASSES[text.charCodeAt(at)]! : OTHER
     if (at - first < 2 || at - first > MAX_WORD) continue
     let spelling = 0x811c9dc5
-    for (let letter = first; letter < at; letter++)
-      spelling = Math.imul(spelling ^ (text.charCodeAt(letter) | 32), 0x01000193)
+    for (let letter = first; letter < at; letter++) spelling = Math.imul(spelling ^ (text.charCodeAt(letter) | 32), 0x01000193)
     const slot = (spelling ^ (spelling >>> 15)) & CACHE_MASK
     if (spellings[slot] !== spelling) {
       spellings[slot] = spelling
@@ -70,9 +68,4 @@ function forEachTerm(text: string, start: number, end: number, found: (term: num
     }
     found(terms[slot]!)
   }
-}
-
-function classOf(code: number): number {
-  if (code < 128) return CLASSES[code]!
-  return code < 0xc0 || (code >= 0x2000 && code < 0x3040) ? OTHER : LOWER // outside the blocks of punctuation
 }

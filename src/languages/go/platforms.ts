@@ -20,13 +20,16 @@ export function forPlatformOf(symbols: Sym[], from: SourceFile): Sym[] {
   let twins = preferring(symbols, ({ file }) => file === from)
   if (!from.path.endsWith("_test.go")) twins = preferring(twins, ({ file }) => !file.path.endsWith("_test.go"))
   if (twins.length === 1) return twins
-  const own = platformsOf(from.path)
-  for (const tag of own) twins = preferring(twins, ({ file }) => platformsOf(file.path).includes(tag))
+  const own = platformsOfFile(from)
+  for (const tag of own) twins = preferring(twins, ({ file }) => platformsOfFile(file).includes(tag))
   if (!isInactive(from)) return preferring(twins, ({ file }) => !isInactive(file))
-  return preferring(twins, ({ file }) => platformsOf(file.path).every((tag) => own.includes(tag) || tag === "amd64"))
+  return preferring(twins, ({ file }) => platformsOfFile(file).every((tag) => own.includes(tag) || tag === "amd64"))
 }
 
 const isInactive = ({ surface }: SourceFile): boolean => Boolean((surface.decls[0]?.flags ?? 0) & Flag.inactive)
+
+const platforms = new WeakMap<SourceFile, string[]>()
+const platformsOfFile = (file: SourceFile): string[] => platforms.getOrInsertComputed(file, () => platformsOf(file.path))
 
 function platformsOf(path: string): string[] {
   return baseName(path)
