@@ -10,6 +10,9 @@ const CACHE = join(ROOT, "node_modules/.cache/cairn")
 const VERSION = process.env.CAIRN_BUILD_VERSION || manifest.version
 const RELEASE_URL = (process.env.CAIRN_RELEASE_URL ?? "").replace(/\/+$/, "")
 
+/** Leaves out the parts of Bun that cairn never calls. Its types do not know this option yet. */
+const TRIM = { trim: true }
+
 /** Grammars shrink about tenfold, and are unpacked on first use. */
 const compressWasm: BunPlugin = {
   name: "compress-wasm",
@@ -63,7 +66,7 @@ async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
   await Bun.build({
     entrypoints: [join(ROOT, "src/main.ts")],
     // A repository's own .env and bunfig.toml must never configure, or run code in, the binary.
-    compile: { outfile, autoloadDotenv: false, autoloadBunfig: false, ...cross },
+    compile: { outfile, autoloadDotenv: false, autoloadBunfig: false, ...TRIM, ...cross },
     format: "esm",
     splitting: true,
     bytecode: true,

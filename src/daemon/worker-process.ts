@@ -7,6 +7,17 @@ import { childEnvironment, commandLine } from "../platform/image"
 import type { Inotify } from "../platform/inotify"
 import { type Reply, RpcClient } from "../platform/rpc"
 
+/**
+ * Each of a worker's threads compiles the same code anew, and on a mid-sized project that cost more than running it.
+ * So the top JavaScript tier is off and the next one waits longer. The heap grows as it would on a small machine.
+ */
+const ENGINE_OPTIONS = {
+  BUN_JSC_useFTLJIT: "0",
+  BUN_JSC_maximumInliningDepth: "2",
+  BUN_JSC_thresholdForOptimizeAfterWarmUp: "5000",
+  BUN_JSC_forceRAMSize: String(2 ** 30),
+}
+
 /** The daemon's end of an index worker. */
 export class WorkerProcess {
   readonly rpc = new RpcClient<WorkerService>((call) => this.child.send(call))
@@ -23,7 +34,7 @@ export class WorkerProcess {
     this.child = Bun.spawn(commandLine(image, ["index-worker", FINGERPRINT, json]), {
       argv0: "cairn",
       cwd: "/",
-      env: childEnvironment(),
+      env: childEnvironment(ENGINE_OPTIONS),
       stdio: [inotify?.descriptor ?? "ignore", "ignore", "pipe"],
       ipc: (message: Reply | WorkerEvent) => ("event" in message ? onEvent(message) : this.rpc.receive(message)),
     })

@@ -7,7 +7,11 @@ const OTHER = 0
 const LOWER = 1
 const UPPER = 2
 /** By UTF-16 code unit. Beyond ASCII, all but the blocks of punctuation count as lower case. */
-const CLASSES = new Uint8Array(0x10000).fill(UPPER, 65, 91).fill(LOWER, 97, 123).fill(LOWER, 0xc0, 0x2000).fill(LOWER, 0x3040)
+const CLASSES = new Uint8Array(0x10000)
+  .fill(UPPER, 65, 91)
+  .fill(LOWER, 97, 123)
+  .fill(LOWER, 0xc0, 0x2000)
+  .fill(LOWER, 0x3040)
 const OFTEN = 3
 const MAX_WORD = 32
 
@@ -60,7 +64,8 @@ function forEachTerm(text: string, start: number, end: number, found: (term: num
     else while (kind === LOWER) kind = ++at < end ? CLASSES[text.charCodeAt(at)]! : OTHER
     if (at - first < 2 || at - first > MAX_WORD) continue
     let spelling = 0x811c9dc5
-    for (let letter = first; letter < at; letter++) spelling = Math.imul(spelling ^ (text.charCodeAt(letter) | 32), 0x01000193)
+    for (let letter = first; letter < at; letter++)
+      spelling = Math.imul(spelling ^ (text.charCodeAt(letter) | 32), 0x01000193)
     const slot = (spelling ^ (spelling >>> 15)) & CACHE_MASK
     if (spellings[slot] !== spelling) {
       spellings[slot] = spelling

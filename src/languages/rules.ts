@@ -95,6 +95,8 @@ export interface Resolver {
   /** The types that an instance's type directly extends or implements. */
   basesOf(value: Value): Value[]
   membersOf(type: Sym): Sym[]
+  /** Whether two functions take and return the same types, as far as those are known. */
+  haveSameSignature(one: Sym, other: Sym): boolean
 }
 
 /** How a language's names resolve, beyond what its facts say. */
@@ -117,6 +119,10 @@ export interface Rules {
   callMember?: string
   /** A function stands in for an interface that has one abstract method. */
   functionalInterfaces?: boolean
+  /** Calling a type converts a value to it, so it is a mention of the type and no call. */
+  conversions?: boolean
+  /** Of two inherited members, the one fewer bases away wins, rather than the first base's. */
+  nearestBaseWins?: boolean
   /** The `Fit` of an argument to a parameter, or undefined to leave it to subtyping. Neither is unknown. */
   fit?(param: Value, argument: Value, resolver: Resolver): number | undefined
   /** Whether a name in this role can mean `decl` at all, where fields, methods and types are named apart. */

@@ -1,4 +1,4 @@
-import { type Expr, Op } from "../languages/expr"
+import { type Expr, Op, UNKNOWN } from "../languages/expr"
 import { type Binding, isTypeKind, isValueKind } from "../languages/facts"
 import type { Resolver, Role, SourceFile, Sym, Value } from "../languages/rules"
 import { type Callee, expectedArgument, resolveCall } from "./calls"
@@ -6,6 +6,7 @@ import { basesOf } from "./hierarchy"
 import { LookupKey } from "./lookup-keys"
 import { findMember } from "./members"
 import { findName } from "./names"
+import { haveSameParameters, mayBeSame } from "./overloads"
 import { isPrelude, preludeOf } from "./prelude"
 import type { ProjectView } from "./project-view"
 import { type FileScopes, scopesOf } from "./scopes"
@@ -158,6 +159,11 @@ export class Evaluator implements Resolver {
 
   membersOf(type: Sym): Sym[] {
     return scopesOf(type.file).childrenOf(type.index)
+  }
+
+  haveSameSignature(one: Sym, other: Sym): boolean {
+    const [result, otherResult] = [one, other].map(({ file, decl }) => this.evaluate(file, decl.type ?? UNKNOWN))
+    return haveSameParameters(this, one, other) && mayBeSame(result!, otherResult!)
   }
 
   private compute(file: FileScopes, expr: Expr, role: Role): Value {

@@ -19,7 +19,17 @@ export function ownMembers(evaluator: Evaluator, type: Sym, name: string): Sym[]
 
 function belongsTo(evaluator: Evaluator, member: Sym, type: Sym): boolean {
   const owner = ownerOf(evaluator, member)
-  return !owner || (owner.k === "instance" && owner.type === type)
+  return !owner || (owner.k === "instance" && (owner.type === type || areTwins(owner.type, type)))
+}
+
+/** One type, declared once for each platform. */
+function areTwins({ file, decl }: Sym, { decl: other }: Sym): boolean {
+  return (
+    file.rules.narrow !== undefined &&
+    decl.space !== undefined &&
+    decl.space === other.space &&
+    decl.name === other.name
+  )
 }
 
 /** The type of a member that is declared outside it. */

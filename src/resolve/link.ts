@@ -1,5 +1,5 @@
 import { type Expr, Op } from "../languages/expr"
-import type { Body, Ref } from "../languages/facts"
+import { type Body, isTypeKind, type Ref } from "../languages/facts"
 import type { Sym, Value } from "../languages/rules"
 import { type Callee, resolveCall } from "./calls"
 import { Evaluator } from "./evaluator"
@@ -37,6 +37,11 @@ export function linkFile(view: ProjectView, path: string, body: Body): Edge[] {
 function addCall(evaluator: Evaluator, { target: call, line, source }: Ref, edges: Edge[]): void {
   if (call.k !== "call") return
   const { targets, confidence } = resolveCall(evaluator, evaluator.file, call)
+  const converted = evaluator.file.rules.conversions && targets.find(({ decl }) => isTypeKind(decl.kind))
+  if (converted) {
+    edges.push({ kind: "reference", line, source, confidence: "certain", target: converted })
+    return
+  }
   const name = writtenName(call.of)
   for (const target of targets.length > 0 ? targets : name ? [name] : [])
     edges.push({ kind: "call", line, source, confidence, target })

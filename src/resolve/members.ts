@@ -4,7 +4,7 @@ import { preferring } from "../languages/lists"
 import type { Instance, Role, Sym, Symbols, Value } from "../languages/rules"
 import type { Evaluator } from "./evaluator"
 import { memberTypeArgs, signatureOf } from "./generics"
-import { ancestorsOf, basesOf, ownMembers } from "./hierarchy"
+import { ancestorsOf, basesOf, ownerOf, ownMembers } from "./hierarchy"
 import { findInScope, inSpaceFrom } from "./names"
 import { isPrelude } from "./prelude"
 import { type FileScopes, scopesOf } from "./scopes"
@@ -136,22 +136,27 @@ function instanceMember(search: Search, of: Instance): Value | undefined {
   for (const base of content ? [...bases, content] : bases) {
     const found =
       base.k === "instance" ? instanceMember(search, base) : declaredMember(evaluator, base, name, role, evaluator.file)
-    if (found && (!best || supersedes(evaluator, found, best))) best = found
+    if (found && (!best || supersedes(evaluator, of, found, best))) best = found
   }
   return best
 }
 
 /** The first base's member stands, unless a later base overrides that very member, as in a diamond. */
-function supersedes(evaluator: Evaluator, later: Value, first: Value): boolean {
+function supersedes(evaluator: Evaluator, of: Instance, later: Value, first: Value): boolean {
   if (first.k === "external" || first.k === "unknown") return later.k !== "external" && later.k !== "unknown"
   if (later.k !== "symbols" || first.k !== "symbols") return false
-  const [holder, overridden] = [later, first].map(
-    ({ symbols: [member] }) => scopesOf(member!.file).symbols[member!.decl.parent],
-  )
-  if (!holder || !overridden) return false
-  return ancestorsOf(evaluator, evaluator.selfOf(holder)).some(
-    ({ base }) => base.k === "instance" && base.type === overridden,
-  )
+  const [holder, overridden] = [holderOf(evaluator, later), holderOf(evaluator, first)]
+  if (holder?.k !== "instance" || overridden?.k !== "instance") return false
+  const distance = (from: Instance, to: Instance): number =>
+    ancestorsOf(evaluator, from).find(({ base }) => base.k === "instance" && base.type === to.type)?.distance ??
+    Infinity
+  if (of.type.file.rules.nearestBaseWins) return distance(of, holder) < distance(of, overridden)
+  return distance(holder, overridden) < Infinity
+}
+
+function holderOf(evaluator: Evaluator, { symbols: [member] }: Symbols): Value | undefined {
+  const parent = scopesOf(member!.file).symbols[member!.decl.parent]
+  return ownerOf(evaluator, member!) ?? (parent && evaluator.selfOf(parent))
 }
 
 /** What a type passes its missing members on to: the type that it is defined as, or a smart pointer's content. */

@@ -108,8 +108,10 @@ export function haveSameParameters(evaluator: Evaluator, one: Sym, other: Sym): 
   )
 }
 
-function mayBeSame(one: Value, other: Value): boolean {
+export function mayBeSame(one: Value, other: Value): boolean {
   if ([one, other].some(({ k }) => k === "unknown" || k === "param")) return true
+  if (one.k === "tuple" && other.k === "tuple")
+    return one.items.length === other.items.length && one.items.every((item, at) => mayBeSame(item, other.items[at]!))
   if (one.k === "instance" && other.k === "instance") return one.type === other.type
   return one.k === "external" && other.k === "external" ? one.name === other.name : one.k === other.k
 }

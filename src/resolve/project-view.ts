@@ -18,16 +18,18 @@ export interface ProjectSource {
 }
 
 /** Bounds the memory of the surfaces that are kept between files. */
-const MAX_CACHED_DECLS = 150_000
+const MAX_CACHED_DECLS = 250_000
 
 /** The project as resolution sees it: cached, and with a record of everything that the current file asked. */
 export class ProjectView implements Workspace {
   private asked = new Set<string>()
-  private readonly files = new Map<string, FileScopes | undefined>()
+  private readonly files = new Map<string, { file: FileScopes | undefined; usedIn: number }>()
   private readonly spaces = new Map<string, Map<string, { key: string; symbols: Sym[] }>>()
   private readonly providerPaths = new Map<string, string[]>()
   private readonly memos = new Map<string, { value: unknown; asked: Set<string> }>()
   private cachedDecls = 0
+  /** Counts the files resolved, to tell which surfaces were used last. */
+  private turn = 0
 
   constructor(private readonly source: ProjectSource) {}
 
@@ -35,6 +37,7 @@ export class ProjectView implements Workspace {
   track<T>(resolve: () => T): { result: T; lookups: Int32Array } {
     if (this.cachedDecls > MAX_CACHED_DECLS) this.evict()
     this.asked = new Set()
+    this.turn++
     const result = resolve()
     return { result, lookups: Int32Array.from(this.asked, (key) => hash32(key)).sort() }
   }
@@ -42,7 +45,7 @@ export class ProjectView implements Workspace {
   /** Drops what was derived from files that have changed. */
   forget(paths: Iterable<string>): void {
     for (const path of paths) {
-      this.cachedDecls -= this.files.get(path)?.surface.decls.length ?? 0
+      this.cachedDecls -= this.files.get(path)?.file?.surface.decls.length ?? 0
       this.files.delete(path)
     }
     this.spaces.clear()
@@ -128,17 +131,30 @@ export class ProjectView implements Workspace {
   }
 
   private load(path: string): FileScopes | undefined {
-    if (this.files.has(path)) return this.files.get(path)
+    const cached = this.files.get(path)
+    if (cached) {
+      cached.usedIn = this.turn
+      return cached.file
+    }
     const surface = this.source.surface(path)
     const file = surface && new FileScopes(path, surface, languageNamed(surface.language)!.rules)
-    this.files.set(path, file)
+    this.files.set(path, { file, usedIn: this.turn })
     this.cachedDecls += surface?.decls.length ?? 0
     return file
   }
 
-  /** Only between files, since symbols compare by identity. The files loaded first go first. */
+  /** Only between files, since symbols compare by identity. What the last file used stays, however much it is. */
   private evict(): void {
-    const oldest = [...this.files.keys()]
-    this.forget(oldest.slice(0, oldest.length / 2))
+    const stale = [...this.files]
+      .filter(([, { usedIn }]) => usedIn < this.turn)
+      .sort(([, one], [, other]) => one.usedIn - other.usedIn)
+    let excess = this.cachedDecls - MAX_CACHED_DECLS / 2
+    const evicted: string[] = []
+    for (const [path, { file }] of stale) {
+      if (excess <= 0) break
+      excess -= file?.surface.decls.length ?? 0
+      evicted.push(path)
+    }
+    this.forget(evicted)
   }
 }

@@ -12,7 +12,8 @@ export class FileScopes implements SourceFile {
   /** Lookup keys are kept, since a string that is built anew must be hashed anew. */
   readonly key: string
   private readonly nameKeys = new Map<string, string>()
-  private readonly declared = new Map<number, Map<string, Sym[]>>()
+  /** Made on first need: most files are loaded only for what they publish in a space. */
+  private byScope: Map<number, Map<string, Sym[]>> | undefined
   private readonly bound = new Map<number, Map<string, Binding[]>>()
   private readonly spaces = new Map<string, Map<string, Sym[]>>()
   private constructors: Map<number, Sym[]> | undefined
@@ -27,12 +28,20 @@ export class FileScopes implements SourceFile {
     this.key = LookupKey.file(path)
     this.symbols = surface.decls.map((decl, index) => ({ file: this, index, decl }))
     for (const symbol of this.symbols) {
-      // A member declared outside its type is found through its space, not by its bare name.
-      const outOfLine = symbol.decl.kind === "impl" || (symbol.decl.container !== undefined && symbol.decl.space)
-      if (!outOfLine) add(this.declared, symbol.decl.parent, symbol.decl.name, symbol)
       if (symbol.decl.space !== undefined) add(this.spaces, symbol.decl.space, publishedName(symbol.decl), symbol)
     }
     for (const binding of surface.bindings) add(this.bound, binding.scope, binding.name, binding)
+  }
+
+  private get declared(): Map<number, Map<string, Sym[]>> {
+    if (this.byScope) return this.byScope
+    this.byScope = new Map()
+    for (const symbol of this.symbols) {
+      // A member declared outside its type is found through its space, not by its bare name.
+      const outOfLine = symbol.decl.kind === "impl" || (symbol.decl.container !== undefined && symbol.decl.space)
+      if (!outOfLine) add(this.byScope, symbol.decl.parent, symbol.decl.name, symbol)
+    }
+    return this.byScope
   }
 
   declaredIn(scope: number, name: string): Sym[] {
@@ -111,8 +120,11 @@ export function identitiesOf(decls: Decl[]): Identity[] {
 }
 
 function add<S, T>(scopes: Map<S, Map<string, T[]>>, scope: S, name: string, entry: T): void {
-  const names = scopes.get(scope) ?? new Map<string, T[]>()
-  scopes.set(scope, names)
+  let names = scopes.get(scope)
+  if (!names) {
+    names = new Map()
+    scopes.set(scope, names)
+  }
   const entries = names.get(name)
   if (entries) entries.push(entry)
   else names.set(name, [entry])

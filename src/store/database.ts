@@ -13,7 +13,9 @@ export function createDatabase(path: string): Database {
 
 /** Nobody reads a build before it is published and a crash abandons it, so it needs no journal on disk. */
 export function forBulkLoad(db: Database): Database {
-  db.run("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32000")
+  db.run(
+    "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32000",
+  )
   return db
 }
 

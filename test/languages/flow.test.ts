@@ -30,7 +30,9 @@ const SAMPLES = {
 test.each(Object.entries(SAMPLES))("%s can be cut anywhere and still be analysed", (path, text) =>
   fc.assert(
     fc.asyncProperty(fc.nat(text.length), fc.nat(60), async (at, length) => {
-      const { edges } = await analyzeFiles({ [path]: text.slice(0, at) + text.slice(length ? at + length : text.length) })
+      const { edges } = await analyzeFiles({
+        [path]: text.slice(0, at) + text.slice(length ? at + length : text.length),
+      })
       expect(edges.has(path)).toBe(true)
     }),
     { seed: 5, numRuns: 60 },

@@ -5,7 +5,10 @@ import { describeSetting, SETTING_NAMES, settingsSchema } from "../../src/platfo
 import { ROOT, Sandbox, writeFiles } from "../support/sandbox"
 
 test("the manual lists every setting as it is declared", () => {
-  const rows = SETTING_NAMES.map((name) => `| \`${name}\` | \`${JSON.stringify(settingsSchema.entries[name].default)}\` | ${describeSetting(name)} |`)
+  const rows = SETTING_NAMES.map(
+    (name) =>
+      `| \`${name}\` | \`${JSON.stringify(settingsSchema.entries[name].default)}\` | ${describeSetting(name)} |`,
+  )
   expect(readFileSync(join(ROOT, "docs/configuration.md"), "utf8")).toContain(rows.join("\n"))
 })
 

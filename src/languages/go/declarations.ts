@@ -1,169 +1,207 @@
 import type { DeclareOptions, FactsBuilder } from "../builder"
-import { declared, type Expr, member, Op, typeParam, UNKNOWN } from "../expr"
+import {
+  builtin,
+  declared,
+  type Expr,
+  functionOf,
+  instance,
+  member,
+  record,
+  tuple,
+  typeParam,
+  UNKNOWN,
+  union,
+} from "../expr"
 import { type Declared, Flag, type SymbolKind } from "../facts"
 import { folderOf } from "../paths"
 import type { SyntaxNode } from "../syntax"
-import { GoExpressions } from "./expressions"
-import { INTERFACE_METHODS } from "./interfaces"
-import { nameSpace, packageSpace } from "./packages"
-import { isInDefaultBuild } from "./platforms"
-import { GoTypes } from "./types"
+import { INTERFACE_SPACE } from "./interfaces"
+import { packageSpace } from "./packages"
+import { isBuilt } from "./platforms"
 
-export class GoDeclarations {
-  private readonly types: GoTypes
-  private readonly expressions: GoExpressions
-  private space = ""
-  private buildFlag = 0
+/** Walks types and functions. `GoExtractor` adds statements and expressions. */
+export abstract class GoDeclarations {
+  protected readonly space: string
+  private readonly buildFlags: number
 
-  constructor(private readonly facts: FactsBuilder) {
-    this.types = new GoTypes(facts)
-    this.expressions = new GoExpressions(facts, this.types, (node) => this.declaration(node))
+  constructor(
+    protected readonly facts: FactsBuilder,
+    protected readonly packageName: string,
+  ) {
+    this.space = packageSpace(folderOf(facts.path)) + (packageName.endsWith("_test") ? " test" : "")
+    this.buildFlags = isBuilt(facts.path, facts.source) ? 0 : Flag.inactive
   }
 
-  file(root: SyntaxNode): void {
-    const { path, source, spaces } = this.facts
-    const clause = root.child("package_clause")
-    const name = clause?.children[0]?.text ?? ""
-    this.space = packageSpace(folderOf(path)) + (name.endsWith("_test") ? " test" : "")
-    this.buildFlag = isInDefaultBuild(path, source.slice(0, clause?.start ?? 0)) ? 0 : Flag.inactive
-    spaces.push(this.space, nameSpace(name))
-    this.expressions.visit(root)
+  protected abstract readonly visit: (node: SyntaxNode | undefined) => Expr
+
+  protected readonly type = (node: SyntaxNode | undefined): Expr => {
+    switch (node?.type) {
+      case "type_identifier":
+      case "identifier":
+      case "selector_expression":
+      case "qualified_type":
+      case "generic_type": {
+        const named = this.named(node.field("type") ?? node)
+        return named.k === "param" ? named : instance(named, node.field("type_arguments")?.children.map(this.type))
+      }
+      case "pointer_type":
+      case "parenthesized_type":
+      case "negated_type":
+        return this.type(node.children[0])
+      case "type_elem":
+      case "type_constraint":
+        return union(node.children.map(this.type))
+      case "slice_type":
+      case "array_type":
+      case "implicit_length_array_type":
+        return builtin("slice", this.type(node.field("element")))
+      case "map_type":
+        return builtin("map", this.type(node.field("key")), this.type(node.field("value")))
+      case "channel_type":
+        return builtin("chan", this.type(node.field("value")))
+      case "function_type":
+        return this.facts.block(() => this.signatureAndBody(node))
+      case "struct_type":
+        return this.anonymousStruct(node)
+      case "interface_type":
+        return this.anonymousInterface(node)
+      default:
+        return UNKNOWN
+    }
   }
 
-  private declaration(node: SyntaxNode): void {
+  private named(node: SyntaxNode): Expr {
+    const [from, name] = node.children
+    return from && name
+      ? this.facts.reference(node, member(this.facts.name(from.text), name.text))
+      : this.facts.use(node)
+  }
+
+  private anonymousStruct(node: SyntaxNode): Expr {
+    const fields = (node.children[0]?.children ?? []).map((field) => ({ field, type: this.type(field.field("type")) }))
+    const named = fields.flatMap(({ field, type }) => fieldNames(field).map(({ text }) => ({ text, type })))
+    const embedded = fields.filter(({ field }) => !field.field("name")).map(({ type }) => type)
+    return union([
+      record(
+        named.map(({ text }) => text),
+        named.map(({ type }) => type),
+      ),
+      ...embedded,
+    ])
+  }
+
+  private anonymousInterface(node: SyntaxNode): Expr {
+    if (!node.child("method_elem"))
+      return node.children.length > 0 ? union(node.children.map(this.type)) : builtin("any")
+    const decl = this.facts.declare(node, node, "interface", { name: "interface", flags: Flag.local })
+    this.facts.within(decl, () => this.interfaceMembers(node, decl))
+    return instance(declared(decl.index))
+  }
+
+  protected declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
+    const flags = (options.flags ?? 0) | this.buildFlags | (/^\p{Lu}/u.test(name.text) ? Flag.exported : 0)
+    const isOnlySpec = node.parent?.children.length === 1 && node.parent.type.endsWith("_declaration")
+    const space = this.facts.scope < 0 && this.facts.functionDepth === 0 ? this.space : undefined
+    return this.facts.declare(node, name, kind, { outer: isOnlySpec ? node.parent : node, space, ...options, flags })
+  }
+
+  protected function(node: SyntaxNode, options: DeclareOptions = {}): Expr {
     const name = node.field("name")
-    if (node.type === "import_spec") this.import(node)
-    else if (node.type === "const_declaration") this.constants(node)
-    else if (node.type === "var_spec") this.variables(node, node.fields("name"), node.field("value"))
-    else if (node.field("left")) this.variables(node, node.field("left")!.children, node.field("right"))
-    else if (name && node.type.startsWith("type_")) this.namedType(node, name)
-    else if (name) this.function(node, name)
-    else this.expressions.visit(node.field("right"))
-  }
-
-  private import(node: SyntaxNode): void {
-    const path = node.field("path")?.text.slice(1, -1) ?? ""
-    const name = node.field("name")?.text ?? path.replace(/[/.]v\d+$/, "").replace(/.*\/(go-)?/, "")
-    this.facts.alias(name === "." ? "*" : name, this.facts.import(node, this.facts.module(path)))
-  }
-
-  private declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
-    const { facts } = this
-    const flags = (/^\p{Lu}/u.test(name.text) ? Flag.exported : 0) | this.buildFlag | (options.flags ?? 0)
-    // The comment of `type T struct` stands before the keyword.
-    const outer =
-      node.type.endsWith("_spec") || node.type === "type_alias"
-        ? node.parent!.hasToken("(")
-          ? node
-          : node.parent!
-        : node
-    const space = facts.scope < 0 && facts.functionDepth === 0 ? this.space : undefined
-    return facts.declare(node, name, kind, { outer, space, ...options, flags })
-  }
-
-  private function(node: SyntaxNode, name: SyntaxNode, options: DeclareOptions = {}): void {
-    const { facts, types } = this
+    if (!name) return UNKNOWN
     const receiver = node.field("receiver")
-    const [holder, ...typeParams] = receiver?.children[0]?.field("type")?.text.match(/[\p{L}\p{N}_]+/gu) ?? []
-    const placement = holder ? { container: holder, space: `${this.space}.${holder}` } : options
-    const decl = this.declare(node, name, node.type === "function_declaration" ? "function" : "method", placement)
-    facts.within(decl, () => {
-      for (const parameter of typeParams) facts.bind(parameter, typeParam(parameter))
-      const [self] = types.parameters(receiver)
-      decl.owner = self
-      decl.typeParams = types.bindTypeParameters(node)
+    const written = receiver?.children[0]?.field("type")?.text ?? ""
+    const [owner, ...typeParams] = written.match(/[\p{L}\p{N}_]+/gu) ?? []
+    const placement = owner ? { container: owner, space: `${this.space}.${owner}` } : {}
+    const flags = node.field("parameters")?.child("variadic_parameter_declaration") ? Flag.variadic : 0
+    const kind = node.type === "function_declaration" ? "function" : "method"
+    const decl = this.declare(node, name, kind, { ...placement, ...options, flags: flags | (options.flags ?? 0) })
+    this.facts.within(decl, () => {
+      for (const typeName of typeParams) this.facts.bind(typeName, typeParam(typeName))
+      decl.owner = this.parameters(receiver)[0]
+      decl.typeParams = this.typeParameters(node)
       this.signatureAndBody(node, decl)
     })
+    return UNKNOWN
   }
 
-  private signatureAndBody(node: SyntaxNode, decl: Declared): void {
-    const { items, of } = this.types.signature(node)
-    decl.params = items
-    decl.type = of
-    this.expressions.visit(node.field("body"))
+  protected signatureAndBody(node: SyntaxNode, decl?: Declared): Expr {
+    // A parameter does not hide a package or type of its name from the rest of the signature.
+    const bindings: [string, Expr][] = []
+    const params = this.parameters(node.field("parameters"), bindings)
+    const written = node.field("result")
+    const results =
+      written?.type === "parameter_list" ? this.parameters(written, bindings) : written ? [this.type(written)] : []
+    const type = results.length === 1 ? results[0]! : tuple(results)
+    for (const [name, value] of bindings) this.facts.bind(name, value)
+    if (decl) Object.assign(decl, { params, type })
+    this.visit(node.field("body"))
+    return functionOf(params, type)
   }
 
-  private namedType(node: SyntaxNode, name: SyntaxNode): void {
-    const { facts, types } = this
-    const type = node.field("type")
-    const kind = type?.type === "struct_type" ? "struct" : type?.type === "interface_type" ? "interface" : "type"
-    const hasMethods = node.type !== "type_alias" && facts.functionDepth === 0
-    const decl = this.declare(node, name, kind, { opens: hasMethods ? `${this.space}.${name.text}` : undefined })
-    if (facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
-    facts.within(decl, () => {
-      decl.typeParams = types.bindTypeParameters(node)
-      if (kind === "type") decl.type = types.type(type)
-      else if (kind === "struct") for (const field of type!.children[0]?.children ?? []) this.field(field, decl)
-      else this.interfaceBody(type!, decl)
+  private parameters(list: SyntaxNode | undefined, deferred?: [string, Expr][]): Expr[] {
+    return (list?.children ?? []).flatMap((parameter) => {
+      const type = this.type(parameter.field("type"))
+      const value = parameter.hasToken("...") ? builtin("slice", type) : type
+      const names = parameter.fields("name")
+      for (const { text } of names) {
+        if (deferred) deferred.push([text, value])
+        else this.facts.bind(text, value)
+      }
+      return names.length > 0 ? names.map(() => type) : [type]
     })
   }
 
-  private field(node: SyntaxNode, holder: Declared): void {
-    const written = node.field("type")
-    const type = this.types.type(written)
-    const names = node.fields("name")
-    if (names.length === 0 && written) {
-      const named = written.field("type") ?? written
-      names.push(named.field("name") ?? named)
-      holder.bases = [...(holder.bases ?? []), type]
+  private typeParameters(node: SyntaxNode): string[] | undefined {
+    const parameters = node.field("type_parameters")?.children
+    const names = parameters?.flatMap((parameter) => parameter.fields("name").map(({ text }) => text))
+    for (const name of names ?? []) this.facts.bind(name, typeParam(name)) // a constraint may mention any of them
+    for (const parameter of parameters ?? []) {
+      const bound = this.type(parameter.field("type"))
+      for (const { text } of parameter.fields("name")) this.facts.bind(text, typeParam(text, bound))
     }
-    for (const name of names) this.declare(node, name, "field", { type })
+    return names
   }
 
-  private interfaceBody(body: SyntaxNode, holder: Declared): void {
-    const methods = body.children.filter((entry) => entry.field("name"))
-    // The longest name is likely to be the rarest.
-    const longest = Math.max(...methods.map((method) => method.field("name")!.text.length))
-    const telling = methods.find((method) => method.field("name")!.text.length === longest)
-    for (const method of methods)
-      this.function(method, method.field("name")!, {
-        flags: Flag.abstract,
-        space: method === telling ? INTERFACE_METHODS : undefined,
-      })
-    holder.bases = body.children.filter((entry) => !entry.field("name")).map(this.types.type)
-  }
-
-  /** A constant without a value repeats the one before it. */
-  private constants(group: SyntaxNode): void {
-    let previous: Expr | undefined
-    for (const spec of group.children)
-      previous = this.variables(
-        spec,
-        spec.fields("name"),
-        spec.field("value"),
-        spec.field("value") ? undefined : previous,
-      )
-  }
-
-  /** Returns the first one's value. */
-  private variables(node: SyntaxNode, names: SyntaxNode[], written: SyntaxNode | undefined, repeated?: Expr): Expr {
+  protected typeDeclaration(node: SyntaxNode): Expr {
     const { facts } = this
-    const nodes = written?.type === "expression_list" ? written.children : written ? [written] : []
-    const [name] = names
-    if (name && names.length === 1 && nodes[0]?.type === "func_literal" && name.text !== "_") {
-      const decl = this.declare(node, name, "function", { body: nodes[0].field("body") })
-      facts.within(decl, () => this.signatureAndBody(nodes[0]!, decl))
-      if (facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
-      return UNKNOWN
-    }
-    const kind = node.type === "const_spec" ? "constant" : "variable"
-    const decls =
-      facts.functionDepth > 0
-        ? []
-        : names.map((each) => (each.text === "_" ? undefined : this.declare(node, each, kind)))
-    const read = (): Expr[] => {
-      const annotated = node.field("type") ? this.types.type(node.field("type")) : repeated
-      const values = nodes.map(this.expressions.visit)
-      return names.map(
-        (_, at) =>
-          annotated ?? (values.length === names.length ? values[at]! : member(values[0] ?? UNKNOWN, Op.item(at))),
-      )
-    }
-    const values = decls[0] ? facts.within(decls[0], read) : read()
-    for (const [at, value] of values.entries()) {
-      if (facts.functionDepth > 0) facts.bind(names[at]!.text, value)
-      else if (decls[at]) decls[at].type = value
-    }
-    return values[0] ?? UNKNOWN
+    const [name, type] = [node.field("name"), node.field("type")]
+    if (!name || !type) return UNKNOWN
+    const kind = type.type === "struct_type" ? "struct" : type.type === "interface_type" ? "interface" : "type"
+    const hasMethods = node.type === "type_spec" && kind !== "interface" && facts.functionDepth === 0
+    const decl = this.declare(node, name, kind, { opens: hasMethods ? `${this.space}.${name.text}` : undefined })
+    if (facts.functionDepth > 0) facts.bind(name.text, declared(decl.index))
+    facts.within(decl, () => {
+      decl.typeParams = this.typeParameters(node)
+      if (kind === "struct") this.structMembers(type, decl)
+      else if (kind === "interface") this.interfaceMembers(type, decl)
+      else decl.type = this.type(type)
+    })
+    return UNKNOWN
   }
+
+  private structMembers(struct: SyntaxNode, decl: Declared): void {
+    for (const field of struct.children[0]?.children ?? []) {
+      const type = this.type(field.field("type"))
+      if (!field.field("name")) decl.bases = [...(decl.bases ?? []), type]
+      for (const name of fieldNames(field)) this.declare(field, name, "field", { type })
+    }
+  }
+
+  private interfaceMembers(node: SyntaxNode, decl: Declared): void {
+    const methods = node.children.filter(({ type }) => type === "method_elem")
+    const lengthOf = (method: SyntaxNode): number => method.field("name")?.text.length ?? 0
+    const rarest =
+      decl.flags & Flag.local ? undefined : methods.toSorted((one, other) => lengthOf(other) - lengthOf(one))[0]
+    decl.bases = node.children.filter(({ type }) => type === "type_elem").map(this.type)
+    for (const method of methods)
+      this.function(method, { flags: Flag.abstract, space: method === rarest ? INTERFACE_SPACE : undefined })
+  }
+}
+
+/** An embedded field is named after its type. */
+function fieldNames(field: SyntaxNode): SyntaxNode[] {
+  if (field.field("name")) return field.fields("name")
+  const written = field.field("type")
+  const type = written?.field("type") ?? written
+  return type ? [type.field("name") ?? type] : []
 }

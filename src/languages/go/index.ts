@@ -1,12 +1,12 @@
 import grammar from "tree-sitter-go/tree-sitter-go.wasm" with { type: "file" }
 import type { Language } from "../language"
-import { GoDeclarations } from "./declarations"
+import { GoExtractor } from "./extractor"
 import { goRules } from "./rules"
 
 export const go: Language = {
   name: "go",
   extensions: [".go"],
   grammar,
-  extract: (root, facts) => new GoDeclarations(facts).file(root),
+  extract: (root, facts) => new GoExtractor(facts, root.child("package_clause")?.children[0]?.text ?? "").file(root),
   rules: goRules,
 }

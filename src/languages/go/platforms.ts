@@ -1,50 +1,62 @@
 import { Flag } from "../facts"
 import { preferring } from "../lists"
-import { baseName } from "../paths"
 import type { SourceFile, Sym } from "../rules"
 
-const PLATFORMS = new Set(
-  `aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris wasip1 windows zos
-   386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x sparc64 wasm`.split(/\s+/),
-)
-const DEFAULT_TAGS = /^(linux|unix|amd64|gc|cgo|go1\.\d+)$/
+const SYSTEMS =
+  "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris wasip1 windows zos"
+const PROCESSORS = "386 amd64 arm arm64 loong64 mips mipsle mips64 mips64le ppc64 ppc64le riscv64 s390x sparc64 wasm"
+const SUFFIXES = new Set(`${SYSTEMS} ${PROCESSORS}`.split(" "))
+const DEFAULT_TAG = /^(linux|unix|amd64|gc|cgo|go1\.\d+)$/
+const MAX_HEADER = 4000
 
-/** Whether a build for Linux on amd64 takes the file. Of twins, that one's declarations are the usual answer. */
-export function isInDefaultBuild(path: string, header: string): boolean {
+/** Whether the default build, for Linux on amd64, takes in a file. */
+export function isBuilt(path: string, source: string): boolean {
+  if (!platformOf(path).every((tag) => DEFAULT_TAG.test(tag))) return false
+  const header = source.slice(0, MAX_HEADER).split(/^package /m, 1)[0]!
   const constraint = header.match(/^\/\/go:build (.+)/m)?.[1]
-  return platformsOf(path).every((tag) => DEFAULT_TAGS.test(tag)) && (!constraint || holds(constraint))
+  const lines = constraint
+    ? [constraint]
+    : [...header.matchAll(/^\/\/ ?\+build (.+)/gm)].map(([, old]) => modernised(old!))
+  return lines.every((line) => holds(line.match(/[\w.]+|&&|\|\||[!()]/g) ?? []))
 }
 
-/** Chooses among twins: for a file of another platform, those whose names say the same one. */
-export function forPlatformOf(symbols: Sym[], from: SourceFile): Sym[] {
-  let twins = preferring(symbols, ({ file }) => file === from)
-  if (!from.path.endsWith("_test.go")) twins = preferring(twins, ({ file }) => !file.path.endsWith("_test.go"))
-  if (twins.length === 1) return twins
-  const own = platformsOfFile(from)
-  for (const tag of own) twins = preferring(twins, ({ file }) => platformsOfFile(file).includes(tag))
-  if (!isInactive(from)) return preferring(twins, ({ file }) => !isInactive(file))
-  return preferring(twins, ({ file }) => platformsOfFile(file).every((tag) => own.includes(tag) || tag === "amd64"))
+/** Of twins for several platforms: a file's own platform's, else the default build's if the file is in it. */
+export function chooseTwin(symbols: Sym[], from: SourceFile): Sym[] {
+  const own = tagsOf(from)
+  const nearest = preferring(symbols, ({ file }) => file === from)
+  const same = preferring(
+    nearest,
+    ({ file }) => tagsOf(file).length > 0 && tagsOf(file).every((tag) => own.includes(tag)),
+  )
+  return isActive(from) ? preferring(same, ({ file }) => isActive(file)) : same
 }
 
-const isInactive = ({ surface }: SourceFile): boolean => Boolean((surface.decls[0]?.flags ?? 0) & Flag.inactive)
+const knownTags = new WeakMap<SourceFile, string[]>()
+const tagsOf = (file: SourceFile): string[] => knownTags.getOrInsertComputed(file, () => platformOf(file.path))
+/** A file is in the build or out of it as a whole. */
+const isActive = ({ surface }: SourceFile): boolean => !((surface.decls[0]?.flags ?? 0) & Flag.inactive)
 
-const platforms = new WeakMap<SourceFile, string[]>()
-const platformsOfFile = (file: SourceFile): string[] => platforms.getOrInsertComputed(file, () => platformsOf(file.path))
-
-function platformsOf(path: string): string[] {
-  return baseName(path)
+/** The tags that a file's name ends in, as `poll_linux_arm64.go` does. */
+function platformOf(path: string): string[] {
+  const words = path
     .replace(/(_test)?\.go$/, "")
     .split("_")
     .slice(1)
-    .slice(-2)
-    .filter((word) => PLATFORMS.has(word))
+  return SUFFIXES.has(words.at(-1) ?? "") ? words.slice(-2).filter((word) => SUFFIXES.has(word)) : []
 }
 
-function holds(constraint: string): boolean {
-  let text = constraint.replace(/[\w.]+/g, (tag) => (DEFAULT_TAGS.test(tag) ? "1" : "0")).replace(/\s/g, "")
-  const flat = (part: string): string =>
-    String(+part.split("||").some((terms) => terms.split("&&").every((term) => term === "1" || term === "!0")))
-  for (let before = ""; before !== text; )
-    [before, text] = [text, text.replace(/\(([^()]*)\)/g, (_, part) => flat(part))]
-  return flat(text) === "1"
+const modernised = (line: string): string => line.trim().replaceAll(",", "&&").replace(/\s+/g, "||")
+
+function holds(tokens: string[]): boolean {
+  const take = (token: string): boolean => tokens[0] === token && tokens.shift() !== undefined
+  const single = (): boolean => {
+    if (take("!")) return !single()
+    if (!take("(")) return DEFAULT_TAG.test(tokens.shift() ?? "")
+    const inner = either()
+    take(")")
+    return inner
+  }
+  const both = (): boolean => [single(), take("&&") ? both() : true].every(Boolean)
+  const either = (): boolean => [both(), take("||") && either()].some(Boolean)
+  return either()
 }
