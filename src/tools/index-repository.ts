@@ -3,7 +3,7 @@ import type { BuildCost } from "../indexer/full-build"
 import { type Counts, countIndex } from "../query/counts"
 import { defineTool, flag, type Outcome, type Tool } from "./define"
 import { gapNote } from "./gaps"
-import { locateRoot } from "./locate"
+import { assertNotTooWide, locateRoot, registeredProject } from "./locate"
 import { lines, plural } from "./wording"
 
 interface Indexed {
@@ -30,7 +30,11 @@ export const indexRepository: Tool = defineTool({
 
   async write(owner, context, args): Promise<Outcome<Indexed>> {
     const { host, caller } = context
-    const { project, cost } = await owner.index(locateRoot(context, args.project ?? args.repo_path), args.full, caller)
+    const named = args.project ?? args.repo_path
+    const root = locateRoot(context, named)
+    // Some hosts start their servers in the home folder, which is no request to index it.
+    if (named === undefined && !registeredProject(context, root)) assertNotTooWide(root)
+    const { project, cost } = await owner.index(root, args.full, caller)
     const outcome = (await host.read(
       { tool: indexRepository.name, project, args, unwatched: false },
       caller.signal,

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { resolve } from "node:path"
 import * as v from "valibot"
+import { isSecretPath, SECRET } from "../indexer/secrets"
 import { CairnError } from "../platform/errors"
 import { isInside, readText } from "../platform/files"
 import { parseProfile } from "../query/profiles/formats"
@@ -93,8 +94,12 @@ export const ingestTraces: Tool = defineTool({
 function profilePath({ caller }: Context, root: string, given: string): string {
   const written = resolve(caller.folder ?? root, given)
   const path = existsSync(written) ? realpathSync(written) : written
-  if (caller.principal.project !== undefined && !isInside(path, root))
-    throw new CairnError("forbidden", `this token is limited to ${root}; pass the profile as \`content\``)
+  if (!isInside(path, root))
+    throw new CairnError(
+      "forbidden",
+      `${given} is outside the project; move it into ${root}, or pass it as \`content\``,
+    )
+  if (isSecretPath(path)) throw new CairnError("forbidden", `${given} ${SECRET}, so it is not read`)
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats?.isFile()) throw new CairnError("not_found", `there is no file ${written}`)
   if (stats.size > MAX_PROFILE_MB * 1e6)

@@ -50,8 +50,16 @@ function rootAround(context: Context, path: string): string | undefined {
   return around.sort((one, other) => other.root.length - one.root.length)[0]?.root ?? folder
 }
 
-/** The home folder and everything above it are indexed only on request. */
-export function isTooWide(root: string): boolean {
+/** The home folder and everything above it are indexed only when they are named. */
+export function assertNotTooWide(root: string): void {
+  if (!isTooWide(root)) return
+  throw new CairnError(
+    "invalid_argument",
+    `${root} is too wide to index unasked; pass \`project\`, or run \`cairn index ${root}\``,
+  )
+}
+
+function isTooWide(root: string): boolean {
   const home = homedir()
   return (
     isInside(home, root) ||

@@ -2,7 +2,7 @@ import { CairnError } from "../platform/errors"
 import { type Project, readPointer } from "../store/registry"
 import type { CommonArgs, Context, Outcome, Tool } from "./define"
 import type { Freshness } from "./host"
-import { isTooWide, locateRoot, registeredProject, visibleProjects } from "./locate"
+import { assertNotTooWide, locateRoot, registeredProject, visibleProjects } from "./locate"
 
 /** Finds the project, brings it up to date, and runs the tool's `read` on it. */
 export function retrieve<Data>(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<Data>> {
@@ -40,12 +40,7 @@ async function prepare(
   }
   if (!project && caller.principal.readOnly)
     throw new CairnError("forbidden", `${root} is not indexed, and this token is read-only`)
-  if (!project && isTooWide(root)) {
-    throw new CairnError(
-      "invalid_argument",
-      `${root} is too wide to index unasked; pass \`project\`, or run \`cairn index ${root}\``,
-    )
-  }
+  if (!project) assertNotTooWide(root)
   return host.owner.prepare(root, needsGraph, caller)
 }
 

@@ -170,7 +170,7 @@ test("secrets are neither stored nor served, tracked or not", async () => {
   ]
   const project = sandbox.repository(
     {
-      ...Object.fromEntries(secrets.map((path) => [path, "TOKEN=hunter2\n"])),
+      ...Object.fromEntries(secrets.map((path) => [path, "TOKEN: hunter2\n"])),
       ".env.example": "TOKEN=changeme\n",
       "tls/server.pem": key,
       "account.json": JSON.stringify({ private_key: key }),
@@ -194,4 +194,9 @@ test("secrets are neither stored nor served, tracked or not", async () => {
       .map(([text]) => Bun.zstdDecompressSync(text))
       .join() + db.query("SELECT signature, doc FROM symbols").values()
   expect(["changeme", "hunter2", material].map((text) => stored.includes(text))).toEqual([true, false, false])
+
+  expect((await sandbox.api("ingest_traces", { project, path: ".env" })).error.code).toBe("forbidden")
+  sandbox.git(project, "rm", "secrets.yaml", "keys.ts")
+  const impact = JSON.stringify(await sandbox.api("detect_changes", { project }))
+  expect(["secrets.yaml", "hunter2", material].map((text) => impact.includes(text))).toEqual([true, false, false])
 })

@@ -179,7 +179,8 @@ test("a client's project is the repository around its folder, and the home folde
   expect((await told.call("get_outline")).root).toBe(project)
   for (const cwd of [sandbox.user, "/"]) {
     await using lost = new StdioClient(sandbox, { cwd })
-    expect((await lost.call("get_outline")).error.message).toContain("too wide to index unasked")
+    for (const tool of ["get_outline", "index_repository"])
+      expect((await lost.call(tool)).error.message).toContain("too wide to index unasked")
   }
   expect((await sandbox.api("list_projects", {})).projects.map(({ root }) => root)).toEqual([project])
 })

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { diffArrays } from "diff"
+import { isSecretPath, withoutPrivateKeys } from "../../indexer/secrets"
 import { decodeText } from "../../platform/decode"
 import { runGit } from "../../platform/git"
 import { FileState, type SymbolRecord } from "../../store/model"
@@ -35,6 +36,7 @@ export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] 
   return changedPaths(root, base).flatMap(({ path, blob }): Edit | [] => {
     const file = fileAt(snapshot, path)
     if (!file && (!blob || existsSync(join(root, path)))) return [] // the index ignores it
+    if (!file && isSecretPath(path)) return { path, status: "deleted", added: [], removed: [] }
     if (file?.state === FileState.skipped) {
       return blob && isUnchanged(root, path, blob)
         ? []
@@ -42,7 +44,7 @@ export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] 
     }
     const after = file ? fileText(snapshot.db, file.id) : ""
     if (file && blob && isBlobOf(blob, after)) return []
-    const before = blob ? (decodeText(readBlob(root, blob)) ?? "") : ""
+    const before = blob ? withoutPrivateKeys(decodeText(readBlob(root, blob)) ?? "") : ""
     const { added, removed } = changedLines(before, after)
     const status = !file ? "deleted" : blob ? "modified" : "added"
     if (status === "modified" && before === after) return []
