@@ -23,6 +23,7 @@ export function openForWriting(path: string): Database {
   const db = new Database(path, { readwrite: true, strict: true })
   try {
     db.run("PRAGMA busy_timeout = 5000")
+    readMeta(db, "generation") // fails on what is no index, before anything is written to it
     enableWal(db)
     db.run("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000")
     return db

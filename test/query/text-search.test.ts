@@ -73,7 +73,7 @@ const { regex } = fc.letrec((tie) => ({
 }))
 
 /** An index with a compacted segment, a small one, recent documents, dead versions and files of several chunks. */
-function indexOf(texts) {
+function indexOf(texts, chunkBytes = 30) {
   const db = new Database(":memory:", { strict: true })
   db.run(`PRAGMA foreign_keys = ON; ${TABLES}`)
   const live = new Map()
@@ -82,7 +82,7 @@ function indexOf(texts) {
     for (const number of numbers) {
       const [path, text] = [`f${String(number % 50).padStart(2, "0")}`, texts[number]]
       if (live.has(path)) writer.endFile(live.get(path).id, [])
-      const { chunks, lines } = chunkText(text, 30)
+      const { chunks, lines } = chunkText(text, chunkBytes)
       live.set(path, {
         text,
         id: writer.addFile({ ...skippedFile(path, null), state: 0, size: text.length, lines }, chunks),
@@ -155,4 +155,17 @@ test("any text is either planned or refused as a bad regex", () => {
     }
   })
   fc.assert(property, { seed: 3, numRuns: 3000 })
+})
+
+test("a line that exhausts the regex engine does not hide the lines after it", () => {
+  const texts = Array(90).fill("")
+  texts[89] = `${"a".repeat(60)}!\naab\n`
+  const pattern = compilePattern("^(a+)+\\1b$|^(a|a)+c", { regex: true })
+  const { hits } = searchText(indexOf(texts, 1000).snapshot, {
+    pattern,
+    accept: () => true,
+    definitions: [],
+    needed: 9,
+  })
+  expect(hits.map(({ text }) => text)).toEqual(["aab"])
 })

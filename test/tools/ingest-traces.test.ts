@@ -27,10 +27,11 @@ const FOLDED = "<module> (app/jobs.py:9);run (/srv/app/jobs.py:2);_call (threadi
 test.skipIf(lacks("node"))(
   "a real profile adds a call through a callback, which outlasts edits and rebuilds",
   async () => {
-    const path = join(sandbox.dir, "run.cpuprofile")
-    const flags = ["--cpu-prof", `--cpu-prof-dir=${sandbox.dir}`, "--cpu-prof-name=run.cpuprofile"]
+    const path = join(project, "run.cpuprofile")
+    const flags = ["--cpu-prof", `--cpu-prof-dir=${project}`, "--cpu-prof-name=run.cpuprofile"]
     expect(await Bun.spawn(["node", ...flags, join(project, "main.js")]).exited).toBe(0)
     expect(await callers("spin")).toEqual([])
+    expect((await ingest({ path: "../elsewhere.cpuprofile" })).error.code).toBe("forbidden")
     const first = await ingest({ path, idempotency_key: "run" })
     expect(first.unmatchedFrames).toBeGreaterThan(0)
     expect(await callers("spin")).toEqual(["dispatch observed"])

@@ -26,6 +26,8 @@ export interface TextSearch {
 /** Once the caller has its hits, counting goes on through this much more text. */
 const COUNTING_BYTES = 4 * 1024 * 1024
 
+const SUSPICIOUS_MS = 20
+
 type Chunk = [id: number, firstLine: number, fileId: number, path: string]
 
 /** Matching lines: definitions, then production code, tests and generated files, each by path and line. */
@@ -78,13 +80,13 @@ function forEachMatch(
   found: (before: number, start: number, end: number) => void,
 ): void {
   // To a scout, these end a line too, so its `.` would stop at them.
-  const finder = scout && !(scout.source.includes(".") && /[\r\u2028\u2029]/.test(text)) ? scout : undefined
+  let finder = scout && !(scout.source.includes(".") && /[\r\u2028\u2029]/.test(text)) ? scout : undefined
   for (let start = 0, before = 0; start < text.length; before++) {
     let end = text.indexOf("\n", start)
-    if (finder) {
-      finder.lastIndex = start
-      const index = finder.exec(text)?.index
-      if (index === undefined) return
+    const index = finder ? scan(finder, text, start) : start
+    if (index === "none") return
+    if (index === "gave up") finder = undefined
+    else {
       for (; end >= 0 && end < index; before++) {
         start = end + 1
         end = text.indexOf("\n", start)
@@ -95,4 +97,11 @@ function forEachMatch(
     if (line.test(text.slice(start, end))) found(before, start, end)
     start = end + 1
   }
+}
+
+/** The engine reports no match when it tires of backtracking, and only the time that it took tells the two apart. */
+function scan(scout: RegExp, text: string, from: number): number | "none" | "gave up" {
+  const started = performance.now()
+  scout.lastIndex = from
+  return scout.exec(text)?.index ?? (performance.now() - started > SUSPICIOUS_MS ? "gave up" : "none")
 }
