@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks"
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks"
 import { callTool } from "../api"
 import { counted } from "../format"
 import { Panel } from "../panel"
@@ -24,7 +24,8 @@ export function SearchPage({ project, initial }: { project: string; initial: str
   const input = useRef<HTMLInputElement>(null)
   const found = useQuery((signal) => search(project, words.trim(), signal), [words.trim()], { afterMs: 60 })
   const results = found.data?.flatMap((group) => group.results) ?? []
-  useEffect(() => setWords(initial), [initial])
+  // Not deferred, or it would wipe out what is typed just after the page opens.
+  useLayoutEffect(() => setWords(initial), [initial])
   useEffect(() => input.current!.focus(), [])
   useEffect(() => document.querySelector(".chosen")?.scrollIntoView({ block: "nearest" }), [chosen])
 
