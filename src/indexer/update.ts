@@ -69,7 +69,10 @@ export class Updater {
       for (const key of changed) keys.add(key)
       if (analysis?.graph) toResolve.add(id!)
     }
-    linker.view.forget(changes.map(({ path }) => path))
+    linker.view.forget(
+      changes.map(({ path }) => path),
+      keys,
+    )
     for (const id of dependentsOf(
       this.db,
       [...keys].map((key) => hash32(key)),

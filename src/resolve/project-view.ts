@@ -42,15 +42,20 @@ export class ProjectView implements Workspace {
     return { result, lookups: Int32Array.from(this.asked, (key) => hash32(key)).sort() }
   }
 
-  /** Drops what was derived from files that have changed. */
-  forget(paths: Iterable<string>): void {
+  /** Drops these files' surfaces, and all that was derived from them or from the answers to these lookup keys. */
+  forget(paths: string[], changed: ReadonlySet<string> = new Set()): void {
     for (const path of paths) {
       this.cachedDecls -= this.files.get(path)?.file?.surface.decls.length ?? 0
       this.files.delete(path)
     }
-    this.spaces.clear()
-    this.providerPaths.clear()
-    this.memos.clear()
+    const spoiled = changed.union(new Set(paths.map(LookupKey.file)))
+    for (const key of changed) this.providerPaths.delete(key)
+    for (const names of this.spaces.values()) {
+      for (const [name, { key, symbols }] of names) {
+        if (changed.has(key) || symbols.some(({ file }) => !this.files.has(file.path))) names.delete(name)
+      }
+    }
+    for (const [key, { asked }] of this.memos) if (!asked.isDisjointFrom(spoiled)) this.memos.delete(key)
   }
 
   note(key: string): void {
@@ -155,6 +160,7 @@ export class ProjectView implements Workspace {
       excess -= file?.surface.decls.length ?? 0
       evicted.push(path)
     }
+    for (const cache of [this.spaces, this.providerPaths, this.memos]) cache.clear() // they have no bound of their own
     this.forget(evicted)
   }
 }

@@ -26,7 +26,7 @@ export function compilePattern(pattern: string, { regex, word, ignoreCase }: Pat
   const isLineBound = !regex || !/\(\?<?!|\(\?-?[ims]|\[\^|\\[DWP]|\\s.*\\S|\\S.*\\s/.test(body)
   return {
     line: new RegExp(source, `${flags}s`),
-    scout: isLineBound ? new RegExp(body, `${flags}gm`) : undefined,
+    scout: isLineBound ? new RegExp(regex ? withoutLeadingRepeat(body) : body, `${flags}gm`) : undefined,
     plan: planRegex(body, insensitive, unicode),
   }
 }
@@ -43,4 +43,9 @@ export function parseRegex(source: string, ignoreCase = false): RegExp {
       `invalid regex ${JSON.stringify(source)}: ${cause}; escape special characters with a backslash`,
     )
   }
+}
+
+/** A line has `\w+x` if and only if it has `\wx`, and the engine need not then run through every word again and again. */
+function withoutLeadingRepeat(source: string): string {
+  return source.replace(/^(\[[^\]\\]+\]|\\[wdS]|\.)([+*])\??/, (_, atom, repeat) => (repeat === "+" ? atom : ""))
 }
