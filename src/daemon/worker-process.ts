@@ -15,7 +15,7 @@ const ENGINE_OPTIONS = {
   BUN_JSC_useFTLJIT: "0",
   BUN_JSC_maximumInliningDepth: "2",
   BUN_JSC_thresholdForOptimizeAfterWarmUp: "5000",
-  BUN_JSC_forceRAMSize: String(2 ** 30),
+  BUN_JSC_forceRAMSize: String(Math.min(2 ** 30, process.constrainedMemory() || 2 ** 30)),
 }
 
 /** The daemon's end of an index worker. */
