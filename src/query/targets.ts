@@ -21,13 +21,6 @@ export function findSymbols(snapshot: Snapshot, written: string): SymbolRow[] {
   return (found.length > 0 ? found : byFile(snapshot, target)).sort(byImportance)
 }
 
-/** Like `findSymbols`, but a miss is `not_found`, with the nearest names. */
-export function requireSymbols(snapshot: Snapshot, target: string): SymbolRow[] {
-  const symbols = findSymbols(snapshot, target)
-  if (symbols.length === 0) throw missingSymbol(snapshot, target)
-  return symbols
-}
-
 export function missingSymbol(snapshot: Snapshot, target: string): CairnError {
   const near = nearNames(snapshot, target.split(/[.:#]/).at(-1) || target)
   const hint = near.length > 0 ? `near names: ${near.join(", ")}` : "search_code finds text that is not a symbol"
