@@ -52,3 +52,13 @@ test("languages and the resolver do no I/O and know no storage", () => {
     [],
   )
 })
+
+test("only store/ holds SQL or touches SQLite", () => {
+  const SQL = /\b(SELECT\b[^"`]*\bFROM|INSERT (OR \w+ )?INTO|DELETE FROM|UPDATE \w+ SET|CREATE (TABLE|INDEX)|PRAGMA) /
+  const RUNS_SQL = /\b(db|connection)\.(query|prepare|run|exec)\b/
+  // A command's examples show users their own SQL.
+  const codeOf = (file) => readFileSync(join(SOURCE, file), "utf8").replace(/examples: \[.*/g, "")
+  const importsSqlite = (file) => importsOf(file).some((path) => /^bun:sqlite$|\/store\/select$/.test(path))
+  const holdsSql = (file) => importsSqlite(file) || SQL.test(codeOf(file)) || RUNS_SQL.test(codeOf(file))
+  expect([...new Set(files.filter(holdsSql).map((file) => file.split("/")[0]))]).toEqual(["store"])
+})

@@ -1,31 +1,29 @@
-import type { Database } from "bun:sqlite"
+import type { Connection } from "../store/database"
+import type { KnownFile } from "../store/latest"
+import { knownFiles } from "../store/latest"
 import { type ChunkRecord, type FileRecord, FileState, type StoredFile } from "../store/model"
 import type { Entry } from "./discover"
 import { readEntries, type Workshop } from "./pipeline"
 import { stampOf } from "./read-file"
 
-type Known = Pick<StoredFile, "id" | "path" | "stamp" | "hash" | "state" | "reason">
-
 export interface Change {
   path: string
-  before?: Known
+  before?: KnownFile
   after?: { file: FileRecord; chunks: ChunkRecord[] }
 }
-
-const LIVE_FILES = "SELECT id, path, stamp, hash, state, reason FROM files WHERE died IS NULL"
 
 /** Compares parts of the tree with the index: by `stat` data first, and by content where that differs. */
 export async function findChanges(
   workshop: Workshop,
-  db: Database,
+  db: Connection,
   changedPaths: string[],
   onSuspects: (paths: string[]) => void,
 ): Promise<{ changes: Change[]; restamped: StoredFile[]; scanMs: number }> {
   const started = performance.now()
   const changes: Change[] = []
-  const suspects: (Entry & { before?: Known; knownHash?: number })[] = []
+  const suspects: (Entry & { before?: KnownFile; knownHash?: number })[] = []
   for (const path of workshop.discovery.affectedBy(changedPaths)) {
-    const known = new Map(knownUnder(db, path).map((file) => [file.path, file]))
+    const known = new Map(knownFiles(db, path).map((file) => [file.path, file]))
     for (const entry of workshop.discovery.scan(path)) {
       const before = known.get(entry.path)
       known.delete(entry.path)
@@ -51,12 +49,6 @@ export async function findChanges(
   return { changes, restamped, scanMs }
 }
 
-function isSkippedFor(file: Known, reason: string): boolean {
+function isSkippedFor(file: KnownFile, reason: string): boolean {
   return file.state === FileState.skipped && file.reason === reason
-}
-
-function knownUnder(db: Database, path: string): Known[] {
-  if (path === "") return db.query<Known, []>(LIVE_FILES).all()
-  // "0" is the character after "/".
-  return db.query<Known, [string]>(`${LIVE_FILES} AND (path = ?1 OR path > ?1 || '/' AND path < ?1 || '0')`).all(path)
 }

@@ -1,11 +1,18 @@
-import { Database } from "bun:sqlite"
 import { constants, copyFileSync } from "node:fs"
 import { headCommit } from "../platform/git"
-import { createDatabase, enableWal, removeDatabase, writeMeta } from "../store/database"
+import { packedText } from "../store/chunks"
+import {
+  begin,
+  commit,
+  createDatabase,
+  createGraphIndexes,
+  enableWal,
+  openForWriting,
+  removeDatabase,
+  writeMeta,
+} from "../store/database"
 import type { StoredFile } from "../store/model"
 import { indexPath } from "../store/registry"
-import { GRAPH_INDEXES, TABLES } from "../store/schema"
-import { packedText } from "../store/text"
 import { GenerationWriter } from "../store/writer"
 import type { Entry } from "./discover"
 import { writeLinks } from "./linker"
@@ -33,15 +40,15 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
   const path = indexPath(project, build)
   const db = createDatabase(path)
   try {
-    db.run(`BEGIN; ${TABLES}`)
+    begin(db)
     const writer = new GenerationWriter(db)
-    const commit = (): void => {
+    const endPass = (): void => {
       writer.writeSegments()
       writer.finish(headCommit(project.root))
-      db.run("COMMIT")
+      commit(db)
     }
     const files = await storeText(workshop, writer, entries)
-    commit()
+    endPass()
     const parsedBytes = files.reduce((sum, file) => sum + file.size, 0)
     if (parsedBytes > settings.textFirstBytes && !soundPointer(project)) {
       publishTextOnly(workshop, path)
@@ -49,7 +56,7 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
     }
     const textMs = performance.now() - started
 
-    db.run("BEGIN")
+    begin(db)
     const parsed = new Set<number>()
     const parserMs = await parseFiles(
       workshop,
@@ -60,11 +67,11 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
         if (analysis.graph) parsed.add(file.id)
       },
     )
-    commit()
+    endPass()
 
     pool.close() // WebAssembly memory is returned only with its thread
     enableWal(db) // the threads read facts while their edges are written
-    db.run("BEGIN")
+    begin(db)
     await storeEdges(
       workshop,
       writer,
@@ -73,10 +80,10 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
     )
     pool.close()
     report({ phase: "publishing", done: 0, total: 0 })
-    db.run(GRAPH_INDEXES)
+    createGraphIndexes(db)
     writeMeta(db, "graph", 1)
     writeMeta(db, "recipe", recipeOf(settings))
-    commit()
+    endPass()
     publish(project, db, build, true)
     const { user, system } = process.cpuUsage(cpuBefore)
     const peakMemoryBytes = process.resourceUsage().maxRSS * 1024
@@ -131,7 +138,7 @@ function publishTextOnly({ project }: Workshop, unfinished: string): void {
   const path = indexPath(project, build)
   try {
     copyFileSync(unfinished, path, constants.COPYFILE_FICLONE)
-    publish(project, new Database(path), build, false)
+    publish(project, openForWriting(path), build, false)
   } catch (error) {
     removeDatabase(path)
     throw error

@@ -1,7 +1,7 @@
-import { Database } from "bun:sqlite"
 import { timeInParser } from "../languages/parser"
 import type { Settings } from "../platform/settings"
 import { serveThread } from "../platform/thread"
+import { openForLinking } from "../store/database"
 import { type Analysis, analyze, type ParseJob } from "./analyze"
 import { type Linked, Linker } from "./linker"
 import { type ReadFile, readFile } from "./read-file"
@@ -32,13 +32,8 @@ const service = {
 
   /** For full builds, after which the thread is ended: what it has cached would not follow edits. */
   link({ database, fileIds }: { database: string; fileIds: number[] }): Linked[] {
-    if (!linker) {
-      const db = new Database(database, { readonly: true })
-      // Facts no longer change, and one transaction saves each query its locking.
-      db.run("PRAGMA busy_timeout = 5000; PRAGMA cache_size = -16000; BEGIN")
-      linker = new Linker(db)
-    }
-    return fileIds.map((id) => linker!.link(id))
+    linker ??= new Linker(openForLinking(database))
+    return fileIds.map(linker.link, linker)
   },
 }
 

@@ -1,9 +1,9 @@
-import type { Database } from "bun:sqlite"
 import { messageOf } from "../platform/errors"
 import { hash53 } from "../platform/hash"
 import { type Edge, linkFile } from "../resolve/link"
 import { ProjectView } from "../resolve/project-view"
 import { scopesOf } from "../resolve/scopes"
+import type { Connection } from "../store/database"
 import {
   Confidence,
   EDGE_NUMBERS,
@@ -26,7 +26,7 @@ export class Linker {
   readonly source: StoredSource
   readonly view: ProjectView
 
-  constructor(db: Database) {
+  constructor(db: Connection) {
     this.source = new StoredSource(db)
     this.view = new ProjectView(this.source)
   }

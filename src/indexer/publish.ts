@@ -1,8 +1,8 @@
-import type { Database } from "bun:sqlite"
 import { FINGERPRINT } from "../platform/build-info"
 import { CairnError } from "../platform/errors"
 import { syncPath } from "../platform/files"
 import type { Settings } from "../platform/settings"
+import type { Connection } from "../store/database"
 import { checkpoint, enableWal, removeDatabase } from "../store/database"
 import { indexPath, type Pointer, type Project, readPointer, writePointer } from "../store/registry"
 
@@ -16,7 +16,7 @@ export function recipeOf({ extensions, maxParseBytes }: Settings): string {
 }
 
 /** Closes a finished build, makes it durable, and points the project at it. */
-export function publish(project: Project, db: Database, build: string, graph: boolean): void {
+export function publish(project: Project, db: Connection, build: string, graph: boolean): void {
   enableWal(db)
   checkpoint(db)
   db.close()

@@ -1,4 +1,3 @@
-import type { Database } from "bun:sqlite"
 import { decodeBody, decodeSurface } from "../languages/codec"
 import type { Body, Surface } from "../languages/facts"
 import { baseName, folderOf } from "../languages/paths"
@@ -6,8 +5,10 @@ import { hash53 } from "../platform/hash"
 import { LookupKey } from "../resolve/lookup-keys"
 import type { ProjectSource } from "../resolve/project-view"
 import { publishedName } from "../resolve/scopes"
-import { FileState } from "../store/model"
-import { fileText, unpackText } from "../store/text"
+import { packedText } from "../store/chunks"
+import type { Connection } from "../store/database"
+import { filesWithText, hasProvider, packedBody, packedSurface, providerIds } from "../store/latest"
+import { unpackText } from "../store/text"
 
 /** The live files of an index, for the resolver. Full builds and edits both resolve through it. */
 export class StoredSource implements ProjectSource {
@@ -18,21 +19,21 @@ export class StoredSource implements ProjectSource {
 
   private sortedGroups = new WeakMap<Set<string>, string[]>()
 
-  constructor(private readonly db: Database) {
-    const rows = db.query("SELECT path, id FROM files WHERE died IS NULL AND state != ?").values(FileState.skipped)
-    for (const [path, id] of rows) this.add(path as string, id as number)
+  constructor(private readonly db: Connection) {
+    for (const [id, path] of filesWithText(db)) this.add(path, id)
   }
 
   add(path: string, id: number): void {
     this.sortedGroups = new WeakMap()
     this.ids.set(path, id)
     this.paths.set(id, path)
-    group(this.byName, baseName(path)).add(path)
-    group(this.byFolder, folderOf(path)).add(path)
+    this.byName.getOrInsertComputed(baseName(path), () => new Set()).add(path)
+    this.byFolder.getOrInsertComputed(folderOf(path), () => new Set()).add(path)
   }
 
   remove(path: string): void {
-    this.paths.delete(this.ids.get(path) ?? 0)
+    const id = this.ids.get(path)
+    if (id !== undefined) this.paths.delete(id)
     this.sortedGroups = new WeakMap()
     this.ids.delete(path)
     this.byName.get(baseName(path))?.delete(path)
@@ -40,7 +41,9 @@ export class StoredSource implements ProjectSource {
   }
 
   pathOf(id: number): string {
-    return this.paths.get(id)!
+    const path = this.paths.get(id)
+    if (path === undefined) throw new Error(`the index has no live file ${id}`)
+    return path
   }
 
   exists(path: string): boolean {
@@ -49,19 +52,17 @@ export class StoredSource implements ProjectSource {
 
   surface(path: string): Surface | undefined {
     const id = this.ids.get(path)
-    const packed = id && this.db.query("SELECT surface FROM facts WHERE file_id = ?").values(id)[0]?.[0]
-    return packed ? decodeSurface(unpackText(packed as Uint8Array)) : undefined
+    const packed = id && packedSurface(this.db, id)
+    return packed ? decodeSurface(unpackText(packed)) : undefined
   }
 
   body(id: number): Body {
-    return decodeBody(
-      unpackText(this.db.query("SELECT body FROM facts WHERE file_id = ?").values(id)[0]![0] as Uint8Array),
-    )
+    return decodeBody(unpackText(packedBody(this.db, id)))
   }
 
   text(path: string): string | undefined {
     const id = this.ids.get(path)
-    return id === undefined ? undefined : fileText(this.db, id)
+    return id === undefined ? undefined : packedText(this.db, id).map(unpackText).join("")
   }
 
   named(basename: string): string[] {
@@ -73,15 +74,12 @@ export class StoredSource implements ProjectSource {
   }
 
   providers(space: string, name: string): string[] {
-    const rows = this.db
-      .query("SELECT file_id FROM providers WHERE key = ?")
-      .values(hash53(LookupKey.spaceName(space, name)))
-    return rows.map(([id]) => this.pathOf(id as number)).sort()
+    const ids = providerIds(this.db, hash53(LookupKey.spaceName(space, name)))
+    return ids.map((id) => this.pathOf(id)).sort()
   }
 
   hasSpace(space: string, apartFromFile = 0): boolean {
-    const query = this.db.query("SELECT 1 FROM providers WHERE key = ? AND file_id != ? LIMIT 1")
-    return query.get(hash53(LookupKey.space(space)), apartFromFile) !== null
+    return hasProvider(this.db, hash53(LookupKey.space(space)), apartFromFile)
   }
 
   private sorted(group: Set<string> | undefined): string[] {
@@ -99,10 +97,4 @@ export function providerKeys(surface: Surface): number[] {
     decl.space === undefined ? [] : LookupKey.spaceName(decl.space, publishedName(decl)),
   )
   return [...names, ...[...spacesOf(surface)].map(LookupKey.space)].map(hash53)
-}
-
-function group(groups: Map<string, Set<string>>, key: string): Set<string> {
-  const members = groups.get(key) ?? new Set()
-  groups.set(key, members)
-  return members
 }

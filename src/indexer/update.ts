@@ -1,8 +1,8 @@
-import type { Database } from "bun:sqlite"
 import { headCommit } from "../platform/git"
 import { hash32 } from "../platform/hash"
 import { changedKeys, type FileVersion } from "../resolve/changes"
 import { LookupKey } from "../resolve/lookup-keys"
+import type { Connection } from "../store/database"
 import { dependentsOf } from "../store/dependents"
 import { type FileRecord, FileState } from "../store/model"
 import { GenerationWriter } from "../store/writer"
@@ -28,7 +28,7 @@ export class Updater {
 
   constructor(
     private readonly workshop: Workshop,
-    readonly db: Database,
+    readonly db: Connection,
   ) {}
 
   /** Brings these paths, and all under them, up to date. "" is the whole project. */

@@ -1,5 +1,5 @@
+import { fileLines } from "../store/chunks"
 import type { Snapshot } from "../store/snapshot"
-import { fileLines } from "../store/text"
 
 const MAX_LINE = 200
 
@@ -12,7 +12,7 @@ export class SourceLines {
   range(fileId: number, first: number, last: number): string[] {
     let lines = this.files.get(fileId)
     if (!lines) {
-      lines = fileLines(this.snapshot.db, fileId, 1, Number.MAX_SAFE_INTEGER)
+      lines = fileLines(this.snapshot, fileId, 1, Number.MAX_SAFE_INTEGER)
       this.files.set(fileId, lines)
     }
     return lines.slice(Math.max(first, 1) - 1, last)

@@ -1,15 +1,17 @@
 import { distance } from "fastest-levenshtein"
 import { termsOf } from "../platform/words"
 import { Family, WordField, wordKey } from "../store/keys"
-import { PostingsReader } from "../store/postings"
+import { postingsOf } from "../store/postings"
 import type { Snapshot } from "../store/snapshot"
+import type { SymbolRow } from "../store/symbols"
+import { namesOfLength, symbolNames, symbolsByIds, symbolsSpelled, symbolsStartingWith } from "../store/symbols"
 import { intersect } from "./search/candidates"
-import { byImportance, qualifiedName, type SymbolRow, symbolsByIds, symbolsSpelled, symbolsWhere } from "./symbols"
+import { byImportance, qualifiedName } from "./symbols"
 
 export type Match = "exact" | "prefix" | "words" | "fuzzy"
 
-/** Sorts after every character that a name can go on with. */
-const LAST_CHARACTER = "\u{10FFFF}"
+/** From each of these lengths on, a name may have one more typo. */
+const TYPO_LENGTHS = [4, 6, 12]
 
 /** Symbols like `query` that pass `accept`: the exact ones, by prefix, by words, and failing all those by spelling. */
 export function symbolsLike(
@@ -25,24 +27,15 @@ export function symbolsLike(
   const shortestFirst = (one: SymbolRow, other: SymbolRow): number =>
     one.role - other.role || one.name.length - other.name.length || byImportance(one, other)
   add(exact, "exact")
-  const range = { from: query, to: query + LAST_CHARACTER }
-  add(
-    symbolsWhere(snapshot, "s.name >= $from COLLATE NOCASE AND s.name < $to COLLATE NOCASE", range).sort(shortestFirst),
-    "prefix",
-  )
+  add(symbolsStartingWith(snapshot, query).sort(shortestFirst), "prefix")
   add(withWords(snapshot, query).sort(shortestFirst), "words")
   if (found.size === 0) add(spelledAlike(snapshot, query), "fuzzy")
   return [...found.values()]
 }
 
 export function symbolsMatching(snapshot: Snapshot, pattern: RegExp, kind: string | undefined): SymbolRow[] {
-  const rows = snapshot.values<[number, string]>("SELECT id, name FROM symbols WHERE $kind IS NULL OR kind = $kind", {
-    kind: kind ?? null,
-  })
-  return symbolsByIds(
-    snapshot,
-    rows.flatMap(([id, name]) => (pattern.test(name) ? id : [])),
-  ).sort(byImportance)
+  const ids = symbolNames(snapshot, kind).flatMap(([id, name]) => (pattern.test(name) ? id : []))
+  return symbolsByIds(snapshot, ids).sort(byImportance)
 }
 
 export function nearNames(snapshot: Snapshot, name: string): string[] {
@@ -58,20 +51,16 @@ export function nearNames(snapshot: Snapshot, name: string): string[] {
 function withWords(snapshot: Snapshot, query: string): SymbolRow[] {
   const terms = termsOf(query).filter((term) => !/^\d+$/.test(term))
   if (terms.length === 0) return []
-  const postings = new PostingsReader(snapshot.db, Family.words)
+  const postings = postingsOf(snapshot, Family.words)
   const ids = terms.map((term) => postings.list(wordKey(term, WordField.name)).documents()).reduce(intersect)
   return symbolsByIds(snapshot, ids).filter((symbol) => new Set(terms).isSubsetOf(new Set(termsOf(symbol.name))))
 }
 
 function spelledAlike(snapshot: Snapshot, query: string): SymbolRow[] {
-  const allowed = query.length < 4 ? 0 : query.length < 6 ? 1 : query.length < 12 ? 2 : 3
+  const allowed = TYPO_LENGTHS.filter((length) => query.length >= length).length
   const lower = query.toLowerCase()
-  return snapshot
-    .values<[string]>("SELECT DISTINCT name COLLATE NOCASE FROM symbols WHERE length(name) BETWEEN $least AND $most", {
-      least: query.length - allowed,
-      most: query.length + allowed,
-    })
-    .map(([name]) => ({ name, edits: distance(name.toLowerCase(), lower) }))
+  return namesOfLength(snapshot, query.length - allowed, query.length + allowed)
+    .map((name) => ({ name, edits: distance(name.toLowerCase(), lower) }))
     .filter(({ edits }) => edits <= allowed)
     .sort((one, other) => one.edits - other.edits)
     .slice(0, 20)

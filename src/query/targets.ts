@@ -1,16 +1,10 @@
 import { CairnError } from "../platform/errors"
 import type { Snapshot } from "../store/snapshot"
+import type { SymbolRow } from "../store/symbols"
+import { symbolByKey, symbolsInFile, symbolsSpelled } from "../store/symbols"
 import { filesNamed } from "./files"
 import { nearNames } from "./symbol-search"
-import {
-  byImportance,
-  enclosingSymbol,
-  qualifiedName,
-  type SymbolRow,
-  symbolByKey,
-  symbolsInFile,
-  symbolsSpelled,
-} from "./symbols"
+import { byImportance, enclosingSymbol, qualifiedName } from "./symbols"
 
 /** Every definition that `name`, `Type.name`, `Type::name`, `file:name`, `file:line` or an id stands for. */
 export function findSymbols(snapshot: Snapshot, written: string): SymbolRow[] {

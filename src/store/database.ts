@@ -1,21 +1,49 @@
 import { constants, Database } from "bun:sqlite"
 import { rmSync, statSync } from "node:fs"
 import { systemCode } from "../platform/errors"
+import { GRAPH_INDEXES, TABLES } from "./schema"
+import { required, selectValue } from "./select"
 
 // The default of 20 is fewer statements than a reader or a writer uses.
 Database.MAX_QUERY_CACHE_SIZE = 256
 
+/** An open index file. Other layers only hold it, close it and hand it back to the store. */
+export type Connection = Database
+
+/** An empty index. Nobody reads it before it is published and a crash abandons it, so it has no journal on disk. */
 export function createDatabase(path: string): Database {
   const db = new Database(path, { create: true, strict: true })
-  db.run("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL")
-  return forBulkLoad(db)
+  try {
+    db.run("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL")
+    db.run(
+      "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32000",
+    )
+    db.run(TABLES)
+    return db
+  } catch (error) {
+    db.close()
+    removeDatabase(path)
+    throw error
+  }
 }
 
-/** Nobody reads a build before it is published and a crash abandons it, so it needs no journal on disk. */
-export function forBulkLoad(db: Database): Database {
-  db.run(
-    "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32000",
-  )
+/** For a transaction that spans asynchronous work, as the passes of a build do. */
+export function begin(db: Database): void {
+  db.run("BEGIN")
+}
+
+export function commit(db: Database): void {
+  db.run("COMMIT")
+}
+
+export function createGraphIndexes(db: Database): void {
+  db.run(GRAPH_INDEXES)
+}
+
+/** Opens a build for the threads that resolve it. Its facts no longer change, and one transaction saves each query its locking. */
+export function openForLinking(path: string): Database {
+  const db = new Database(path, { readonly: true })
+  db.run("PRAGMA busy_timeout = 5000; PRAGMA cache_size = -16000; BEGIN")
   return db
 }
 
@@ -101,7 +129,7 @@ export function findDamage(path: string): string | undefined {
   try {
     using db = openForReading(path).db
     readMeta(db, "generation")
-    const verdict = db.query("PRAGMA quick_check(1)").values()[0]![0] as string
+    const verdict = required(selectValue<string>(db, "PRAGMA quick_check(1)"), "its integrity check")
     return verdict === "ok" ? undefined : verdict.replaceAll("\n", " ")
   } catch (error) {
     if (isCorruption(error)) return (error as Error).message

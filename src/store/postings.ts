@@ -1,6 +1,8 @@
 import type { Database } from "bun:sqlite"
 import { ByteReader, fromBlob, sortedIncludes } from "./bytes"
 import type { Family } from "./keys"
+import { CONNECTION } from "./select"
+import type { Snapshot } from "./snapshot"
 
 /**
  * A row of `postings` holds the lists of 64 neighbouring keys of one segment: for each key, the list's length in
@@ -46,6 +48,10 @@ export interface PostingList {
   weight: number
   /** Ascending. It may name documents that are dead in the reader's snapshot. */
   documents(): number[]
+}
+
+export function postingsOf(snapshot: Snapshot, family: Family): PostingsReader {
+  return new PostingsReader(snapshot[CONNECTION], family)
 }
 
 /** Reads one family's postings, within one read transaction. */

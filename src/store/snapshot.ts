@@ -1,47 +1,33 @@
-import type { Database, SQLQueryBindings } from "bun:sqlite"
+import type { Database } from "bun:sqlite"
 import { CairnError } from "../platform/errors"
 import { isCorruption, openForReading, type ReadConnection, readMeta } from "./database"
 import { corruptIndex, indexPath, type Project, readPointer } from "./registry"
-
-type Parameters = Record<string, string | number | null>
+import { CONNECTION, required, selectOne, selectValue } from "./select"
 
 /** One generation of one build. Every query on it runs in the same read transaction. */
 export class Snapshot {
+  readonly [CONNECTION]: Database
+
   constructor(
     readonly project: Project,
-    readonly db: Database,
+    db: Database,
     readonly build: string,
     readonly generation: number,
     /** False for the text-only snapshot of a first build. */
     readonly hasGraph: boolean,
-  ) {}
+  ) {
+    this[CONNECTION] = db
+  }
 
   get id(): string {
     return `${this.build}.${this.generation.toString(36)}`
   }
 
-  /** Runs SQL with named parameters, and with `$generation` bound for `live()`. */
-  all<Row>(sql: string, parameters: Parameters = {}): Row[] {
-    return this.db.query<Row, [SQLQueryBindings]>(sql).all(this.bind(parameters))
-  }
-
-  get<Row>(sql: string, parameters: Parameters = {}): Row | undefined {
-    return this.db.query<Row, [SQLQueryBindings]>(sql).get(this.bind(parameters)) ?? undefined
-  }
-
-  /** Like `all`, with rows as tuples, which is faster for long results. */
-  values<Row extends unknown[]>(sql: string, parameters: Parameters = {}): Row[] {
-    return this.db.query(sql).values(this.bind(parameters)) as Row[]
-  }
-
   get details(): { createdAt: number; commit: string | null } {
-    return this.get("SELECT created_at AS createdAt, git_commit AS 'commit' FROM generations WHERE id = $generation")!
-  }
-
-  private bind(parameters: Parameters): Parameters {
-    const bound: Parameters = { $generation: this.generation }
-    for (const name in parameters) bound[`$${name}`] = parameters[name]!
-    return bound
+    return selectOne(
+      this,
+      "SELECT created_at AS createdAt, git_commit AS 'commit' FROM generations WHERE id = $generation",
+    )
   }
 }
 
@@ -60,8 +46,9 @@ export class SnapshotReader {
     try {
       const { db, unchanged } = this.connect(path)
       const result = db.transaction(() => {
-        const latest = readMeta<number>(db, "generation")!
-        if (generation !== undefined && generation !== latest) this.assertRetained(db, generation, pinned!)
+        const latest = required(readMeta<number>(db, "generation"), "its generation")
+        const isPast = generation !== undefined && generation !== latest
+        if (isPast && !this.isRetained(db, generation)) throw expired(`${build}.${generation.toString(36)}`)
         return read(new Snapshot(project, db, build, generation ?? latest, readMeta(db, "graph") === 1))
       })()
       if (unchanged) this.disconnect(path)
@@ -91,18 +78,19 @@ export class SnapshotReader {
     return { build, generation: Number.parseInt(generation, 36) }
   }
 
-  private assertRetained(db: Database, generation: number, pinned: string): void {
-    const [own, next] = db
-      .query("SELECT created_at FROM generations WHERE id IN (?1, ?1 + 1) ORDER BY id")
-      .values(generation)
-    if (!own || !next || (next[0] as number) + this.ttlMs <= Date.now()) throw expired(pinned)
+  /** A generation can be pinned for a while after the next one has replaced it. */
+  private isRetained(db: Database, generation: number): boolean {
+    const createdAt = (id: number) => selectValue(db, "SELECT created_at FROM generations WHERE id = ?", id)
+    const replacedAt = createdAt(generation + 1)
+    return createdAt(generation) !== undefined && replacedAt !== undefined && replacedAt + this.ttlMs > Date.now()
   }
 
   private connect(path: string): ReadConnection {
     const connection = this.connections.get(path) ?? openForReading(path)
     this.connections.delete(path)
     this.connections.set(path, connection)
-    if (this.connections.size > MAX_CONNECTIONS) this.disconnect(this.connections.keys().next().value!)
+    const unused = [...this.connections.keys()].slice(0, -MAX_CONNECTIONS)
+    for (const oldest of unused) this.disconnect(oldest)
     return connection
   }
 

@@ -44,11 +44,11 @@ export class GenerationWriter {
     this.sql = Object.fromEntries(prepared)
     this.generation = (readMeta<number>(db, "generation") ?? 0) + 1
     this.lastIds = JSON.parse(readMeta<string>(db, "lastIds") ?? '{"file":0,"chunk":0,"symbol":0,"lookups":0}')
-    const postingsOf = (family: Family): PostingsWriter => new PostingsWriter(db, family)
+    const writerOf = (family: Family): PostingsWriter => new PostingsWriter(db, family)
     this.postings = {
-      trigrams: postingsOf(Family.trigrams),
-      words: postingsOf(Family.words),
-      lookups: postingsOf(Family.lookups),
+      trigrams: writerOf(Family.trigrams),
+      words: writerOf(Family.words),
+      lookups: writerOf(Family.lookups),
     }
   }
 

@@ -1,9 +1,11 @@
 import * as v from "valibot"
-import { edgesOfFile } from "../query/edges"
-import { byPlace, type SymbolRow, symbolByKey, symbolsInFile, toPublic } from "../query/symbols"
+import { byPlace, toPublic } from "../query/symbols"
+import { edgesOfFile } from "../store/edges"
+import { filesAfter } from "../store/files"
 import { Confidence, EdgeKind, labelOf } from "../store/model"
-import { live } from "../store/schema"
 import type { Snapshot } from "../store/snapshot"
+import type { SymbolRow } from "../store/symbols"
+import { symbolByKey, symbolsInFile } from "../store/symbols"
 import { choice, defineTool } from "./define"
 
 export interface ExportPage {
@@ -24,10 +26,7 @@ export const exportRows = defineTool({
   commands: [],
 
   read(snapshot, { kind, after }): ExportPage {
-    const files = snapshot.values<[number, string]>(
-      `SELECT id, path FROM files f WHERE ${live("f")} AND path > $after ORDER BY path LIMIT ${PAGE_FILES}`,
-      { after },
-    )
+    const files = filesAfter(snapshot, after, PAGE_FILES)
     const targets = new Map<number, SymbolRow>()
     const rows = files.flatMap(([id]): object[] =>
       kind === "symbols" ? symbolsInFile(snapshot, id).sort(byPlace).map(toPublic) : callsIn(snapshot, id, targets),

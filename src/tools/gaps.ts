@@ -1,4 +1,4 @@
-import { incompleteFiles } from "../query/files"
+import { incompleteFiles } from "../store/files"
 import { FileState } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
 import { plural, some } from "./wording"

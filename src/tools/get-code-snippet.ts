@@ -3,9 +3,9 @@ import { filesNamed, missingPath } from "../query/files"
 import { clipLine } from "../query/source-text"
 import { qualifiedName } from "../query/symbols"
 import { findSymbols, missingSymbol } from "../query/targets"
+import { fileLines } from "../store/chunks"
 import { FileState } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
-import { fileLines } from "../store/text"
 import { DEFAULT_BUDGET, defineTool, paging, texts } from "./define"
 import { lines, plural } from "./wording"
 
@@ -107,7 +107,7 @@ function spansOf(snapshot: Snapshot, target: string): Span[] {
 }
 
 function snippetOf(snapshot: Snapshot, { fileId, ...span }: Span, room: number): Snippet {
-  const all = fileLines(snapshot.db, fileId, span.line, span.endLine)
+  const all = fileLines(snapshot, fileId, span.line, span.endLine)
   if (room === Number.POSITIVE_INFINITY) return { ...span, text: all.join("\n") }
   const shown: string[] = []
   for (let left = room; shown.length < all.length; ) {

@@ -1,8 +1,10 @@
 import * as v from "valibot"
-import { fileAt, filesNamed, filesUnder, missingPath, projectPath } from "../query/files"
-import { type PublicSymbol, symbolsInFile, toPublic } from "../query/symbols"
+import { filesNamed, missingPath, projectPath } from "../query/files"
+import { type PublicSymbol, toPublic } from "../query/symbols"
+import { fileAt, filesUnder } from "../store/files"
 import { FileState, type StoredFile, SymbolFlag } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
+import { symbolsInFile } from "../store/symbols"
 import { defineTool, flag, text, whole } from "./define"
 import { lines, plural } from "./wording"
 

@@ -1,6 +1,7 @@
 import * as v from "valibot"
 import type { BuildCost } from "../indexer/full-build"
-import { type Counts, countIndex } from "../query/counts"
+import type { Counts } from "../store/counts"
+import { countIndex } from "../store/counts"
 import { defineTool, flag, type Outcome, type Tool } from "./define"
 import { gapNote } from "./gaps"
 import { assertNotTooWide, locateRoot, registeredProject } from "./locate"

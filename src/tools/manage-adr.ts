@@ -1,7 +1,7 @@
 import * as v from "valibot"
 import { adrFolder } from "../query/adr-folder"
+import { markdownFiles } from "../store/files"
 import type { Project } from "../store/registry"
-import { live } from "../store/schema"
 import { readProjectFile, readRecords } from "./adr/folder"
 import { finishPending, writeOnce } from "./adr/journal"
 import type { Fields } from "./adr/markdown"
@@ -65,9 +65,7 @@ export const manageAdr: Tool = defineTool({
   },
 
   read: (snapshot): Decisions => ({
-    folder: adrFolder(
-      snapshot.values<[string]>(`SELECT path FROM files f WHERE ${live("f")} AND path LIKE '%.md'`).flat(),
-    ),
+    folder: adrFolder(markdownFiles(snapshot).map(([, path]) => path)),
   }),
 
   render({ folder, total, records, record, superseded, replayed }, { action }) {

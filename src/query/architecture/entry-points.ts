@@ -1,10 +1,11 @@
 import { parse } from "jsonc-parser"
 import { baseName, folderOf, joinPath } from "../../languages/paths"
+import { fileText } from "../../store/chunks"
 import { FileRole, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { fileText } from "../../store/text"
+import { symbolsSpelled } from "../../store/symbols"
 import { matchingLines } from "../search/matching-lines"
-import { byPlace, qualifiedName, symbolsSpelled } from "../symbols"
+import { byPlace, qualifiedName } from "../symbols"
 
 export interface EntryPoint {
   file: string
@@ -36,7 +37,7 @@ function isPythonMain(path: string): boolean {
 function declaredIn(snapshot: Snapshot, { id, path }: StoredFile, paths: Set<string>): EntryPoint[] {
   const read = { "package.json": npmEntries, "pyproject.toml": pythonScripts }[baseName(path)]
   if (typeof read !== "function") return []
-  const text = fileText(snapshot.db, id)
+  const text = fileText(snapshot, id)
   return read(text).map(([name, target]) => {
     const file = joinPath(folderOf(path), target)
     if (paths.has(file)) return { file, line: 1, name, reason: `named in ${path}` }

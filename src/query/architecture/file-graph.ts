@@ -1,15 +1,10 @@
-import { Confidence, EdgeKind, FileRole } from "../../store/model"
-import { live } from "../../store/schema"
+import { importedPaths, usedSymbols } from "../../store/edges"
+import type { CodeFileRow } from "../../store/files"
+import { productionFiles } from "../../store/files"
 import type { Snapshot } from "../../store/snapshot"
 import { matchingLines } from "../search/matching-lines"
 
-export interface CodeFile {
-  id: number
-  path: string
-  language: string
-  lines: number
-  symbols: number
-  role: FileRole
+export interface CodeFile extends CodeFileRow {
   /** How often it imports or uses each other file. */
   uses: Map<CodeFile, number>
   imports: Set<CodeFile>
@@ -45,8 +40,7 @@ function readGraph(snapshot: Snapshot): FileGraph {
       const target = byId.get(fileId)
       if (!target || target === file) continue
       file.uses.set(target, (file.uses.get(target) ?? 0) + count)
-      if (!used.has(id)) used.set(id, { id, file: target, dependents: 0 })
-      used.get(id)!.dependents++
+      used.getOrInsert(id, { id, file: target, dependents: 0 }).dependents++
     }
     for (const imported of Map.groupBy(importedPaths(snapshot, file.id), ([line]) => line).values()) {
       const targets = imported.flatMap(([, path]) => byPath.get(path) ?? [])
@@ -62,29 +56,7 @@ function codeFiles(snapshot: Snapshot): CodeFile[] {
   const ignored = new Set(
     matchingLines(snapshot, /^\/\/go:build ignore/, (path) => path.endsWith(".go")).map(({ file }) => file),
   )
-  return snapshot
-    .all<CodeFile>(
-      `SELECT id, path, language, lines, role, (SELECT count(*) FROM symbols WHERE file_id = f.id) AS symbols
-       FROM files f WHERE ${live("f")} AND role != ${FileRole.test} AND language IS NOT NULL
-       AND (EXISTS (SELECT 1 FROM edges WHERE file_id = f.id)
-         OR EXISTS (SELECT 1 FROM symbols WHERE file_id = f.id AND kind NOT IN ('section', 'key'))) ORDER BY path`,
-    )
+  return productionFiles(snapshot)
     .filter(({ path }) => !ignored.has(path))
     .map((file) => ({ ...file, uses: new Map(), imports: new Set() }))
-}
-
-const CERTAIN = `FROM edges e WHERE file_id = $fileId AND ${live("e")} AND confidence = ${Confidence.certain}`
-
-/** `implements` is left out: a Go type can satisfy an interface that it has never heard of. */
-function usedSymbols(snapshot: Snapshot, fileId: number): [id: number, fileId: number, count: number][] {
-  return snapshot.values(
-    `SELECT s.id, s.file_id, uses FROM (SELECT target, count(*) AS uses ${CERTAIN}
-       AND kind IN (${EdgeKind.call}, ${EdgeKind.reference}, ${EdgeKind.extends}) GROUP BY +target)
-     CROSS JOIN symbols s ON s.key = target`,
-    { fileId },
-  )
-}
-
-function importedPaths(snapshot: Snapshot, fileId: number): [line: number, path: string][] {
-  return snapshot.values(`SELECT line, name ${CERTAIN} AND kind = ${EdgeKind.import}`, { fileId })
 }

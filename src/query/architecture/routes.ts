@@ -1,11 +1,15 @@
 import { isCallableKind } from "../../languages/facts"
+import { fileText } from "../../store/chunks"
+import type { EdgeRow } from "../../store/edges"
+import { edgesOfFile } from "../../store/edges"
+import { filesUnder } from "../../store/files"
 import { Confidence, EdgeKind, FileRole, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { fileText } from "../../store/text"
-import { type EdgeRow, edgesOfFile } from "../edges"
-import { filesNamed, filesUnder } from "../files"
+import type { SymbolRow } from "../../store/symbols"
+import { symbolByKey, symbolsInFile } from "../../store/symbols"
+import { filesNamed } from "../files"
 import { matchingLines } from "../search/matching-lines"
-import { byPlace, type PublicSymbol, type SymbolRow, symbolByKey, symbolsInFile, toPublic } from "../symbols"
+import { byPlace, type PublicSymbol, toPublic } from "../symbols"
 import { type Argument, literals } from "./call-text"
 import { FRAMEWORKS, type Framework, joinRoute, type Mount } from "./frameworks"
 
@@ -104,7 +108,7 @@ class RouteFile {
     readonly framework: Framework,
   ) {
     this.path = file.path
-    this.text = fileText(snapshot.db, file.id)
+    this.text = fileText(snapshot, file.id)
     this.edges = edgesOfFile(snapshot, file.id).filter(({ confidence }) => confidence <= Confidence.guess)
     this.symbols = symbolsInFile(snapshot, file.id)
   }

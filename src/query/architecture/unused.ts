@@ -1,15 +1,15 @@
 import { isTypeKind, TYPE_KINDS } from "../../languages/facts"
 import { folderOf } from "../../languages/paths"
-import { Confidence, EdgeKind, FileRole, nameKey, SymbolFlag } from "../../store/model"
-import { live } from "../../store/schema"
+import { fileText } from "../../store/chunks"
+import { edgesFrom, edgesTo } from "../../store/edges"
+import { Confidence, EdgeKind, nameKey, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { fileText } from "../../store/text"
+import type { SymbolRow } from "../../store/symbols"
+import { symbolsInFile, symbolsNamed, unreferencedSymbols } from "../../store/symbols"
 import { isCommentLine } from "../comments"
-import { edgesFrom, edgesTo } from "../edges"
 import { matchingLines } from "../search/matching-lines"
-import { type SymbolRow, symbolsInFile, symbolsNamed, symbolsWhere } from "../symbols"
 
-const KINDS = ["function", "method", ...TYPE_KINDS].map((kind) => `'${kind}'`).join()
+const KINDS = ["function", "method", ...TYPE_KINDS]
 const REACHABLE = SymbolFlag.exported | SymbolFlag.decorated | SymbolFlag.abstract
 /** Called by a runtime or by what a compiler emits, or not named at all. */
 const IMPLICIT =
@@ -24,13 +24,7 @@ const MAX_MENTIONS = 200
  */
 export function* findUnused(snapshot: Snapshot, fileIds: number[]): Generator<SymbolRow> {
   for (const fileId of fileIds) {
-    const candidates = symbolsWhere(
-      snapshot,
-      `s.file_id = $fileId AND f.role = ${FileRole.source} AND s.kind IN (${KINDS}) AND s.flags & ${REACHABLE} = 0
-       AND NOT EXISTS (SELECT 1 FROM edges e WHERE e.target = s.key AND ${live("e")} AND e.source IS NOT s.id)
-       ORDER BY s.line`,
-      { fileId },
-    )
+    const candidates = unreferencedSymbols(snapshot, fileId, { kinds: KINDS, withoutFlags: REACHABLE })
     for (const symbol of candidates) {
       if (IMPLICIT.test(symbol.name) || isInPlace(symbol) || isOpenToOthers(snapshot, symbol)) continue
       // Most are named nearby, which is much quicker to learn.
@@ -64,7 +58,7 @@ function isOpenToOthers(snapshot: Snapshot, symbol: SymbolRow): boolean {
 
 function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
   if (edgesTo(snapshot, nameKey(name)).some(({ confidence }) => confidence === Confidence.unresolved)) return true
-  const text = fileText(snapshot.db, fileId)
+  const text = fileText(snapshot, fileId)
   // A name that is put together, as in getattr(self, "_handle_" + kind).
   const prefixes = [...name.matchAll(/(?<=[a-z])_/g)].map(({ index }) => RegExp.escape(name.slice(0, index + 1)))
   return prefixes.length > 0 && new RegExp(`["'\`](${prefixes.join("|")})["'%{$]`).test(text)

@@ -1,10 +1,11 @@
 import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { allFiles } from "../../store/files"
 import { Family, WordField, wordKey } from "../../store/keys"
 import { FileRole, SymbolFlag } from "../../store/model"
-import { PostingsReader } from "../../store/postings"
-import { live } from "../../store/schema"
+import { type PostingsReader, postingsOf } from "../../store/postings"
 import type { Snapshot } from "../../store/snapshot"
-import { type SymbolRow, symbolsByIds } from "../symbols"
+import type { SymbolOutline, SymbolRow } from "../../store/symbols"
+import { lastSymbolId, symbolIdsInFiles, symbolOutlines, symbolsByIds } from "../../store/symbols"
 import type { Question } from "./question"
 import { STAGES, WEIGHTS } from "./weights"
 
@@ -21,12 +22,11 @@ export function findCandidates(
   question: Question,
   accept: ((path: string) => boolean) | undefined,
 ): { words: Word[]; candidates: SymbolRow[] } {
-  const { last } = snapshot.get<{ last: number }>("SELECT coalesce(max(id), 0) AS last FROM symbols")!
-  const postings = new PostingsReader(snapshot.db, Family.words)
-  const scores = new Float32Array(last + 1)
+  const postings = postingsOf(snapshot, Family.words)
+  const scores = new Float32Array(lastSymbolId(snapshot) + 1)
   const words = question.words.map((variants) => addWord(postings, variants, scores)).filter(({ size }) => size > 0)
   if (accept) keepAccepted(snapshot, scores, accept)
-  const rough = roughRows(snapshot, highest(scores, STAGES.fromPostings)).map((row) => {
+  const rough = symbolOutlines(snapshot, highest(scores, STAGES.fromPostings)).map((row) => {
     const length = (row.endLine - row.startLine + 1) * WORDS_PER_LINE
     const dilution = isCallableKind(row.kind) ? Math.max(1, length / WEIGHTS.typicalWords) ** 0.15 : 1
     return { id: row.id, score: (scores[row.id]! * priorOf(row)) / dilution }
@@ -41,10 +41,8 @@ export function findCandidates(
   }
 }
 
-type Rough = Pick<SymbolRow, "id" | "kind" | "flags" | "role" | "startLine" | "endLine" | "container">
-
 /** How likely a symbol is to be an answer, whatever the question. */
-export function priorOf({ kind, flags, role, container, startLine, endLine }: Rough): number {
+export function priorOf({ kind, flags, role, container, startLine, endLine }: SymbolOutline): number {
   const ofKind =
     WEIGHTS.kind[
       isCallableKind(kind) || (kind === "property" && endLine > startLine)
@@ -94,15 +92,9 @@ function addWord(postings: PostingsReader, variants: Map<string, number>, scores
 }
 
 function keepAccepted(snapshot: Snapshot, scores: Float32Array, accept: (path: string) => boolean): void {
-  const files = snapshot.values<[number, string]>(`SELECT id, path FROM files f WHERE ${live("f")}`)
-  const inside = snapshot.values<[number]>(
-    "SELECT id FROM symbols WHERE file_id IN (SELECT value FROM json_each($ids))",
-    {
-      ids: JSON.stringify(files.flatMap(([id, path]) => (accept(path) ? id : []))),
-    },
-  )
+  const fileIds = allFiles(snapshot).flatMap(([id, path]) => (accept(path) ? id : []))
   const kept = new Float32Array(scores.length)
-  for (const [id] of inside) kept[id] = scores[id]!
+  for (const id of symbolIdsInFiles(snapshot, fileIds)) kept[id] = scores[id]!
   scores.set(kept)
 }
 
@@ -116,13 +108,4 @@ function highest(scores: Float32Array, count: number): number[] {
     floor = scores[ids.at(-1)!]!
   }
   return trim()
-}
-
-function roughRows(snapshot: Snapshot, ids: number[]): Rough[] {
-  return snapshot.all<Rough>(
-    `SELECT s.id, s.kind, s.flags, f.role, s.start_line AS startLine, s.end_line AS endLine, s.container
-     FROM symbols s CROSS JOIN files f ON f.id = s.file_id
-     WHERE s.id IN (SELECT value FROM json_each($ids)) AND ${live("f")}`,
-    { ids: JSON.stringify(ids) },
-  )
 }

@@ -1,7 +1,7 @@
 import { baseName, folderOf } from "../../languages/paths"
-import { live } from "../../store/schema"
+import { fileText } from "../../store/chunks"
+import { markdownFiles } from "../../store/files"
 import type { Snapshot } from "../../store/snapshot"
-import { fileText } from "../../store/text"
 import { adrFolder, adrNumber } from "../adr-folder"
 import { clipLine } from "../source-text"
 import type { Ranking } from "./rank"
@@ -23,9 +23,7 @@ const SUPERSEDED = 0.8
 
 /** The decision record that bears most on an answer, if any does. */
 export function findDecision(snapshot: Snapshot, { matcher, ranked }: Ranking): Decision | undefined {
-  const numbered = snapshot.values<[number, string]>(
-    `SELECT id, path FROM files f WHERE path GLOB '*[0-9]*.md' AND ${live("f")}`,
-  )
+  const numbered = markdownFiles(snapshot).filter(([, path]) => /\d.*\.md$/.test(path))
   const folder = adrFolder(numbered.map(([, path]) => path))
   const best = ranked.filter(({ symbol }) => symbol.kind !== "section").slice(0, 3)
   const marks = best.flatMap(({ symbol: { file, name } }) => [
@@ -36,7 +34,7 @@ export function findDecision(snapshot: Snapshot, { matcher, ranked }: Ranking): 
   const scored = numbered
     .filter(([, path]) => folderOf(path) === folder && adrNumber(baseName(path)) !== undefined)
     .map(([id, file]) => {
-      const text = fileText(snapshot.db, id)
+      const text = fileText(snapshot, id)
       const title = text.match(/^#\s+(.+)/m)?.[1] ?? file
       const status = text.match(/^\W*status\W+(\w+)/im)?.[1]?.toLowerCase() ?? null
       const score =

@@ -1,7 +1,8 @@
+import { usesOf } from "../../store/edges"
 import { Confidence, EdgeKind } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import type { SymbolRow } from "../symbols"
-import { hasBehaviour, usesOf } from "./neighbours"
+import type { SymbolRow } from "../../store/symbols"
+import { hasBehaviour } from "./neighbours"
 
 export interface Step {
   from: SymbolRow

@@ -1,5 +1,5 @@
 import { splitWords, termsOf } from "../../platform/words"
-import type { SymbolRow } from "../symbols"
+import type { SymbolRow } from "../../store/symbols"
 import { sum } from "../tally"
 import type { Word } from "./candidates"
 import type { Line } from "./symbol-text"

@@ -1,8 +1,9 @@
 import { isCallableKind } from "../../languages/facts"
+import { fileLines } from "../../store/chunks"
 import type { Snapshot } from "../../store/snapshot"
-import { fileLines } from "../../store/text"
+import type { SymbolRow } from "../../store/symbols"
+import { memberSpans } from "../../store/symbols"
 import { isCommentLine } from "../comments"
-import type { SymbolRow } from "../symbols"
 
 export interface Line {
   line: number
@@ -15,7 +16,7 @@ const MAX_LINES = 600
 /** The lines of each of some symbols of one file, which is unpacked once for them all. */
 export function readOwnLines(snapshot: Snapshot, symbols: SymbolRow[]): Line[][] {
   const first = Math.max(1, Math.min(...symbols.map(({ startLine }) => startLine)) - MAX_DOC_LINES)
-  const texts = fileLines(snapshot.db, symbols[0]!.fileId, first, Math.max(...symbols.map(lastLineOf)))
+  const texts = fileLines(snapshot, symbols[0]!.fileId, first, Math.max(...symbols.map(lastLineOf)))
   return symbols.map((symbol) => ownLines(snapshot, symbol, (line) => texts[line - first] ?? ""))
 }
 
@@ -42,12 +43,4 @@ function ownLines(snapshot: Snapshot, symbol: SymbolRow, textOf: (line: number) 
 
 function isPreamble(text: string): boolean {
   return isCommentLine(text) || /^\s*(@\w|#\[)/.test(text)
-}
-
-function memberSpans(snapshot: Snapshot, { fileId, line, depth }: SymbolRow, last: number): [number, number][] {
-  return snapshot.values(
-    `SELECT start_line, end_line FROM symbols
-     WHERE file_id = $fileId AND depth > $depth AND start_line > $line AND start_line <= $last`,
-    { fileId, depth, line, last },
-  )
 }

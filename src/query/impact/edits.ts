@@ -4,11 +4,11 @@ import { diffArrays } from "diff"
 import { isSecretPath, withoutPrivateKeys } from "../../indexer/secrets"
 import { decodeText } from "../../platform/decode"
 import { runGit } from "../../platform/git"
+import { fileText } from "../../store/chunks"
+import { fileAt } from "../../store/files"
 import { FileState, type SymbolRecord } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { fileText } from "../../store/text"
 import { isCommentLine } from "../comments"
-import { fileAt } from "../files"
 import { changedPaths, isBlobOf, readBlob } from "./git-changes"
 
 /** How a file differs between the base and the snapshot. Blank lines and comments do not count. */
@@ -42,7 +42,7 @@ export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] 
         ? []
         : { path, status: blob ? "modified" : "added", added: [], removed: [] }
     }
-    const after = file ? fileText(snapshot.db, file.id) : ""
+    const after = file ? fileText(snapshot, file.id) : ""
     if (file && blob && isBlobOf(blob, after)) return []
     const before = blob ? withoutPrivateKeys(decodeText(readBlob(root, blob)) ?? "") : ""
     const { added, removed } = changedLines(before, after)

@@ -1,10 +1,11 @@
 import { isCallableKind, isTypeKind, isValueKind } from "../../languages/facts"
 import { baseName, folderOf } from "../../languages/paths"
-import { Confidence, EdgeKind, FileRole, labelOf, nameKey, SymbolFlag } from "../../store/model"
+import type { EdgeRow } from "../../store/edges"
+import { edgesFrom, edgesTo, hasTopLevelCall, unresolvedEdges } from "../../store/edges"
+import { filesUnder } from "../../store/files"
+import { Confidence, EdgeKind, FileRole, labelOf, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { type EdgeRow, edgesFrom, edgesTo, edgesWhere } from "../edges"
-import { filesUnder } from "../files"
-import { symbolByKey } from "../symbols"
+import { symbolByKey } from "../../store/symbols"
 import type { Change } from "./changes"
 import { isKin, type Mention, Mentions } from "./mentions"
 import type { TestFiles } from "./test-files"
@@ -98,8 +99,7 @@ export class Links {
   /** As in a list of exports. A symbol that is handed to a call may be run by it. */
   private isBareMention({ kind, role, fileId, line }: EdgeRow): boolean {
     if (kind !== EdgeKind.reference || role === FileRole.test) return false
-    const calls = `e.file_id = $fileId AND e.line BETWEEN $line - 3 AND $line AND e.kind = ${EdgeKind.call}`
-    return edgesWhere(this.snapshot, `${calls} AND e.source IS NULL`, { fileId, line }).length === 0
+    return !hasTopLevelCall(this.snapshot, { fileId, startLine: line - 3, endLine: line })
   }
 
   /** A call of a method may run any that overrides it. */
@@ -128,8 +128,7 @@ export class Links {
 
   /** Calls of the same name on a receiver of unknown type. */
   private unresolved({ name, file, flags }: Unit): Link[] {
-    const unresolved = `e.target = $target AND e.confidence = ${Confidence.unresolved}`
-    const edges = flags & SymbolFlag.local ? [] : edgesWhere(this.snapshot, unresolved, { target: nameKey(name) })
+    const edges = flags & SymbolFlag.local ? [] : unresolvedEdges(this.snapshot, name)
     const open = edges.filter((edge) => isKin(edge.file, file))
     return this.fromEdges(open, "name")
   }

@@ -1,14 +1,14 @@
 import { extname } from "node:path"
 import { baseName, folderOf } from "../../languages/paths"
 import { isInside } from "../../platform/files"
+import { fileText } from "../../store/chunks"
+import { edgesTo } from "../../store/edges"
+import { fileAt } from "../../store/files"
 import { Confidence, FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { fileText } from "../../store/text"
+import { symbolsNamed } from "../../store/symbols"
 import { isCommentLine } from "../comments"
-import { edgesTo } from "../edges"
-import { fileAt } from "../files"
 import { matchingLines } from "../search/matching-lines"
-import { symbolsNamed } from "../symbols"
 import { isFile, type Unit, type Units } from "./units"
 
 export interface Mention {
@@ -47,7 +47,7 @@ export class Mentions {
     return this.search({ word: unit.name }, (path) => isKin(path, unit.file)).filter(
       ({ unit: { file, fileId }, line }) => {
         if (!related.has(fileId)) {
-          const text = fileText(this.snapshot.db, fileId)
+          const text = fileText(this.snapshot, fileId)
           related.set(fileId, folderOf(file) === folder || clues.some((clue) => text.includes(clue!)))
         }
         return related.get(fileId) && !taken.has(`${file}:${line}`)
@@ -63,7 +63,7 @@ export class Mentions {
   /** pytest passes a fixture to whatever has a parameter of its name, or to everything if it is `autouse`. */
   ofFixture({ file, fileId, name, role, startLine, line }: Unit): Mention[] {
     if (role !== FileRole.test || baseName(file) !== "conftest.py") return []
-    const decorators = fileText(this.snapshot.db, fileId)
+    const decorators = fileText(this.snapshot, fileId)
       .split("\n")
       .slice(startLine - 1, line)
       .join()

@@ -1,7 +1,7 @@
 import { baseName } from "../../languages/paths"
+import { fileText } from "../../store/chunks"
 import { FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { fileText } from "../../store/text"
 import type { Unit } from "./units"
 
 const NAMED_AS_TEST = /(^|[._-])(tests?|spec|unittest)[._-]|^Test[A-Z]|[a-z](Tests?|Spec|IT|TestCase)\.\w+$/
@@ -22,7 +22,7 @@ export class TestFiles {
     if (DATA.test(file) || !isProgram(file)) return false
     if (NAMED_AS_TEST.test(baseName(file))) return true
     if (!this.declaring.has(fileId)) {
-      this.declaring.set(fileId, !FOUND_BY_NAME.test(file) && DECLARES_TEST.test(fileText(this.snapshot.db, fileId)))
+      this.declaring.set(fileId, !FOUND_BY_NAME.test(file) && DECLARES_TEST.test(fileText(this.snapshot, fileId)))
     }
     return this.declaring.get(fileId)!
   }

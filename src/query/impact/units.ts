@@ -1,8 +1,10 @@
 import { isTypeKind } from "../../languages/facts"
+import type { EdgeRow } from "../../store/edges"
 import { fileKey, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import type { EdgeRow } from "../edges"
-import { enclosingSymbol, qualifiedName, type SymbolRow, symbolsInFile } from "../symbols"
+import type { SymbolRow } from "../../store/symbols"
+import { symbolsInFile } from "../../store/symbols"
+import { enclosingSymbol, qualifiedName } from "../symbols"
 
 /** What can change or be affected: a symbol, or the top level of a file, which has the kind `file`. */
 export type Unit = SymbolRow

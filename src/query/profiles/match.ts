@@ -1,11 +1,14 @@
 import { isAbsolute, relative } from "node:path"
 import { isCallableKind, isTypeKind } from "../../languages/facts"
 import { isInside } from "../../platform/files"
+import { fileAt } from "../../store/files"
 import type { StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
+import type { SymbolRow } from "../../store/symbols"
+import { symbolsInFile, symbolsNamed } from "../../store/symbols"
 import type { ObservedCall } from "../../store/traces"
-import { fileAt, filesNamed } from "../files"
-import { enclosingSymbol, qualifiedName, type SymbolRow, symbolsInFile, symbolsNamed } from "../symbols"
+import { filesNamed } from "../files"
+import { enclosingSymbol, qualifiedName } from "../symbols"
 import type { Frame, StackNode } from "./formats"
 
 export interface Matched {

@@ -1,9 +1,8 @@
+import { liveChunks, textOfChunk } from "../../store/chunks"
 import { Family } from "../../store/keys"
-import { PostingsReader } from "../../store/postings"
-import { live } from "../../store/schema"
+import { postingsOf } from "../../store/postings"
 import type { Snapshot } from "../../store/snapshot"
-import { unpackText } from "../../store/text"
-import type { SymbolRow } from "../symbols"
+import type { SymbolRow } from "../../store/symbols"
 import { candidateChunks } from "./candidates"
 import type { Pattern } from "./pattern"
 
@@ -28,13 +27,10 @@ const COUNTING_BYTES = 4 * 1024 * 1024
 
 const SUSPICIOUS_MS = 20
 
-type Chunk = [id: number, firstLine: number, fileId: number, path: string]
-
 /** Matching lines: definitions, then production code, tests and generated files, each by path and line. */
 export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[]; total: number; exact: boolean } {
-  const chunks = chunksToScan(snapshot, search.pattern).filter(([, , , path]) => search.accept(path))
-  const read = snapshot.db.query<{ text: Uint8Array }, [number]>("SELECT text FROM chunks WHERE id = ?")
-  const textOf = ([id]: Chunk): string => unpackText(read.get(id)!.text)
+  const candidates = candidateChunks(postingsOf(snapshot, Family.trigrams), search.pattern.plan)
+  const chunks = liveChunks(snapshot, candidates).filter(([, , , path]) => search.accept(path))
   const defined = new Map(
     [...Map.groupBy(search.definitions, ({ fileId }) => fileId)].map(([id, symbols]) => [
       id,
@@ -47,8 +43,8 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
   for (const ofDefinitions of [true, false]) {
     for (const chunk of ofDefinitions ? chunks.filter(([, , fileId]) => defined.has(fileId)) : chunks) {
       if (total > search.needed && counted > COUNTING_BYTES) return { hits, total, exact: false }
-      const [, firstLine, fileId, file] = chunk
-      const text = textOf(chunk)
+      const [id, firstLine, fileId, file] = chunk
+      const text = textOfChunk(snapshot, id)
       const definitionLines = defined.get(fileId)
       forEachMatch(text, search.pattern, (offset, start, end) => {
         const line = firstLine + offset
@@ -59,18 +55,6 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
     }
   }
   return { hits, total, exact: true }
-}
-
-function chunksToScan(snapshot: Snapshot, pattern: Pattern): Chunk[] {
-  const candidates = candidateChunks(new PostingsReader(snapshot.db, Family.trigrams), pattern.plan)
-  const select = "SELECT c.id, c.first_line, f.id, f.path"
-  const rest = `WHERE ${live("f")} ORDER BY f.role, f.path, c.first_line`
-  return candidates
-    ? snapshot.values<Chunk>(
-        `${select} FROM json_each($ids) j CROSS JOIN chunks c ON c.id = j.value CROSS JOIN files f ON f.id = c.file_id ${rest}`,
-        { ids: JSON.stringify(candidates) },
-      )
-    : snapshot.values<Chunk>(`${select} FROM files f CROSS JOIN chunks c ON c.file_id = f.id ${rest}`)
 }
 
 /** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */

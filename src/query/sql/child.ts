@@ -1,7 +1,7 @@
 import { CairnError, fromErrorBody, messageOf } from "../../platform/errors"
 import { childEnvironment, commandLine } from "../../platform/image"
 import { settlesWithin } from "../../platform/wait"
-import type { Table } from "./select"
+import type { Table } from "../../store/user-query"
 import type { SqlReply, SqlRequest } from "./worker"
 
 const MAX_CHILDREN = 8

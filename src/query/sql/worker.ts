@@ -2,7 +2,8 @@ import { CairnError, type ErrorBody, errorBody } from "../../platform/errors"
 import { dieWithParent } from "../../platform/libc"
 import type { Project } from "../../store/registry"
 import { SnapshotReader } from "../../store/snapshot"
-import { type Selection, select, type Table } from "./select"
+import type { Selection, Table } from "../../store/user-query"
+import { runUserQuery } from "../../store/user-query"
 
 export interface SqlRequest extends Selection {
   project: Project
@@ -27,7 +28,7 @@ export async function runSqlWorker(): Promise<void> {
 function answer(request: SqlRequest): SqlReply {
   try {
     const reader = new SnapshotReader(request.snapshotTtlMs)
-    return reader.read(request.project, request.snapshot, (snapshot) => select(snapshot, request))
+    return reader.read(request.project, request.snapshot, (snapshot) => runUserQuery(snapshot, request))
   } catch (error) {
     return { error: errorBody(error) }
   }

@@ -1,9 +1,9 @@
 import { isCallableKind, isTypeKind } from "../../languages/facts"
-import { Confidence, EdgeKind, nameKey } from "../../store/model"
-import { live } from "../../store/schema"
+import { countCalls, countUntargetedCalls } from "../../store/counts"
 import type { Snapshot } from "../../store/snapshot"
-import { type EdgeRow, edgesWhere } from "../edges"
-import { qualifiedName, type SymbolRow, symbolsNamed } from "../symbols"
+import type { SymbolRow } from "../../store/symbols"
+import { symbolsNamed } from "../../store/symbols"
+import { qualifiedName } from "../symbols"
 import type { Graph } from "./relations"
 
 /** Where all the calls of one name go. A call with several possible targets counts for each. */
@@ -17,8 +17,6 @@ export interface Account {
   unresolved: number
 }
 
-const IS_CALL = `e.kind = ${EdgeKind.call}`
-
 /** `here` holds the keys of the symbols that were asked about. */
 export function accountFor(graph: Graph, name: string, here: number[]): Account {
   const { snapshot } = graph
@@ -26,18 +24,8 @@ export function accountFor(graph: Graph, name: string, here: number[]): Account 
   const keys = symbolsNamed(snapshot, name).flatMap((symbol) =>
     isTypeKind(symbol.kind) ? graph.aliasesOf(symbol).map(({ key }) => key) : symbol.key,
   )
-  const called = snapshot.all<{ isHere: number; name: string; container: string; file: string; calls: number }>(
-    `SELECT s.key IN (SELECT value FROM json_each($here)) AS isHere, s.name, s.container, f.path AS file, count(*) AS calls
-     FROM symbols s CROSS JOIN files f ON f.id = s.file_id CROSS JOIN edges e ON e.target = s.key
-     WHERE s.key IN (SELECT value FROM json_each($keys)) AND ${live("f")} AND ${live("e")} AND ${IS_CALL}
-     GROUP BY isHere, file, s.container ORDER BY calls DESC, file`,
-    { keys: JSON.stringify(keys), here: JSON.stringify(here) },
-  )
-  const { external, unresolved } = snapshot.get<{ external: number; unresolved: number }>(
-    `SELECT total(confidence = ${Confidence.external}) AS external, total(confidence = ${Confidence.unresolved}) AS unresolved
-     FROM edges e WHERE e.target = $target AND ${live("e")} AND ${IS_CALL}`,
-    { target: nameKey(name) },
-  )!
+  const called = countCalls(snapshot, keys, here)
+  const { external, unresolved } = countUntargetedCalls(snapshot, name)
   const sum = (rows: typeof called): number => rows.reduce((count, { calls }) => count + calls, 0)
   return {
     name,
@@ -49,21 +37,6 @@ export function accountFor(graph: Graph, name: string, here: number[]): Account 
     external,
     unresolved,
   }
-}
-
-/** How often symbols are named without being called: a function that is passed on may run with no caller in sight. */
-export function countMentions(snapshot: Snapshot, keys: number[]): number {
-  return snapshot.get<{ count: number }>(
-    `SELECT count(*) AS count FROM json_each($keys) k CROSS JOIN edges e ON e.target = k.value
-     WHERE ${live("e")} AND e.kind = ${EdgeKind.reference}`,
-    { keys: JSON.stringify(keys) },
-  )!.count
-}
-
-export function unresolvedCalls(snapshot: Snapshot, name: string): EdgeRow[] {
-  return edgesWhere(snapshot, `e.target = $target AND ${IS_CALL} AND e.confidence = ${Confidence.unresolved}`, {
-    target: nameKey(name),
-  })
 }
 
 /** The only function of this name in a language, if there is just one. */

@@ -1,10 +1,12 @@
 import { isCallableKind, isTypeKind } from "../../languages/facts"
 import { baseName } from "../../languages/paths"
+import type { EdgeRow } from "../../store/edges"
+import { fileAt } from "../../store/files"
 import { SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import type { EdgeRow } from "../edges"
-import { fileAt } from "../files"
-import { type PublicSymbol, type SymbolRow, symbolByKey, symbolsByIds, symbolsWhere, toPublic } from "../symbols"
+import type { SymbolRow } from "../../store/symbols"
+import { constructorsOf, parentSymbol, symbolByKey, symbolsByIds } from "../../store/symbols"
+import { type PublicSymbol, toPublic } from "../symbols"
 
 /** A file, which imports and top-level code start in, or a module outside the project. */
 export interface ModuleNode {
@@ -47,20 +49,12 @@ export class Nodes {
     }
   }
 
-  parentOf({ fileId, line, depth }: SymbolRow): SymbolRow | undefined {
-    return symbolsWhere(
-      this.snapshot,
-      "s.file_id = $fileId AND s.depth < $depth AND $line BETWEEN s.start_line AND s.end_line ORDER BY s.depth DESC LIMIT 1",
-      { fileId, line, depth },
-    )[0]
+  parentOf(symbol: SymbolRow): SymbolRow | undefined {
+    return parentSymbol(this.snapshot, symbol)
   }
 
-  constructorsOf({ fileId, startLine, endLine, depth }: SymbolRow): SymbolRow[] {
-    return symbolsWhere(
-      this.snapshot,
-      "s.file_id = $fileId AND s.kind = 'constructor' AND s.depth = $depth + 1 AND s.line BETWEEN $startLine AND $endLine",
-      { fileId, startLine, endLine, depth },
-    )
+  constructorsOf(symbol: SymbolRow): SymbolRow[] {
+    return constructorsOf(this.snapshot, symbol)
   }
 
   /** A module takes a symbol's shape, with its path as its id. */

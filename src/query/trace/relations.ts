@@ -1,11 +1,12 @@
 import { isTypeKind } from "../../languages/facts"
+import type { EdgeRow } from "../../store/edges"
+import { edgesFrom, edgesTo, importsOfFile, overridesFrom, topLevelEdges } from "../../store/edges"
+import { fileAt } from "../../store/files"
 import { Confidence, EdgeKind, type FileRole, fileKey, labelOf, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
+import type { SymbolRow } from "../../store/symbols"
 import { type ObservedCall, type ObservedCalls, observedCalls } from "../../store/traces"
-import { type EdgeRow, edgesFrom, edgesTo, edgesWhere } from "../edges"
-import { fileAt } from "../files"
 import { SourceLines } from "../source-text"
-import type { SymbolRow } from "../symbols"
 import { fileOf, type GraphNode, identityOf, isSymbol, type ModuleNode, Nodes } from "./nodes"
 
 export const RELATIONS = ["callers", "callees", "implementations", "references", "importers", "imports"] as const
@@ -49,7 +50,7 @@ export class Graph {
 
   /** The calls that a symbol makes, or the top level of a file, with or without a target. */
   callsFrom(node: GraphNode): EdgeRow[] {
-    const edges = isSymbol(node) ? edgesFrom(this.snapshot, node) : this.edgesOfModule(node, "e.source IS NULL")
+    const edges = isSymbol(node) ? edgesFrom(this.snapshot, node) : this.edgesOfModule(node, topLevelEdges)
     return edges.filter(({ kind }) => kind === EdgeKind.call)
   }
 
@@ -111,23 +112,22 @@ export class Graph {
   }
 
   private imports(node: ModuleNode): Link[] {
-    return this.edgesOfModule(node, `e.kind = ${EdgeKind.import}`).map((edge) =>
+    return this.edgesOfModule(node, importsOfFile).map((edge) =>
       linkOf(edge, node, () => ({ module: edge.name!, external: edge.confidence > Confidence.guess })),
     )
   }
 
-  private edgesOfModule({ module }: ModuleNode, condition: string): EdgeRow[] {
+  private edgesOfModule({ module }: ModuleNode, edgesOf: (snapshot: Snapshot, fileId: number) => EdgeRow[]): EdgeRow[] {
     const file = fileAt(this.snapshot, module)
-    return file ? edgesWhere(this.snapshot, `e.file_id = $fileId AND ${condition}`, { fileId: file.id }) : []
+    return file ? edgesOf(this.snapshot, file.id) : []
   }
 
   /** The methods of interfaces and bases that a method stands in for, nearest first. */
   private overriddenBy(method: SymbolRow): SymbolRow[] {
     if (method.kind !== "method") return []
     const found = new Map([[method.key, method]])
-    for (const { id, fileId } of found.values()) {
-      const condition = `e.file_id = $fileId AND e.source = $id AND e.kind = ${EdgeKind.overrides}`
-      for (const { target } of edgesWhere(this.snapshot, condition, { id, fileId })) {
+    for (const overriding of found.values()) {
+      for (const { target } of overridesFrom(this.snapshot, overriding)) {
         const base = this.nodes.byKey(target)
         if (base) found.set(target, base)
       }

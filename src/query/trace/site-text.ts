@@ -1,5 +1,5 @@
+import { fileLines } from "../../store/chunks"
 import type { Snapshot } from "../../store/snapshot"
-import { fileLines } from "../../store/text"
 import { clipLine } from "../source-text"
 
 interface Site {
@@ -16,7 +16,7 @@ export function readSites(snapshot: Snapshot, sites: Site[]): SiteText {
   const files = new Map<number, { first: number; lines: string[] }>()
   for (const [fileId, inFile] of Map.groupBy(sites, (site) => site.fileId)) {
     const numbers = inFile.map(({ line }) => line).sort((one, other) => one - other)
-    files.set(fileId, { first: numbers[0]!, lines: fileLines(snapshot.db, fileId, numbers[0]!, numbers.at(-1)!) })
+    files.set(fileId, { first: numbers[0]!, lines: fileLines(snapshot, fileId, numbers[0]!, numbers.at(-1)!) })
   }
   return ({ fileId, line }, name) => {
     const { first, lines } = files.get(fileId)!

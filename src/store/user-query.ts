@@ -1,8 +1,9 @@
 import { Database } from "bun:sqlite"
-import { CairnError, messageOf } from "../../platform/errors"
-import { isCorruption } from "../../store/database"
-import type { Snapshot } from "../../store/snapshot"
-import { createViewSql, SCHEMA, signatureOf, VIEWS } from "./views"
+import { CairnError, messageOf } from "../platform/errors"
+import { isCorruption } from "./database"
+import { CONNECTION } from "./select"
+import type { Snapshot } from "./snapshot"
+import { createViewSql, SCHEMA, signatureOf, VIEW_NAMES } from "./views"
 
 export interface Selection {
   sql: string
@@ -19,12 +20,13 @@ const MAX_RESULT_MB = 4
 const SCHEMA_ROOT_PAGE = 1
 
 /** Runs a user's SELECT on the views. It cannot be interrupted, so it belongs in a process of its own. */
-export function select({ db, generation }: Snapshot, { sql, offset, limit }: Selection): Table {
+export function runUserQuery(snapshot: Snapshot, { sql, offset, limit }: Selection): Table {
+  const db = snapshot[CONNECTION]
   // Only a SELECT parses as a subquery, which rules out PRAGMA, ATTACH and VACUUM INTO.
   const wrapped = `SELECT * FROM (\n${sql.trim().replace(/[;\s]+$/, "")}\n) LIMIT ${limit} OFFSET ${offset}`
   try {
     assertViewsOnly(wrapped)
-    for (const view in VIEWS) db.run(createViewSql(view, generation))
+    for (const view of VIEW_NAMES) db.run(createViewSql(view, snapshot.generation))
     return tableOf(db, wrapped)
   } catch (error) {
     if (error instanceof CairnError || isCorruption(error)) throw error
@@ -36,7 +38,7 @@ export function select({ db, generation }: Snapshot, { sql, offset, limit }: Sel
 function assertViewsOnly(sql: string): void {
   using empty = new Database(":memory:")
   empty.run("PRAGMA temp_store = MEMORY")
-  for (const view in VIEWS) empty.run(`CREATE TEMP TABLE ${signatureOf(view)}`)
+  for (const view of VIEW_NAMES) empty.run(`CREATE TEMP TABLE ${signatureOf(view)}`)
   const statement = empty.prepare(sql)
   if (statement.paramsCount > 0) throw wrongQuery("parameters are not supported")
   if (statement.toString() !== sql) throw wrongQuery("there is more than one statement")

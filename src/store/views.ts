@@ -1,5 +1,5 @@
-import { Confidence, EdgeKind, FileRole, FileState, SymbolFlag } from "../../store/model"
-import { live } from "../../store/schema"
+import { Confidence, EdgeKind, FileRole, FileState, SymbolFlag } from "./model"
+import { live } from "./schema"
 
 interface View {
   from: string
@@ -19,7 +19,7 @@ const ofTarget = (column: string): string =>
   `(SELECT ${column} FROM main.symbols t CROSS JOIN main.files tf ON tf.id = t.file_id WHERE t.key = e.target AND ${live("tf")})`
 
 /** All that users' SQL can see. The names are public; the tables behind them are free to change. */
-export const VIEWS: Record<string, View> = {
+const VIEWS = {
   files: {
     from: `main.files f WHERE ${live("f")}`,
     columns: {
@@ -62,18 +62,21 @@ export const VIEWS: Record<string, View> = {
       target_file: `iif(e.kind = ${EdgeKind.import} AND e.confidence = ${Confidence.certain}, e.name, ${ofTarget("tf.path")})`,
     },
   },
+} satisfies Record<string, View>
+
+export type ViewName = keyof typeof VIEWS
+export const VIEW_NAMES = Object.keys(VIEWS) as ViewName[]
+
+export function signatureOf(view: ViewName): string {
+  return `${view}(${Object.keys(VIEWS[view].columns).join(", ")})`
 }
 
-export function signatureOf(view: string): string {
-  return `${view}(${Object.keys(VIEWS[view]!.columns).join(", ")})`
-}
-
-export function createViewSql(view: string, generation: number): string {
-  const { from, columns } = VIEWS[view]!
+export function createViewSql(view: ViewName, generation: number): string {
+  const { from, columns } = VIEWS[view]
   const select = `SELECT ${Object.values(columns).join(", ")} FROM ${from}`
   return `CREATE TEMP VIEW ${signatureOf(view)} AS ${select.replaceAll("$generation", String(generation))}`
 }
 
 const values = (table: object): string => Object.keys(table).join("|")
 
-export const SCHEMA = `${Object.keys(VIEWS).map(signatureOf).join("; ")}. edges.source and edges.target join symbols.id; edges.kind is ${values(EdgeKind)}; confidence is ${values(Confidence)}; role is ${values(FileRole)}`
+export const SCHEMA = `${VIEW_NAMES.map(signatureOf).join("; ")}. edges.source and edges.target join symbols.id; edges.kind is ${values(EdgeKind)}; confidence is ${values(Confidence)}; role is ${values(FileRole)}`

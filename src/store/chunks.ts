@@ -1,0 +1,49 @@
+import type { Database } from "bun:sqlite"
+import { live } from "./schema"
+import { CONNECTION, required, selectTuples, selectValue } from "./select"
+import type { Snapshot } from "./snapshot"
+import { unpackText } from "./text"
+
+export type ChunkEntry = [id: number, firstLine: number, fileId: number, path: string]
+
+/** The live chunks among `ids`, or all of them: production code first, then by path and line. */
+export function liveChunks(snapshot: Snapshot, ids?: number[]): ChunkEntry[] {
+  const select = "SELECT c.id, c.first_line, f.id, f.path"
+  const rest = `WHERE ${live("f")} ORDER BY f.role, f.path, c.first_line`
+  if (!ids) return selectTuples(snapshot, `${select} FROM files f CROSS JOIN chunks c ON c.file_id = f.id ${rest}`)
+  const chosen = "json_each($ids) j CROSS JOIN chunks c ON c.id = j.value CROSS JOIN files f ON f.id = c.file_id"
+  return selectTuples(snapshot, `${select} FROM ${chosen} ${rest}`, { ids })
+}
+
+export function textOfChunk(snapshot: Snapshot, id: number): string {
+  const packed = selectValue<Uint8Array>(snapshot[CONNECTION], "SELECT text FROM chunks WHERE id = ?", id)
+  return unpackText(required(packed, "a chunk of text"))
+}
+
+export function packedText(db: Database, fileId: number): Uint8Array[] {
+  const rows = db.query("SELECT text FROM chunks WHERE file_id = ? ORDER BY first_line").values(fileId)
+  return rows.map(([text]) => text as Uint8Array)
+}
+
+export function fileText(snapshot: Snapshot, fileId: number): string {
+  return packedText(snapshot[CONNECTION], fileId).map(unpackText).join("")
+}
+
+/** Lines `first` to `last` of a file, unpacking only the chunks that hold them. */
+export function fileLines(snapshot: Snapshot, fileId: number, first: number, last: number): string[] {
+  const chunks = snapshot[CONNECTION]
+    .query<{ firstLine: number; text: Uint8Array }, number[]>(
+      `SELECT first_line AS firstLine, text FROM chunks WHERE file_id = ?1 AND first_line <= ?3
+       AND first_line >= (SELECT max(first_line) FROM chunks WHERE file_id = ?1 AND first_line <= ?2) ORDER BY first_line`,
+    )
+    .all(fileId, first, last)
+  if (!chunks[0]) return []
+  const text = chunks.map((chunk) => unpackText(chunk.text)).join("")
+  const lines: string[] = []
+  for (let line = chunks[0].firstLine, start = 0; line <= last && start < text.length; line++) {
+    const end = text.indexOf("\n", start) + 1 || text.length + 1
+    if (line >= first) lines.push(text.slice(start, end - 1))
+    start = end
+  }
+  return lines
+}

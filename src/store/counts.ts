@@ -1,0 +1,80 @@
+import { Confidence, EdgeKind, FileState, nameKey } from "./model"
+import { live } from "./schema"
+import { CONNECTION, selectAll, selectOne } from "./select"
+import type { Snapshot } from "./snapshot"
+
+export interface Counts {
+  files: number
+  lines: number
+  symbols: number
+  /** Those that have a target. */
+  edges: number
+  calls: Record<keyof typeof Confidence, number>
+}
+
+/** Counting reads every edge, and status is polled, so each open index keeps its last counts. */
+const lastCounted = new WeakMap<object, { generation: number; counts: Counts }>()
+
+export function countIndex(snapshot: Snapshot): Counts {
+  const last = lastCounted.get(snapshot[CONNECTION])
+  if (last?.generation === snapshot.generation) return last.counts
+  const counts = count(snapshot)
+  lastCounted.set(snapshot[CONNECTION], { generation: snapshot.generation, counts })
+  return counts
+}
+
+function count(snapshot: Snapshot): Counts {
+  const sizes = selectOne<Pick<Counts, "files" | "lines" | "symbols">>(
+    snapshot,
+    `SELECT count(*) AS files, total(lines) AS lines, total((SELECT count(*) FROM symbols WHERE file_id = f.id)) AS symbols
+     FROM files f WHERE ${live("f")} AND state != ${FileState.skipped}`,
+  )
+  const calls = Object.entries(Confidence).map(
+    ([label, value]) => `total(kind = ${EdgeKind.call} AND confidence = ${value}) AS ${label}`,
+  )
+  const { edges, ...byConfidence } = selectOne<Counts["calls"] & { edges: number }>(
+    snapshot,
+    `SELECT total(confidence <= ${Confidence.guess}) AS edges, ${calls.join()} FROM edges e NOT INDEXED WHERE ${live("e")}`,
+  )
+  return { ...sizes, edges, calls: byConfidence }
+}
+
+export interface CallCount {
+  /** 1 if the callee is one of the symbols that were asked about. */
+  isHere: number
+  name: string
+  container: string
+  file: string
+  calls: number
+}
+
+const IS_CALL = `e.kind = ${EdgeKind.call}`
+
+/** How often the symbols with these `keys` are called, most first. Those of one container count as one. */
+export function countCalls(snapshot: Snapshot, keys: number[], here: number[]): CallCount[] {
+  return selectAll(
+    snapshot,
+    `SELECT s.key IN (SELECT value FROM json_each($here)) AS isHere, s.name, s.container, f.path AS file, count(*) AS calls
+     FROM symbols s CROSS JOIN files f ON f.id = s.file_id CROSS JOIN edges e ON e.target = s.key
+     WHERE s.key IN (SELECT value FROM json_each($keys)) AND ${live("f")} AND ${live("e")} AND ${IS_CALL}
+     GROUP BY isHere, file, s.container ORDER BY calls DESC, file`,
+    { keys, here },
+  )
+}
+
+/** The calls of a name that have no target in the project. */
+export function countUntargetedCalls(snapshot: Snapshot, name: string): { external: number; unresolved: number } {
+  return selectOne(
+    snapshot,
+    `SELECT total(confidence = ${Confidence.external}) AS external, total(confidence = ${Confidence.unresolved}) AS unresolved
+     FROM edges e WHERE e.target = $target AND ${live("e")} AND ${IS_CALL}`,
+    { target: nameKey(name) },
+  )
+}
+
+/** How often symbols are named without being called: a function that is passed on may run with no caller in sight. */
+export function countMentions(snapshot: Snapshot, keys: number[]): number {
+  const sql = `SELECT count(*) AS count FROM json_each($keys) k CROSS JOIN edges e ON e.target = k.value
+    WHERE ${live("e")} AND e.kind = ${EdgeKind.reference}`
+  return selectOne<{ count: number }>(snapshot, sql, { keys }).count
+}

@@ -1,0 +1,72 @@
+import { FileRole, FileState, type StoredFile } from "./model"
+import { live } from "./schema"
+import { selectAll, selectFirst, selectTuples } from "./select"
+import type { Snapshot } from "./snapshot"
+
+const COLUMNS = "id, path, size, mtime, stamp, hash, language, lines, role, state, reason"
+const LIVE_FILES = `FROM files f WHERE ${live("f")}`
+const FILES = `SELECT ${COLUMNS} ${LIVE_FILES}`
+// "0" is the character after "/".
+const UNDER_PATH = "path > $path || '/' AND path < $path || '0'"
+
+export type FileEntry = [id: number, path: string]
+
+export function fileAt(snapshot: Snapshot, path: string): StoredFile | undefined {
+  return selectFirst(snapshot, `${FILES} AND path = $path`, { path })
+}
+
+/** The files under a folder, by path. Skipped ones are among them. */
+export function filesUnder(snapshot: Snapshot, folder: string): StoredFile[] {
+  if (folder === "") return selectAll(snapshot, `${FILES} ORDER BY path`)
+  return selectAll(snapshot, `${FILES} AND ${UNDER_PATH} ORDER BY path`, { path: folder })
+}
+
+export function filesEndingWith(snapshot: Snapshot, tail: string): StoredFile[] {
+  return selectAll(snapshot, `${FILES} AND substr(path, -length($tail)) = $tail ORDER BY path`, { tail })
+}
+
+/** Files that are not fully indexed, those with least in the index first. */
+export function incompleteFiles(snapshot: Snapshot): StoredFile[] {
+  return selectAll(snapshot, `${FILES} AND state != ${FileState.indexed} ORDER BY reason = 'binary', state DESC, path`)
+}
+
+/** Whether a path is a file, or a folder that holds one. */
+export function pathExists(snapshot: Snapshot, path: string): boolean {
+  return (
+    selectFirst(snapshot, `SELECT 1 ${LIVE_FILES} AND (path = $path OR ${UNDER_PATH}) LIMIT 1`, { path }) !== undefined
+  )
+}
+
+export function allFiles(snapshot: Snapshot): FileEntry[] {
+  return selectTuples(snapshot, `SELECT id, path ${LIVE_FILES}`)
+}
+
+export function markdownFiles(snapshot: Snapshot): FileEntry[] {
+  return selectTuples(snapshot, `SELECT id, path ${LIVE_FILES} AND path LIKE '%.md'`)
+}
+
+/** A page of all files, by path. */
+export function filesAfter(snapshot: Snapshot, after: string, limit: number): FileEntry[] {
+  const sql = `SELECT id, path ${LIVE_FILES} AND path > $after ORDER BY path LIMIT $limit`
+  return selectTuples(snapshot, sql, { after, limit })
+}
+
+export interface CodeFileRow {
+  id: number
+  path: string
+  language: string
+  lines: number
+  symbols: number
+  role: FileRole
+}
+
+/** The files, tests aside, that declare or use something, by path. Headings and keys of data files do not count. */
+export function productionFiles(snapshot: Snapshot): CodeFileRow[] {
+  return selectAll(
+    snapshot,
+    `SELECT id, path, language, lines, role, (SELECT count(*) FROM symbols WHERE file_id = f.id) AS symbols
+     ${LIVE_FILES} AND role != ${FileRole.test} AND language IS NOT NULL
+     AND (EXISTS (SELECT 1 FROM edges WHERE file_id = f.id)
+       OR EXISTS (SELECT 1 FROM symbols WHERE file_id = f.id AND kind NOT IN ('section', 'key'))) ORDER BY path`,
+  )
+}

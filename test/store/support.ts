@@ -1,0 +1,65 @@
+import { mkdtempSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { compress } from "../../src/store/bytes"
+import { createDatabase, createGraphIndexes } from "../../src/store/database"
+import { Confidence, EdgeKind, FileRole, FileState } from "../../src/store/model"
+import { Snapshot } from "../../src/store/snapshot"
+import { chunkText } from "../../src/store/text"
+import { GenerationWriter } from "../../src/store/writer"
+
+/** An index on disk, written through the store's own writer from short descriptions of files. */
+export class TestIndex {
+  folder = mkdtempSync(join(tmpdir(), "cairn-store-"))
+  db = createDatabase(join(this.folder, "index.db"))
+  ids = new Map()
+
+  constructor() {
+    createGraphIndexes(this.db)
+    this.db.run("PRAGMA foreign_keys = ON")
+  }
+
+  /** Writes a generation and returns its snapshot. A file that is null is deleted. */
+  write(files) {
+    const writer = new GenerationWriter(this.db)
+    for (const [path, file] of Object.entries(files)) {
+      if (this.ids.has(path)) writer.endFile(this.ids.get(path), [])
+      if (file) this.ids.set(path, addFile(writer, path, file))
+    }
+    writer.finish("abc123")
+    return new Snapshot({}, this.db, "build", writer.generation, true)
+  }
+
+  [Symbol.dispose]() {
+    this.db.close()
+    rmSync(this.folder, { recursive: true })
+  }
+}
+
+function addFile(writer, path, { text = "", symbols = [], edges = [], provides = [], ...columns }) {
+  const { chunks, lines } = chunkText(text, 8)
+  const usual = { mtime: 0, stamp: 0, hash: 0, language: "go", role: FileRole.source, state: FileState.indexed }
+  const id = writer.addFile({ path, size: text.length, lines, reason: null, ...usual, ...columns }, chunks)
+  writer.addGraph(id, {
+    surface: compress(`surface of ${path}`),
+    body: compress(`body of ${path}`),
+    provides,
+    symbols: symbols.map(symbolRecord),
+    words: new Int32Array(symbols.length),
+  })
+  writer.setLinks(id, {
+    edges: new Float64Array(edges.flatMap(edgeNumbers)),
+    names: edges.map(({ name = null }) => name),
+    edgesHash: id,
+    lookups: new Int32Array(),
+  })
+  return id
+}
+
+function symbolRecord({ key, name, container = "", kind = "function", line, end = line, depth = 0, flags = 0 }) {
+  return [key, name, container, kind, line, line, end, depth, flags, name, null]
+}
+
+function edgeNumbers({ line, source = -1, kind = "call", confidence = "certain", target }) {
+  return [line, source, EdgeKind[kind], Confidence[confidence], target]
+}
