@@ -13,8 +13,11 @@ const LAYERS = [
   "tools",
   "query",
   "indexer",
-  "resolve",
   "languages",
+  "resolve",
+  "lower",
+  "ir",
+  "syntax",
   "store",
   "platform",
 ]
@@ -47,7 +50,7 @@ test("only mcp/ knows the SDK", () => {
 })
 
 test("languages and the resolver do no I/O and know no storage", () => {
-  const pure = files.filter((file) => /^(languages|resolve)\//.test(file))
+  const pure = files.filter((file) => /^(languages|resolve|lower|ir|syntax)\//.test(file))
   expect(pure.filter((file) => importsOf(file).some((path) => /^(node:fs|bun:sqlite)|\/store\//.test(path)))).toEqual(
     [],
   )

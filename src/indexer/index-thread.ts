@@ -1,7 +1,7 @@
-import { timeInParser } from "../languages/parser"
 import type { Settings } from "../platform/settings"
 import { serveThread } from "../platform/thread"
 import { openForLinking } from "../store/database"
+import { timeInParser } from "../syntax/parser"
 import { type Analysis, analyze, type ParseJob } from "./analyze"
 import { type Linked, Linker } from "./linker"
 import { type ReadFile, readFile } from "./read-file"

@@ -1,3 +1,4 @@
+import { rulesOf } from "../languages/registry"
 import { messageOf } from "../platform/errors"
 import { hash53 } from "../platform/hash"
 import { type Edge, linkFile } from "../resolve/link"
@@ -28,7 +29,7 @@ export class Linker {
 
   constructor(db: Connection) {
     this.source = new StoredSource(db)
-    this.view = new ProjectView(this.source)
+    this.view = new ProjectView(this.source, rulesOf)
   }
 
   link(fileId: number): Linked {

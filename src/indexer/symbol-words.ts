@@ -1,4 +1,4 @@
-import type { Declared } from "../languages/facts"
+import type { Declared } from "../ir/facts"
 import { hash32 } from "../platform/hash"
 import { termsOf } from "../platform/words"
 import { Family, fieldKey, KEY_BITS, WordField } from "../store/keys"

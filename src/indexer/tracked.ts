@@ -1,8 +1,8 @@
 import { statSync } from "node:fs"
 import { join } from "node:path"
-import { folderOf } from "../languages/paths"
 import { readText } from "../platform/files"
 import { type GitFolders, runGit } from "../platform/git"
+import { folderOf } from "../platform/paths"
 
 /** What git tracks in one repository, which no `.gitignore` can hide. Paths are relative to the project. */
 export class TrackedFiles {

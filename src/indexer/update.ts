@@ -1,3 +1,4 @@
+import { isManifest } from "../languages/registry"
 import { headCommit } from "../platform/git"
 import { hash32 } from "../platform/hash"
 import { changedKeys, type FileVersion } from "../resolve/changes"
@@ -67,6 +68,7 @@ export class Updater {
       const analysis = change.after && analyses.get(change.after.file)
       const { id, changed } = this.replace(writer, change, analysis)
       for (const key of changed) keys.add(key)
+      if (isManifest(change.path)) keys.add(LookupKey.manifest(change.path))
       if (analysis?.graph) toResolve.add(id!)
     }
     linker.view.forget(

@@ -1,5 +1,5 @@
-import { blank } from "./blank"
-import { type Facts, Flag, isCallableKind } from "./facts"
+import { type Facts, Flag, isCallableKind } from "../ir/facts"
+import { blank } from "../syntax/blank"
 
 /** Shorter errors in a file whose brackets all close are local, and hide nothing. */
 const LARGE_ERROR = 60

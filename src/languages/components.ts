@@ -1,4 +1,4 @@
-import { blank } from "./blank"
+import { blank } from "../syntax/blank"
 import type { Language, ParsedLanguage } from "./language"
 import { typescript } from "./typescript"
 

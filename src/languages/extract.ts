@@ -1,8 +1,8 @@
+import type { Facts } from "../ir/facts"
+import { FactsBuilder } from "../lower/builder"
+import { MAX_DEPTH, parse } from "../syntax/parser"
 import type { Reading } from "./broken-blocks"
-import { FactsBuilder } from "./builder"
-import type { Facts } from "./facts"
 import type { Language } from "./language"
-import { MAX_DEPTH, parse } from "./parser"
 import { recover } from "./recovery"
 
 export interface Extraction {

@@ -1,4 +1,4 @@
-import { type Expr, union } from "./expr"
+import { type Expr, union } from "../ir/expr"
 
 type Changes = Map<string, Expr | undefined>
 

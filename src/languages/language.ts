@@ -1,6 +1,6 @@
-import type { FactsBuilder } from "./builder"
-import type { Rules } from "./rules"
-import type { SyntaxNode } from "./syntax"
+import type { FactsBuilder } from "../lower/builder"
+import type { Rules } from "../resolve/rules"
+import type { SyntaxNode } from "../syntax/node"
 
 /** Everything that cairn knows about a language. `registry.ts` lists them all. */
 export type Language = ParsedLanguage | ScannedLanguage

@@ -1,8 +1,8 @@
-import type { FactsBuilder } from "./builder"
-import { builtin, call, type Expr, isAlias, member, record, UNKNOWN } from "./expr"
-import { isCallableKind } from "./facts"
-import type { Resolver, Role, SourceFile, Value } from "./rules"
-import type { SyntaxNode } from "./syntax"
+import { builtin, call, type Expr, isAlias, member, record, UNKNOWN } from "../ir/expr"
+import { isCallableKind } from "../ir/facts"
+import type { FactsBuilder } from "../lower/builder"
+import type { Resolver, Role, SourceFile, Value } from "../resolve/rules"
+import type { SyntaxNode } from "../syntax/node"
 
 // Operations on types that must wait until names are resolved. An extractor writes them; `refine` works them out.
 

@@ -1,7 +1,7 @@
-import { blank } from "./blank"
+import { type Declared, type Facts, Flag } from "../ir/facts"
+import { blank } from "../syntax/blank"
+import { ParseTimeout } from "../syntax/parser"
 import { type Block, type Reading, suspectBlocks } from "./broken-blocks"
-import { type Declared, type Facts, Flag } from "./facts"
-import { ParseTimeout } from "./parser"
 
 const MAX_ATTEMPTS = 4
 /** How many declarations a blanked block may take with it, unless it brings back more. */

@@ -1,3 +1,5 @@
+import { baseName } from "../platform/paths"
+import type { Rules } from "../resolve/rules"
 import { c } from "./c"
 import { COMPONENTS } from "./components"
 import { cpp } from "./cpp"
@@ -8,7 +10,6 @@ import { java } from "./java"
 import { kotlin } from "./kotlin"
 import type { Language } from "./language"
 import { OUTLINED } from "./outlined"
-import { baseName } from "./paths"
 import { php } from "./php"
 import { python } from "./python"
 import { ruby } from "./ruby"
@@ -42,6 +43,10 @@ const byExtension = Map.groupBy(
   ({ extension }) => extension,
 )
 const manifestPatterns = [...new Set(LANGUAGES.flatMap((language) => language.rules.manifests ?? []))]
+
+export function rulesOf(language: string): Rules {
+  return byName.get(language)?.rules ?? {}
+}
 
 export function languageNamed(name: string): Language | undefined {
   return byName.get(name)

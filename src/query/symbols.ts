@@ -1,4 +1,4 @@
-import { qualify } from "../languages/facts"
+import { qualify } from "../ir/facts"
 import type { SymbolRow } from "../store/symbols"
 
 /** A symbol as every tool's JSON gives it. */

@@ -1,9 +1,8 @@
-import { mapExprs } from "../languages/codec"
-import type { Expr } from "../languages/expr"
-import { Flag, type Surface } from "../languages/facts"
-import { baseName, folderOf } from "../languages/paths"
-import { isManifest } from "../languages/registry"
+import { mapExprs } from "../ir/codec"
+import type { Expr } from "../ir/expr"
+import { Flag, type Surface } from "../ir/facts"
 import { hash53 } from "../platform/hash"
+import { baseName, folderOf } from "../platform/paths"
 import { LookupKey } from "./lookup-keys"
 import { identitiesOf, outermost, publishedName } from "./scopes"
 
@@ -14,13 +13,12 @@ export interface FileVersion {
 
 /**
  * The lookup keys whose answers differ between two versions of a file, either of which may not exist.
- * Whether a space exists depends on other files too, so that is left to the caller.
+ * Whether a space exists depends on other files too, and whether it is a manifest on the languages, so the caller adds those.
  */
 export function changedKeys(path: string, before: FileVersion | undefined, after: FileVersion | undefined): string[] {
   const [old, current] = [digestsOf(path, before), digestsOf(path, after)]
   const keys = [...new Set([...old.keys(), ...current.keys()])].filter((key) => old.get(key) !== current.get(key))
   if (!before || !after) keys.push(LookupKey.named(baseName(path)), LookupKey.folder(folderOf(path)))
-  if (isManifest(path)) keys.push(LookupKey.manifest(path))
   return keys
 }
 

@@ -1,9 +1,9 @@
-import { Op } from "../languages/expr"
-import { Flag, isCallableKind, isTypeKind } from "../languages/facts"
-import type { Instance, Sym, Symbols, TypeArgs, Value } from "../languages/rules"
+import { Op } from "../ir/expr"
+import { Flag, isCallableKind, isTypeKind } from "../ir/facts"
 import { resultOfCalling } from "./calls"
 import type { Evaluator } from "./evaluator"
 import { ancestorsOf, ownerOf } from "./hierarchy"
+import type { Instance, Sym, Symbols, TypeArgs, Value } from "./rules"
 import { substitute, typeArgsOf, UNKNOWN_VALUE } from "./values"
 
 type Signature = Value & { k: "function" }

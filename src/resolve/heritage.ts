@@ -1,9 +1,9 @@
-import { Flag, isCallableKind, isTypeKind } from "../languages/facts"
-import type { Sym, Value } from "../languages/rules"
+import { Flag, isCallableKind, isTypeKind } from "../ir/facts"
 import type { Evaluator } from "./evaluator"
 import { ancestorsOf, ownerOf, ownMembers } from "./hierarchy"
 import { haveSameParameters } from "./overloads"
 import { isPrelude } from "./prelude"
+import type { Sym, Value } from "./rules"
 import { scopesOf } from "./scopes"
 
 export interface Relation {

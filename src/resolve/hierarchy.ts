@@ -1,6 +1,6 @@
-import type { Instance, Sym, Value } from "../languages/rules"
 import type { Evaluator } from "./evaluator"
 import { isPrelude } from "./prelude"
+import type { Instance, Sym, Value } from "./rules"
 import { IMPL, scopesOf } from "./scopes"
 import { substitute, typeArgsOf } from "./values"
 

@@ -1,11 +1,11 @@
-import { type Expr, Op } from "../languages/expr"
-import { type Body, isTypeKind, type Ref } from "../languages/facts"
-import type { Sym, Value } from "../languages/rules"
+import { type Expr, Op } from "../ir/expr"
+import { type Body, isTypeKind, type Ref } from "../ir/facts"
 import { type Callee, resolveCall } from "./calls"
 import { Evaluator } from "./evaluator"
 import { heritageOf } from "./heritage"
 import { isPrelude } from "./prelude"
 import type { ProjectView } from "./project-view"
+import type { Sym, Value } from "./rules"
 
 export interface Edge {
   kind: "call" | "reference" | "extends" | "implements" | "overrides" | "import"

@@ -1,8 +1,8 @@
-import { Flag, isTypeKind } from "../languages/facts"
-import type { Role, Sym, Value } from "../languages/rules"
+import { Flag, isTypeKind } from "../ir/facts"
 import type { Evaluator } from "./evaluator"
 import { findMember } from "./members"
 import { preludeOf } from "./prelude"
+import type { Role, Sym, Value } from "./rules"
 import type { FileScopes } from "./scopes"
 import { external, symbolsFor, UNKNOWN_VALUE } from "./values"
 

@@ -1,10 +1,10 @@
-import { Flag, isCallableKind, isTypeKind } from "../languages/facts"
-import { preferring } from "../languages/lists"
-import { Fit, type Rules, type Sym, type Symbols, type TypeArgs, type Value } from "../languages/rules"
+import { Flag, isCallableKind, isTypeKind } from "../ir/facts"
+import { preferring } from "../platform/lists"
 import type { Evaluator } from "./evaluator"
 import { isNothing, memberTypeArgs, signatureOf, takesReceiver } from "./generics"
 import { ancestorsOf, isLibraryType, ownMembers } from "./hierarchy"
 import { isPrelude } from "./prelude"
+import { Fit, type Rules, type Sym, type Symbols, type TypeArgs, type Value } from "./rules"
 import { substitute, UNKNOWN_VALUE } from "./values"
 
 export interface Arguments {

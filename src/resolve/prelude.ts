@@ -1,6 +1,6 @@
-import { builtin, type Expr, functionOf, SELF_TYPE, tuple, typeParam, UNKNOWN, union } from "../languages/expr"
-import { type Decl, Flag } from "../languages/facts"
-import type { Rules, SourceFile } from "../languages/rules"
+import { builtin, type Expr, functionOf, SELF_TYPE, tuple, typeParam, UNKNOWN, union } from "../ir/expr"
+import { type Decl, Flag } from "../ir/facts"
+import type { Rules, SourceFile } from "./rules"
 import { FileScopes } from "./scopes"
 
 /*

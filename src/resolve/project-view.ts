@@ -1,8 +1,7 @@
-import type { Surface } from "../languages/facts"
-import { languageNamed } from "../languages/registry"
-import type { Sym, Workspace } from "../languages/rules"
+import type { Surface } from "../ir/facts"
 import { hash32 } from "../platform/hash"
 import { LookupKey } from "./lookup-keys"
+import type { Rules, Sym, Workspace } from "./rules"
 import { FileScopes } from "./scopes"
 
 /** The project's live files, however they are stored. */
@@ -31,7 +30,10 @@ export class ProjectView implements Workspace {
   /** Counts the files resolved, to tell which surfaces were used last. */
   private turn = 0
 
-  constructor(private readonly source: ProjectSource) {}
+  constructor(
+    private readonly source: ProjectSource,
+    private readonly rulesOf: (language: string) => Rules,
+  ) {}
 
   /** Runs one file's resolution, and returns the sorted hashes of what it looked up. */
   track<T>(resolve: () => T): { result: T; lookups: Int32Array } {
@@ -142,7 +144,7 @@ export class ProjectView implements Workspace {
       return cached.file
     }
     const surface = this.source.surface(path)
-    const file = surface && new FileScopes(path, surface, languageNamed(surface.language)!.rules)
+    const file = surface && new FileScopes(path, surface, this.rulesOf(surface.language))
     this.files.set(path, { file, usedIn: this.turn })
     this.cachedDecls += surface?.decls.length ?? 0
     return file

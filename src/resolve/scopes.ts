@@ -1,6 +1,6 @@
-import { type Binding, containersOf, type Decl, qualify, type Surface } from "../languages/facts"
-import type { Rules, SourceFile, Sym } from "../languages/rules"
+import { type Binding, containersOf, type Decl, qualify, type Surface } from "../ir/facts"
 import { LookupKey } from "./lookup-keys"
+import type { Rules, SourceFile, Sym } from "./rules"
 
 const NONE: never[] = []
 /** The name under which an `impl` is published in its type's space. */

@@ -1,6 +1,6 @@
-import { isCallableKind, isTypeKind } from "../languages/facts"
-import { preferring } from "../languages/lists"
-import type { Instance, Role, SourceFile, Sym, Symbols, TypeArgs, Value } from "../languages/rules"
+import { isCallableKind, isTypeKind } from "../ir/facts"
+import { preferring } from "../platform/lists"
+import type { Instance, Role, SourceFile, Sym, Symbols, TypeArgs, Value } from "./rules"
 
 export const UNKNOWN_VALUE: Value = { k: "unknown" }
 export const external = (name = ""): Value => ({ k: "external", name })

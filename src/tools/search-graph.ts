@@ -1,5 +1,5 @@
 import * as v from "valibot"
-import { SYMBOL_KINDS } from "../languages/facts"
+import { SYMBOL_KINDS } from "../ir/facts"
 import { CairnError } from "../platform/errors"
 import { pathFilter } from "../query/files"
 import { parseRegex } from "../query/search/pattern"

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
+import { containersOf, Flag, qualify } from "../../src/ir/facts"
 import { extract } from "../../src/languages/extract"
-import { containersOf, Flag, qualify } from "../../src/languages/facts"
 import { detectLanguage } from "../../src/languages/registry"
 import { parseFixture } from "../support/fixture"
 

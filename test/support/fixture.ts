@@ -1,8 +1,8 @@
 import { expect } from "bun:test"
-import { decodeBody, decodeSurface, encodeBody, encodeSurface } from "../../src/languages/codec"
+import { decodeBody, decodeSurface, encodeBody, encodeSurface } from "../../src/ir/codec"
 import { extract } from "../../src/languages/extract"
-import { baseName, folderOf } from "../../src/languages/paths"
-import { detectLanguage, isManifest } from "../../src/languages/registry"
+import { detectLanguage, isManifest, rulesOf } from "../../src/languages/registry"
+import { baseName, folderOf } from "../../src/platform/paths"
 import { linkFile } from "../../src/resolve/link"
 import { ProjectView } from "../../src/resolve/project-view"
 import { publishedName } from "../../src/resolve/scopes"
@@ -57,19 +57,22 @@ export async function analyzeFiles(files) {
     surfaces.set(path, decodeSurface(encodeSurface(extraction.facts)))
   }
   const declaring = (accept) => paths.filter((path) => surfaces.get(path)?.decls.some(accept))
-  const view = new ProjectView({
-    exists: (path) => path in files,
-    surface: (path) => surfaces.get(path),
-    text(path) {
-      if (!isManifest(path))
-        throw new Error(`no language's \`manifests\` matches ${path}, so its changes would be missed`)
-      return files[path]
+  const view = new ProjectView(
+    {
+      exists: (path) => path in files,
+      surface: (path) => surfaces.get(path),
+      text(path) {
+        if (!isManifest(path))
+          throw new Error(`no language's \`manifests\` matches ${path}, so its changes would be missed`)
+        return files[path]
+      },
+      named: (name) => paths.filter((path) => baseName(path) === name),
+      filesIn: (folder) => paths.filter((path) => folderOf(path) === folder),
+      providers: (space, name) => declaring((decl) => decl.space === space && publishedName(decl) === name),
+      hasSpace: (space) => declaring((decl) => decl.space === space).length > 0,
     },
-    named: (name) => paths.filter((path) => baseName(path) === name),
-    filesIn: (folder) => paths.filter((path) => folderOf(path) === folder),
-    providers: (space, name) => declaring((decl) => decl.space === space && publishedName(decl) === name),
-    hasSpace: (space) => declaring((decl) => decl.space === space).length > 0,
-  })
+    rulesOf,
+  )
   const [edges, lookups] = [new Map(), new Map()]
   for (const [path, all] of facts) {
     const linked = view.track(() => linkFile(view, path, decodeBody(encodeBody(all))))

@@ -1,4 +1,4 @@
-import type { Overlay } from "../overlay"
+import type { Overlay } from "../../syntax/overlay"
 
 /** Where the code read so far has ended up. */
 export interface Position {

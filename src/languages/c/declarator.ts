@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
 
 /** A declarator, unwound. */
 export interface Declarator {

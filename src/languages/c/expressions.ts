@@ -1,6 +1,6 @@
-import type { FactsBuilder } from "../builder"
-import { builtin, type Expr, member, NOTHING, UNKNOWN, union } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import { builtin, type Expr, member, NOTHING, UNKNOWN, union } from "../../ir/expr"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 
 /** Walks C's statements and expressions. A pointer or an array counts as what it holds. */
 export abstract class ExpressionWalker {

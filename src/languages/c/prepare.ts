@@ -1,4 +1,4 @@
-import { Overlay } from "../overlay"
+import { Overlay } from "../../syntax/overlay"
 import { Decorations } from "./decorations"
 import { Invocations } from "./invocations"
 import { Place, QT_SECTIONS } from "./place"

@@ -1,4 +1,4 @@
-import type { Expr } from "../expr"
+import type { Expr } from "../../ir/expr"
 
 // C and C++ share these spaces. A namespace is written as its dotted path, and the global one as "".
 // The `spaces` of a file are its includes, as they are written.

@@ -1,4 +1,4 @@
-import type { Overlay } from "../overlay"
+import type { Overlay } from "../../syntax/overlay"
 import { Branches, type Position } from "./branches"
 import { readDirective } from "./directives"
 

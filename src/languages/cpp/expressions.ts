@@ -1,7 +1,7 @@
+import { applied, builtin, call, type Expr, functionOf, instance, member, Op, UNKNOWN } from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { type Declarator, unwind } from "../c/declarator"
 import { CExtractor } from "../c/extractor"
-import { applied, builtin, call, type Expr, functionOf, instance, member, Op, UNKNOWN } from "../expr"
-import type { SyntaxNode } from "../syntax"
 import { PLAIN_ARRAY, STANDARD_TEMPLATES } from "./prelude"
 
 const CHAR = builtin("char")

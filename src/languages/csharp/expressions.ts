@@ -1,6 +1,6 @@
-import type { FactsBuilder } from "../builder"
-import { applied, builtin, type Expr, functionOf, member, NOTHING, Op, record, UNKNOWN, union } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import { applied, builtin, type Expr, functionOf, member, NOTHING, Op, record, UNKNOWN, union } from "../../ir/expr"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { dottedName, simpleName, tupleOf, typeArguments, typeOf, withArity } from "./types"
 
 /** What the place of an expression expects of it. */

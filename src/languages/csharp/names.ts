@@ -1,6 +1,6 @@
-import { type Decl, Flag, isCallableKind, isTypeKind, qualify } from "../facts"
-import { folderOf, foldersUp } from "../paths"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../rules"
+import { type Decl, Flag, isCallableKind, isTypeKind, qualify } from "../../ir/facts"
+import { folderOf, foldersUp } from "../../platform/paths"
+import type { Resolver, Role, SourceFile, Sym, Value } from "../../resolve/rules"
 import { blocksOf, GLOBAL_USINGS, typesIn } from "./spaces"
 
 const NAMESPACE = "cs namespace:"

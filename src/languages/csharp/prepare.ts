@@ -1,5 +1,5 @@
+import { Overlay } from "../../syntax/overlay"
 import { Branches, type Position } from "../c/branches"
-import { Overlay } from "../overlay"
 
 const HAS_CONDITIONAL = /^[ \t]*#[ \t]*if\b/m
 const TOKEN =

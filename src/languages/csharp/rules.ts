@@ -1,6 +1,6 @@
-import { Op } from "../expr"
-import { isTypeKind } from "../facts"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../rules"
+import { Op } from "../../ir/expr"
+import { isTypeKind } from "../../ir/facts"
+import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../../resolve/rules"
 import { fit, nullable, withoutNull } from "./conversions"
 import {
   findName,

@@ -1,6 +1,6 @@
-import type { FactsBuilder } from "../builder"
-import { builtin, type Expr, functionOf, instance, member, record, UNKNOWN } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import { builtin, type Expr, functionOf, instance, member, record, UNKNOWN } from "../../ir/expr"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { NULLABLE } from "./spaces"
 
 const KEYWORD_TYPES: Record<string, string> = {

@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/bash/tree-sitter-bash.wasm" with { type: "file" }
+import { textOf } from "../../syntax/select"
 import type { Description } from "./description"
 import { sourced } from "./scripts"
-import { textOf } from "./select"
 
 export const bash: Description = {
   name: "bash",

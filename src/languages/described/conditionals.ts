@@ -1,4 +1,4 @@
-import { blank } from "../blank"
+import { blank } from "../../syntax/blank"
 
 /** Blanks the C preprocessor's conditionals, with every branch but the first. */
 export function firstBranches(source: string): string {

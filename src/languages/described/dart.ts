@@ -1,9 +1,9 @@
 import grammar from "tree-sitter-wasm/dart/tree-sitter-dart.wasm" with { type: "file" }
-import { folderOf, joinPath } from "../paths"
-import type { Workspace } from "../rules"
-import type { SyntaxNode } from "../syntax"
+import { folderOf, joinPath } from "../../platform/paths"
+import type { Workspace } from "../../resolve/rules"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, textOf, unquote } from "../../syntax/select"
 import type { CallReader, Description, Import, Shape } from "./description"
-import { select, textOf, unquote } from "./select"
 
 const MAX_CHAIN = 6
 const takes = { next: "function_body" }

@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/elixir/tree-sitter-elixir.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, selectAll, textOf, textsOf } from "../../syntax/select"
 import type { CallReader, Description, Import, Shape } from "./description"
-import { select, selectAll, textOf, textsOf } from "./select"
 
 /** With a guard, the head is the left side of `when`. */
 const HEAD = "arguments/binary_operator/left arguments/0"

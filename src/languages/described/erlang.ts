@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/erlang/tree-sitter-erlang.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, selectAll, textOf, textsOf, unquote } from "../../syntax/select"
 import type { Description, Import } from "./description"
-import { select, selectAll, textOf, textsOf, unquote } from "./select"
 
 const included = (node: SyntaxNode): Import[] => [{ from: unquote(textOf(node, "file")), names: ["*"], passedOn: true }]
 

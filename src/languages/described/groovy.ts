@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/groovy/tree-sitter-groovy.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { textOf } from "../../syntax/select"
 import type { Description, Import } from "./description"
-import { textOf } from "./select"
 
 export const groovy: Description = {
   name: "groovy",

@@ -1,9 +1,8 @@
 import grammar from "tree-sitter-wasm/haskell/tree-sitter-haskell.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
-
+import type { SyntaxNode } from "../../syntax/node"
+import { select, textOf, textsOf } from "../../syntax/select"
 import { firstBranches } from "./conditionals"
 import type { Description, Import } from "./description"
-import { select, textOf, textsOf } from "./select"
 
 const isDeclared = ({ parent }: SyntaxNode): boolean => parent?.type.endsWith("declarations") ?? false
 const isName = (node: SyntaxNode | undefined): node is SyntaxNode =>

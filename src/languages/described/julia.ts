@@ -1,8 +1,8 @@
 import grammar from "tree-sitter-wasm/julia/tree-sitter-julia.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { selectAll, textOf } from "../../syntax/select"
 import type { Description, Import, Shape } from "./description"
 import { sourced } from "./scripts"
-import { selectAll, textOf } from "./select"
 
 /** A return type and a `where` clause each wrap the call that is a function's head. */
 const inHead = (root: string, rest: string): string =>

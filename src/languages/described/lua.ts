@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/lua/tree-sitter-lua.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { selectAll, textOf } from "../../syntax/select"
 import type { Description } from "./description"
-import { selectAll, textOf } from "./select"
 
 const loads = /^require\s*\(?\s*["']([^"']+)["']\s*\)?(?!\s*\.\.)/
 const assignsFunction = {

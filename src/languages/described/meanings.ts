@@ -1,7 +1,7 @@
-import type { FactsBuilder } from "../builder"
-import { declared, type Expr, member, self, UNKNOWN, union } from "../expr"
-import { isTypeKind } from "../facts"
-import type { SyntaxNode } from "../syntax"
+import { declared, type Expr, member, self, UNKNOWN, union } from "../../ir/expr"
+import { isTypeKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import type { Description, Import, WrittenCall } from "./description"
 import { tableSpecifier } from "./rules"
 

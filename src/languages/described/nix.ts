@@ -1,6 +1,6 @@
 import grammar from "tree-sitter-wasm/nix/tree-sitter-nix.wasm" with { type: "file" }
+import { select, textOf } from "../../syntax/select"
 import type { Description } from "./description"
-import { select, textOf } from "./select"
 
 const loads = /^(?:import|(?:\w+\.)?callPackage)\s+(\.[\w./+-]*)/
 

@@ -1,9 +1,9 @@
 import grammar from "tree-sitter-wasm/objc/tree-sitter-objc.wasm" with { type: "file" }
-import { blank } from "../blank"
-import type { SyntaxNode } from "../syntax"
+import { blank } from "../../syntax/blank"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, textOf, textsOf, unquote } from "../../syntax/select"
 import { firstBranches } from "./conditionals"
 import type { Description, Shape } from "./description"
-import { select, textOf, textsOf, unquote } from "./select"
 
 const DIRECTIVE = /^[ \t]*@(interface|implementation|protocol|import|class)\b|^[ \t]*#\s*import\s*["<]/m
 /** Lines that the grammar cannot read, and that declare nothing which it could. */

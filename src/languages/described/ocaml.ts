@@ -1,6 +1,6 @@
 import grammar from "tree-sitter-wasm/ocaml/tree-sitter-ocaml.wasm" with { type: "file" }
+import { textOf } from "../../syntax/select"
 import type { Description } from "./description"
-import { textOf } from "./select"
 
 export const ocaml: Description = {
   name: "ocaml",

@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/perl/tree-sitter-perl.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, textOf } from "../../syntax/select"
 import type { CallReader, Description, Import } from "./description"
-import { select, textOf } from "./select"
 
 const functionCall: CallReader = (node) => {
   const at = select(node, "function")

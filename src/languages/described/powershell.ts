@@ -1,8 +1,8 @@
 import grammar from "tree-sitter-wasm/powershell/tree-sitter-powershell.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, textOf } from "../../syntax/select"
 import type { Description, Import } from "./description"
 import { sourced } from "./scripts"
-import { select, textOf } from "./select"
 
 export const powershell: Description = {
   name: "powershell",

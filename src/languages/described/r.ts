@@ -1,9 +1,9 @@
 import grammar from "tree-sitter-wasm/r/tree-sitter-r.wasm" with { type: "file" }
-import { folderOf } from "../paths"
-import type { SyntaxNode } from "../syntax"
+import { folderOf } from "../../platform/paths"
+import type { SyntaxNode } from "../../syntax/node"
+import { textOf, unquote } from "../../syntax/select"
 import type { Description, Import } from "./description"
 import { sourced } from "./scripts"
-import { textOf, unquote } from "./select"
 
 const assigns = (node: SyntaxNode): boolean =>
   node.field("lhs")?.type === "identifier" && (node.hasToken("<-") || node.hasToken("="))

@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/scala/tree-sitter-scala.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { selectAll, textOf, textsOf } from "../../syntax/select"
 import type { Description, Import, Shape } from "./description"
-import { selectAll, textOf, textsOf } from "./select"
 
 const named = { name: "name", private: /\bprivate\s/ }
 const bases = "extend/type_identifier extend/stable_type_identifier extend/generic_type/0"

@@ -1,7 +1,7 @@
 import grammar from "tree-sitter-wasm/solidity/tree-sitter-solidity.wasm" with { type: "file" }
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, selectAll, textOf, unquote } from "../../syntax/select"
 import type { CallReader, Description, Import, Shape } from "./description"
-import { select, selectAll, textOf, unquote } from "./select"
 
 const bases = "inheritance_specifier/ancestor"
 const callable: Shape = {

@@ -1,12 +1,12 @@
-import type { FactsBuilder } from "../builder"
-import { declared, type Expr, instance, UNKNOWN } from "../expr"
-import { type Declared, Flag, isCallableKind, isTypeKind, isValueKind, type SymbolKind } from "../facts"
-import { summarize } from "../summary"
-import type { SyntaxNode } from "../syntax"
+import { declared, type Expr, instance, UNKNOWN } from "../../ir/expr"
+import { type Declared, Flag, isCallableKind, isTypeKind, isValueKind, type SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
+import { select, selectAll, textOf } from "../../syntax/select"
+import { summarize } from "../../syntax/summary"
 import type { Description, Shape } from "./description"
 import { Meanings } from "./meanings"
 import { moduleSpace, packageSpace, tableSpecifier } from "./rules"
-import { select, selectAll, textOf } from "./select"
 
 /** The parts of a pattern that bind nothing. */
 const NOT_BOUND = new Set(["type", "default", "default_value"])

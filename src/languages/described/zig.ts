@@ -1,6 +1,6 @@
 import grammar from "tree-sitter-wasm/zig/tree-sitter-zig.wasm" with { type: "file" }
+import { textOf } from "../../syntax/select"
 import type { Description } from "./description"
-import { textOf } from "./select"
 
 const loads = /^@import\("([^"]+)"\)/
 const named = { name: "identifier", private: /^(?!pub\b|export\b)/ }

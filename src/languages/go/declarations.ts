@@ -1,4 +1,3 @@
-import type { DeclareOptions, FactsBuilder } from "../builder"
 import {
   builtin,
   declared,
@@ -11,10 +10,11 @@ import {
   typeParam,
   UNKNOWN,
   union,
-} from "../expr"
-import { type Declared, Flag, type SymbolKind } from "../facts"
-import { folderOf } from "../paths"
-import type { SyntaxNode } from "../syntax"
+} from "../../ir/expr"
+import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
+import type { DeclareOptions, FactsBuilder } from "../../lower/builder"
+import { folderOf } from "../../platform/paths"
+import type { SyntaxNode } from "../../syntax/node"
 import { INTERFACE_SPACE } from "./interfaces"
 import { packageSpace } from "./packages"
 import { isBuilt } from "./platforms"

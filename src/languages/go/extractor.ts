@@ -1,5 +1,5 @@
-import { applied, call, declared, type Expr, functionOf, lookup, member, Op, UNKNOWN } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import { applied, call, declared, type Expr, functionOf, lookup, member, Op, UNKNOWN } from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { GoDeclarations } from "./declarations"
 import { packageNameSpace, UNNAMED_IMPORT } from "./packages"
 import { BASIC_TYPE } from "./rules"

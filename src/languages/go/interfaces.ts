@@ -1,6 +1,6 @@
-import { Flag } from "../facts"
-import { folderOf } from "../paths"
-import type { Instance, Resolver, Sym, Value } from "../rules"
+import { Flag } from "../../ir/facts"
+import { folderOf } from "../../platform/paths"
+import type { Instance, Resolver, Sym, Value } from "../../resolve/rules"
 
 /** Each interface is published here under one of its methods, so a type need only try those that it could match. */
 export const INTERFACE_SPACE = "go interfaces"

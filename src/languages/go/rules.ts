@@ -1,5 +1,5 @@
-import { Op } from "../expr"
-import type { Rules } from "../rules"
+import { Op } from "../../ir/expr"
+import type { Rules } from "../../resolve/rules"
 import { implementedBy } from "./interfaces"
 import { filesOfPackage, importNamed, resolvePackage } from "./packages"
 import { chooseTwin } from "./platforms"

@@ -1,7 +1,19 @@
-import type { FactsBuilder } from "../builder"
-import { applied, builtin, type Expr, functionOf, lookup, member, NOTHING, Op, self, UNKNOWN, union } from "../expr"
-import { isTypeKind } from "../facts"
-import type { SyntaxNode } from "../syntax"
+import {
+  applied,
+  builtin,
+  type Expr,
+  functionOf,
+  lookup,
+  member,
+  NOTHING,
+  Op,
+  self,
+  UNKNOWN,
+  union,
+} from "../../ir/expr"
+import { isTypeKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { arrayOf, JavaTypes } from "./types"
 
 const [STRING, BOOLEAN, INT, LONG, FLOAT, DOUBLE, CHAR] = [

@@ -1,4 +1,3 @@
-import type { FactsBuilder } from "../builder"
 import {
   applied,
   builtin,
@@ -12,10 +11,11 @@ import {
   self,
   UNKNOWN,
   union,
-} from "../expr"
-import { isTypeKind } from "../facts"
+} from "../../ir/expr"
+import { isTypeKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { packageSpace } from "../java/rules"
-import type { SyntaxNode } from "../syntax"
 import { KotlinDeclarations, type Walker } from "./declarations"
 import { Lambda } from "./rules"
 import { KotlinScope, typeIn } from "./scope"

@@ -1,6 +1,5 @@
-import { builtin, type Expr } from "../expr"
-import { Flag, isCallableKind, isTypeKind } from "../facts"
-import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
+import { builtin, type Expr } from "../../ir/expr"
+import { Flag, isCallableKind, isTypeKind } from "../../ir/facts"
 import {
   Fit,
   type Resolver,
@@ -10,7 +9,8 @@ import {
   type Sym,
   type Symbols,
   type Value,
-} from "../rules"
+} from "../../resolve/rules"
+import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
 import { resolveImport } from "./packages"
 import { PRELUDE } from "./prelude"
 

@@ -1,6 +1,6 @@
-import type { FactsBuilder } from "../builder"
-import { builtin, type Expr, functionOf, instance, member, tuple, typeParam, UNKNOWN } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import { builtin, type Expr, functionOf, instance, member, tuple, typeParam, UNKNOWN } from "../../ir/expr"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { Form, Lambda } from "./rules"
 
 /** These go by their Java names, so that they fit Java's overloads. */

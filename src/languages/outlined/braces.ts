@@ -1,6 +1,6 @@
-import { blank } from "../blank"
-import type { FactsBuilder } from "../builder"
-import type { Declared, SymbolKind } from "../facts"
+import type { Declared, SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import { blank } from "../../syntax/blank"
 import { Outline } from "./outline"
 
 const MAX_HEAD = 400

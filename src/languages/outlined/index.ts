@@ -1,4 +1,4 @@
-import type { FactsBuilder } from "../builder"
+import type { FactsBuilder } from "../../lower/builder"
 import type { Language, Recognition } from "../language"
 import { scanBlocks } from "./braces"
 import { isBulkData, keysBy, scanJson, scanToml, scanYaml } from "./data"

@@ -1,6 +1,6 @@
-import type { FactsBuilder } from "../builder"
-import type { Declared, SymbolKind } from "../facts"
-import { commentText, signatureFrom } from "../summary"
+import type { Declared, SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import { commentText, signatureFrom } from "../../syntax/summary"
 
 const MAX_NAME = 120
 const MAX_DOC_LINES = 20

@@ -1,6 +1,6 @@
-import { blank } from "../blank"
-import type { FactsBuilder } from "../builder"
-import type { SymbolKind } from "../facts"
+import type { SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import { blank } from "../../syntax/blank"
 import { Outline } from "./outline"
 
 /** A language whose declarations are a flat list. */

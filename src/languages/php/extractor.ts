@@ -1,8 +1,8 @@
-import type { FactsBuilder } from "../builder"
-import { type Expr, instance, member, NOTHING, Op, SELF_TYPE, self, UNKNOWN, union } from "../expr"
-import type { SymbolKind } from "../facts"
+import { type Expr, instance, member, NOTHING, Op, SELF_TYPE, self, UNKNOWN, union } from "../../ir/expr"
+import type { SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { FunctionLocals } from "../function-locals"
-import type { SyntaxNode } from "../syntax"
 import { PhpDeclarations } from "./declarations"
 import { arrayOf, PhpNames } from "./names"
 

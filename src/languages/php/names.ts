@@ -1,7 +1,7 @@
-import type { FactsBuilder } from "../builder"
-import { builtin, declared, type Expr, instance, NOTHING, SELF_TYPE, self, UNKNOWN, union } from "../expr"
-import type { Declared } from "../facts"
-import type { SyntaxNode } from "../syntax"
+import { builtin, declared, type Expr, instance, NOTHING, SELF_TYPE, self, UNKNOWN, union } from "../../ir/expr"
+import type { Declared } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 
 type NameKind = "class" | "function" | "const"
 

@@ -1,6 +1,6 @@
-import { isTypeKind } from "../facts"
-import { folderOf, joinPath } from "../paths"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../rules"
+import { isTypeKind } from "../../ir/facts"
+import { folderOf, joinPath } from "../../platform/paths"
+import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../../resolve/rules"
 
 /** PHP ignores the case of a namespace. */
 export const namespaceSpace = (namespace: string): string => `php:${namespace.toLowerCase()}`

@@ -11,9 +11,9 @@ import {
   tuple,
   UNKNOWN,
   union,
-} from "../expr"
+} from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { indirectCall } from "../narrowing"
-import type { SyntaxNode } from "../syntax"
 import { slotOf } from "./conditions"
 import { type Context, dottedName, stringValue } from "./context"
 import { elementOf, superOf } from "./protocols"

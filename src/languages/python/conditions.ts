@@ -1,7 +1,7 @@
-import { type Expr, instance, NOTHING, UNKNOWN, union } from "../expr"
-import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../flow"
+import { type Expr, instance, NOTHING, UNKNOWN, union } from "../../ir/expr"
+import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../../lower/flow"
+import type { SyntaxNode } from "../../syntax/node"
 import { discriminated, excluded, narrowed, predicated } from "../narrowing"
-import type { SyntaxNode } from "../syntax"
 import { type Context, dottedName, stringValue } from "./context"
 import { literalType, typeOf } from "./types"
 

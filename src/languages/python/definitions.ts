@@ -12,10 +12,10 @@ import {
   typeParam,
   UNKNOWN,
   union,
-} from "../expr"
-import { type Declared, Flag, type SymbolKind } from "../facts"
-import { summarize } from "../summary"
-import type { SyntaxNode } from "../syntax"
+} from "../../ir/expr"
+import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
+import type { SyntaxNode } from "../../syntax/node"
+import { summarize } from "../../syntax/summary"
 import type { Expectation } from "../walk"
 import { decoratorCall } from "./calls"
 import { type Context, dottedName, type Frame, stringValue } from "./context"

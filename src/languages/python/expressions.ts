@@ -1,6 +1,6 @@
-import { builtin, type Expr, member, NOTHING, Op, tuple, UNKNOWN, union } from "../expr"
+import { builtin, type Expr, member, NOTHING, Op, tuple, UNKNOWN, union } from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { orElse } from "../narrowing"
-import type { SyntaxNode } from "../syntax"
 import type { Expectation } from "../walk"
 import { addPublicNames, assign, assignment } from "./assignments"
 import { attributeAccess, callExpression } from "./calls"

@@ -1,7 +1,7 @@
-import { type Expr, member } from "../expr"
-import { Flag, isCallableKind } from "../facts"
-import { folderOf } from "../paths"
-import type { SyntaxNode } from "../syntax"
+import { type Expr, member } from "../../ir/expr"
+import { Flag, isCallableKind } from "../../ir/facts"
+import { folderOf } from "../../platform/paths"
+import type { SyntaxNode } from "../../syntax/node"
 import type { Context } from "./context"
 
 export function importStatement(cx: Context, node: SyntaxNode): void {

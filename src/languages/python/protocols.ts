@@ -1,4 +1,4 @@
-import { call, type Expr, member, Op, UNKNOWN } from "../expr"
+import { call, type Expr, member, Op, UNKNOWN } from "../../ir/expr"
 import { operation, orElse } from "../narrowing"
 
 // What Python's syntax does with an object: built-in containers say so in the prelude, classes by special methods.

@@ -1,6 +1,6 @@
-import { Op } from "../expr"
+import { Op } from "../../ir/expr"
+import type { Resolver, Role, Rules, SourceFile, Value } from "../../resolve/rules"
 import { anyOf, isKnown, type Lookup, optionsOf, refine } from "../narrowing"
-import type { Resolver, Role, Rules, SourceFile, Value } from "../rules"
 import { resolveModule, submodule } from "./modules"
 import { PRELUDE } from "./prelude"
 

@@ -11,9 +11,9 @@ import {
   typeParam,
   UNKNOWN,
   union,
-} from "../expr"
+} from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { predicate } from "../narrowing"
-import type { SyntaxNode } from "../syntax"
 import type { Context } from "./context"
 
 const same = ([type]: Expr[]): Expr => type ?? UNKNOWN

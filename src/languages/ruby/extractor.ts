@@ -1,4 +1,3 @@
-import type { FactsBuilder } from "../builder"
 import {
   builtin,
   declared,
@@ -12,10 +11,11 @@ import {
   tuple,
   UNKNOWN,
   union,
-} from "../expr"
-import type { Declared } from "../facts"
+} from "../../ir/expr"
+import type { Declared } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { FunctionLocals } from "../function-locals"
-import type { SyntaxNode } from "../syntax"
 import { type Definee, literalName, newDefinee, RubyDeclarations } from "./declarations"
 import { linked, methodOf, ownMethod, superMethod } from "./lookups"
 

@@ -1,5 +1,5 @@
-import { baseName, folderOf, foldersUp, joinPath } from "../paths"
-import type { Resolver, Rules, SourceFile, Value } from "../rules"
+import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
+import type { Resolver, Rules, SourceFile, Value } from "../../resolve/rules"
 import { findConstant, lookUp } from "./lookups"
 import { PRELUDE } from "./prelude"
 

@@ -1,4 +1,3 @@
-import type { FactsBuilder } from "../builder"
 import {
   applied,
   builtin,
@@ -12,8 +11,9 @@ import {
   tuple,
   UNKNOWN,
   union,
-} from "../expr"
-import type { SyntaxNode } from "../syntax"
+} from "../../ir/expr"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { macroCall } from "./macros"
 import { asType, type RustTypes } from "./types"
 

@@ -1,4 +1,3 @@
-import type { FactsBuilder } from "../builder"
 import {
   applied,
   builtin,
@@ -11,8 +10,9 @@ import {
   typeParam,
   UNKNOWN,
   union,
-} from "../expr"
-import type { SyntaxNode } from "../syntax"
+} from "../../ir/expr"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 
 /** What `path` names among types and modules, which Rust keeps apart from values. */
 export const asType = (path: Expr): Expr =>

@@ -1,5 +1,5 @@
-import { folderOf, foldersUp, joinPath } from "../paths"
-import type { Workspace } from "../rules"
+import { folderOf, foldersUp, joinPath } from "../../platform/paths"
+import type { Workspace } from "../../resolve/rules"
 
 export const MANIFEST = /(^|\/)Package\.swift$/
 

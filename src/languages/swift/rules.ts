@@ -1,6 +1,5 @@
-import { type Expr, Op, UNKNOWN } from "../expr"
-import { Flag, isCallableKind, isTypeKind } from "../facts"
-import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
+import { type Expr, Op, UNKNOWN } from "../../ir/expr"
+import { Flag, isCallableKind, isTypeKind } from "../../ir/facts"
 import {
   Fit,
   type Resolver,
@@ -10,7 +9,8 @@ import {
   type Sym,
   type Symbols,
   type Value,
-} from "../rules"
+} from "../../resolve/rules"
+import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
 import { MANIFEST, moduleOf, targetsOf } from "./modules"
 import { PRELUDE } from "./prelude"
 

@@ -1,6 +1,18 @@
-import type { FactsBuilder } from "../builder"
-import { builtin, type Expr, functionOf, instance, member, Op, record, tuple, typeParam, UNKNOWN, union } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import {
+  builtin,
+  type Expr,
+  functionOf,
+  instance,
+  member,
+  Op,
+  record,
+  tuple,
+  typeParam,
+  UNKNOWN,
+  union,
+} from "../../ir/expr"
+import type { FactsBuilder } from "../../lower/builder"
+import type { SyntaxNode } from "../../syntax/node"
 import { Form } from "./rules"
 
 export const isType = (node: SyntaxNode): boolean => node.type.endsWith("_type") || node.type === "metatype"

@@ -1,6 +1,18 @@
-import { applied, builtin, call, type Expr, functionOf, instance, member, Op, tuple, UNKNOWN, union } from "../expr"
+import {
+  applied,
+  builtin,
+  call,
+  type Expr,
+  functionOf,
+  instance,
+  member,
+  Op,
+  tuple,
+  UNKNOWN,
+  union,
+} from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { indirectCall } from "../narrowing"
-import type { SyntaxNode } from "../syntax"
 import { inherit, isExports } from "./assignments"
 import { slotOf, test } from "./conditions"
 import { type Context, unquoted, unwrapped } from "./context"

@@ -1,5 +1,5 @@
-import { builtin, type Expr, member, NOTHING, Op, self, tuple, UNKNOWN, union } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import { builtin, type Expr, member, NOTHING, Op, self, tuple, UNKNOWN, union } from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import type { Expectation } from "../walk"
 import { assignment, assignName } from "./assignments"
 import { callExpression, implicitCall, jsxTag, memberAccess } from "./calls"

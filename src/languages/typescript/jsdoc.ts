@@ -1,5 +1,5 @@
-import { builtin, type Expr, instance, member, UNKNOWN, union } from "../expr"
-import type { SyntaxNode } from "../syntax"
+import { builtin, type Expr, instance, member, UNKNOWN, union } from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { type Context, statementOf } from "./context"
 import { primitiveType } from "./types"
 

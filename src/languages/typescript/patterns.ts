@@ -1,6 +1,6 @@
-import { type Expr, member, Op, UNKNOWN } from "../expr"
+import { type Expr, member, Op, UNKNOWN } from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { orElse } from "../narrowing"
-import type { SyntaxNode } from "../syntax"
 import { type Context, keyOf } from "./context"
 
 type Bind = (name: SyntaxNode, value: Expr) => void

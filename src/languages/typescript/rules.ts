@@ -1,7 +1,7 @@
-import { Op } from "../expr"
-import { Flag } from "../facts"
+import { Op } from "../../ir/expr"
+import { Flag } from "../../ir/facts"
+import type { Instance, Resolver, Rules, Symbols, Value } from "../../resolve/rules"
 import { refine } from "../narrowing"
-import type { Instance, Resolver, Rules, Symbols, Value } from "../rules"
 import { resolveModule } from "./modules"
 import { PRELUDE } from "./prelude"
 

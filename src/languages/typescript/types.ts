@@ -12,9 +12,9 @@ import {
   typeParam,
   UNKNOWN,
   union,
-} from "../expr"
+} from "../../ir/expr"
+import type { SyntaxNode } from "../../syntax/node"
 import { excluded, narrowed, predicate } from "../narrowing"
-import type { SyntaxNode } from "../syntax"
 import { type Context, keyOf, unquoted } from "./context"
 
 const same = ([type]: Expr[]): Expr => type!

@@ -1,4 +1,4 @@
-import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { isCallableKind, isTypeKind } from "../../ir/facts"
 import { filesUnder } from "../../store/files"
 import { FileState, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"

@@ -1,4 +1,4 @@
-import { folderOf } from "../../languages/paths"
+import { folderOf } from "../../platform/paths"
 import { addTo, heaviest, sum } from "../tally"
 import type { CodeFile } from "./file-graph"
 

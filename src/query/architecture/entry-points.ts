@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser"
-import { baseName, folderOf, joinPath } from "../../languages/paths"
+import { baseName, folderOf, joinPath } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
 import { FileRole, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"

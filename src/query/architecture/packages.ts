@@ -1,4 +1,4 @@
-import { folderOf } from "../../languages/paths"
+import { folderOf } from "../../platform/paths"
 import { heaviest, sum } from "../tally"
 import { shortestLoop, tangles } from "./cycles"
 import type { CodeFile } from "./file-graph"

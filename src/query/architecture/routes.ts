@@ -1,4 +1,4 @@
-import { isCallableKind } from "../../languages/facts"
+import { isCallableKind } from "../../ir/facts"
 import { fileText } from "../../store/chunks"
 import type { EdgeRow } from "../../store/edges"
 import { edgesOfFile } from "../../store/edges"

@@ -1,5 +1,5 @@
-import { isTypeKind, TYPE_KINDS } from "../../languages/facts"
-import { folderOf } from "../../languages/paths"
+import { isTypeKind, TYPE_KINDS } from "../../ir/facts"
+import { folderOf } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
 import { edgesFrom, edgesTo } from "../../store/edges"
 import { Confidence, EdgeKind, nameKey, SymbolFlag } from "../../store/model"

@@ -1,4 +1,4 @@
-import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { isCallableKind, isTypeKind } from "../../ir/facts"
 import { allFiles } from "../../store/files"
 import { Family, WordField, wordKey } from "../../store/keys"
 import { FileRole, SymbolFlag } from "../../store/model"

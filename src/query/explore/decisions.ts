@@ -1,4 +1,4 @@
-import { baseName, folderOf } from "../../languages/paths"
+import { baseName, folderOf } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
 import { markdownFiles } from "../../store/files"
 import type { Snapshot } from "../../store/snapshot"

@@ -1,4 +1,4 @@
-import { isCallableKind } from "../../languages/facts"
+import { isCallableKind } from "../../ir/facts"
 import { mayHaveMoreEdgesTo, overriderIds, userIds, usesOf } from "../../store/edges"
 import { SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"

@@ -1,4 +1,4 @@
-import { isCallableKind } from "../../languages/facts"
+import { isCallableKind } from "../../ir/facts"
 import { usesOf } from "../../store/edges"
 import { EdgeKind } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"

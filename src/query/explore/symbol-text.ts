@@ -1,4 +1,4 @@
-import { isCallableKind } from "../../languages/facts"
+import { isCallableKind } from "../../ir/facts"
 import { fileLines } from "../../store/chunks"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"

@@ -1,5 +1,5 @@
-import { isCallableKind, isTypeKind, isValueKind } from "../../languages/facts"
-import { baseName, folderOf } from "../../languages/paths"
+import { isCallableKind, isTypeKind, isValueKind } from "../../ir/facts"
+import { baseName, folderOf } from "../../platform/paths"
 import type { EdgeRow } from "../../store/edges"
 import { edgesFrom, edgesTo, hasTopLevelCall, unresolvedEdges } from "../../store/edges"
 import { filesUnder } from "../../store/files"

@@ -1,6 +1,6 @@
 import { extname } from "node:path"
-import { baseName, folderOf } from "../../languages/paths"
 import { isInside } from "../../platform/files"
+import { baseName, folderOf } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
 import { edgesTo } from "../../store/edges"
 import { fileAt } from "../../store/files"

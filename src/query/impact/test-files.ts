@@ -1,4 +1,4 @@
-import { baseName } from "../../languages/paths"
+import { baseName } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
 import { FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"

@@ -1,4 +1,4 @@
-import { isTypeKind } from "../../languages/facts"
+import { isTypeKind } from "../../ir/facts"
 import type { EdgeRow } from "../../store/edges"
 import { fileKey, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"

@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from "node:path"
-import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { isCallableKind, isTypeKind } from "../../ir/facts"
 import { isInside } from "../../platform/files"
 import { fileAt } from "../../store/files"
 import type { StoredFile } from "../../store/model"

@@ -1,4 +1,4 @@
-import { isCallableKind, isTypeKind } from "../../languages/facts"
+import { isCallableKind, isTypeKind } from "../../ir/facts"
 import { countCalls, countUntargetedCalls } from "../../store/counts"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"

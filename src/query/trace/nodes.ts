@@ -1,5 +1,5 @@
-import { isCallableKind, isTypeKind } from "../../languages/facts"
-import { baseName } from "../../languages/paths"
+import { isCallableKind, isTypeKind } from "../../ir/facts"
+import { baseName } from "../../platform/paths"
 import type { EdgeRow } from "../../store/edges"
 import { fileAt } from "../../store/files"
 import { SymbolFlag } from "../../store/model"

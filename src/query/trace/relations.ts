@@ -1,4 +1,4 @@
-import { isTypeKind } from "../../languages/facts"
+import { isTypeKind } from "../../ir/facts"
 import type { EdgeRow } from "../../store/edges"
 import { edgesFrom, edgesTo, importsOfFile, overridesFrom, topLevelEdges } from "../../store/edges"
 import { fileAt } from "../../store/files"

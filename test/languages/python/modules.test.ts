@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { Flag } from "../../../src/languages/facts"
+import { Flag } from "../../../src/ir/facts"
 import { analyzeFiles, checkCalls } from "../../support/fixture"
 
 test("follows a package's re-exports, submodules and relative imports in a src layout", () =>

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { Flag } from "../../../src/languages/facts"
+import { Flag } from "../../../src/ir/facts"
 import { analyzeFiles, checkCalls } from "../../support/fixture"
 
 test("follows barrels, default exports, namespace imports and dynamic imports", () =>

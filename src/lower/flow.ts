@@ -1,4 +1,4 @@
-import { type Expr, NOTHING, UNKNOWN, union } from "./expr"
+import { type Expr, NOTHING, UNKNOWN, union } from "../ir/expr"
 
 /** A local variable, or a member of one that a test can narrow. */
 export interface Slot {

@@ -1,5 +1,5 @@
 import type { Language as Grammar, Tree } from "web-tree-sitter"
-import { SyntaxNode } from "./syntax"
+import { SyntaxNode } from "./node"
 
 /*
  * Reads a tree straight from tree-sitter's memory. Through its cursor, every property of every node is a call into

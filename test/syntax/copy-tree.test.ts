@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test"
 import { readFileSync } from "node:fs"
-import { copyTree } from "../../src/languages/copy-tree"
-import { loadParser } from "../../src/languages/parser"
 import { LANGUAGES } from "../../src/languages/registry"
+import { copyTree } from "../../src/syntax/copy-tree"
+import { loadParser } from "../../src/syntax/parser"
 
 // Text that every grammar makes something of, errors and missing tokens included.
 const SOURCES = [

@@ -1,5 +1,5 @@
-import type { Expr } from "./expr"
-import type { Binding, Decl, Surface } from "./facts"
+import type { Expr } from "../ir/expr"
+import type { Binding, Decl, Surface } from "../ir/facts"
 
 /** A file's surface, as the resolver holds it. */
 export interface SourceFile {

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "./syntax"
+import type { SyntaxNode } from "./node"
 
 const MAX_SIGNATURE = 200
 const MAX_DOC = 240

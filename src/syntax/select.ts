@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "../syntax"
+import type { SyntaxNode } from "./node"
 
 /**
  * A way down from a node. Steps are joined by `/`, and each is a field, a node type, a child's position, `*` for every

@@ -1,7 +1,7 @@
-import { call, type Expr, expected, UNKNOWN, union } from "./expr"
-import { type Binding, type Declared, type Facts, Flag, isCallableKind, type Ref, type SymbolKind } from "./facts"
-import { docComment, signatureOf } from "./summary"
-import type { SyntaxNode } from "./syntax"
+import { call, type Expr, expected, UNKNOWN, union } from "../ir/expr"
+import { type Binding, type Declared, type Facts, Flag, isCallableKind, type Ref, type SymbolKind } from "../ir/facts"
+import type { SyntaxNode } from "../syntax/node"
+import { docComment, signatureOf } from "../syntax/summary"
 
 interface Local {
   value: Expr
