@@ -108,9 +108,9 @@ USAGE
     echo "Building cairn from source" >&2
     (
       cd "$checkout" &&
-        { [ -x node_modules/.bin/bun ] || npm ci; } &&
+        { [ -x node_modules/.bin/bun ] || npm run --silent deps:fresh; } &&
         npm run --silent compile -- --outfile "$stage/cairn"
-    ) >&2 </dev/null || fail "the build failed; run npm ci in the checkout, and try again"
+    ) >&2 </dev/null || fail "the build failed; run npm run deps:fresh in the checkout, and try again"
   }
 
   put_in_place() {

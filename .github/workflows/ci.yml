@@ -43,7 +43,7 @@ jobs:
           node-version: 22
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
-      - run: npm ci
+      - run: npm run deps:fresh
       - run: npm run release
         env:
           CAIRN_RELEASE_URL: ${{ github.server_url }}/${{ github.repository }}/releases

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/bash/tree-sitter-bash.wasm" with { type: "file" }
+import grammar from "tree-sitter-bash/tree-sitter-bash.wasm" with { type: "file" }
 import { textOf } from "../../syntax/select"
 import type { Description } from "./description"
 import { sourced } from "./scripts"

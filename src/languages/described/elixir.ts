@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/elixir/tree-sitter-elixir.wasm" with { type: "file" }
+import grammar from "tree-sitter-elixir/tree-sitter-elixir.wasm" with { type: "file" }
 import type { SyntaxNode } from "../../syntax/node"
 import { select, selectAll, textOf, textsOf } from "../../syntax/select"
 import type { CallReader, Description, Import, Shape } from "./description"

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/haskell/tree-sitter-haskell.wasm" with { type: "file" }
+import grammar from "tree-sitter-haskell/tree-sitter-haskell.wasm" with { type: "file" }
 import type { SyntaxNode } from "../../syntax/node"
 import { select, textOf, textsOf } from "../../syntax/select"
 import { firstBranches } from "./conditionals"

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/julia/tree-sitter-julia.wasm" with { type: "file" }
+import grammar from "tree-sitter-julia/tree-sitter-julia.wasm" with { type: "file" }
 import type { SyntaxNode } from "../../syntax/node"
 import { selectAll, textOf } from "../../syntax/select"
 import type { Description, Import, Shape } from "./description"

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/lua/tree-sitter-lua.wasm" with { type: "file" }
+import grammar from "@tree-sitter-grammars/tree-sitter-lua/tree-sitter-lua.wasm" with { type: "file" }
 import type { SyntaxNode } from "../../syntax/node"
 import { selectAll, textOf } from "../../syntax/select"
 import type { Description } from "./description"

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/objc/tree-sitter-objc.wasm" with { type: "file" }
+import grammar from "tree-sitter-objc/tree-sitter-objc.wasm" with { type: "file" }
 import { blank } from "../../syntax/blank"
 import type { SyntaxNode } from "../../syntax/node"
 import { select, textOf, textsOf, unquote } from "../../syntax/select"

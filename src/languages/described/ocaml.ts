@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/ocaml/tree-sitter-ocaml.wasm" with { type: "file" }
+import grammar from "tree-sitter-ocaml/tree-sitter-ocaml.wasm" with { type: "file" }
 import { textOf } from "../../syntax/select"
 import type { Description } from "./description"
 

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/powershell/tree-sitter-powershell.wasm" with { type: "file" }
+import grammar from "tree-sitter-powershell/tree-sitter-powershell.wasm" with { type: "file" }
 import type { SyntaxNode } from "../../syntax/node"
 import { select, textOf } from "../../syntax/select"
 import type { Description, Import } from "./description"

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/r/tree-sitter-r.wasm" with { type: "file" }
+import grammar from "@davisvaughan/tree-sitter-r/tree-sitter-r.wasm" with { type: "file" }
 import { folderOf } from "../../platform/paths"
 import type { SyntaxNode } from "../../syntax/node"
 import { textOf, unquote } from "../../syntax/select"

@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/scala/tree-sitter-scala.wasm" with { type: "file" }
+import grammar from "tree-sitter-scala/tree-sitter-scala.wasm" with { type: "file" }
 import type { SyntaxNode } from "../../syntax/node"
 import { selectAll, textOf, textsOf } from "../../syntax/select"
 import type { Description, Import, Shape } from "./description"

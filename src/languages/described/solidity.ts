@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/solidity/tree-sitter-solidity.wasm" with { type: "file" }
+import grammar from "tree-sitter-solidity/tree-sitter-solidity.wasm" with { type: "file" }
 import type { SyntaxNode } from "../../syntax/node"
 import { select, selectAll, textOf, unquote } from "../../syntax/select"
 import type { CallReader, Description, Import, Shape } from "./description"

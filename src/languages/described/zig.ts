@@ -1,4 +1,4 @@
-import grammar from "tree-sitter-wasm/zig/tree-sitter-zig.wasm" with { type: "file" }
+import grammar from "@tree-sitter-grammars/tree-sitter-zig/tree-sitter-zig.wasm" with { type: "file" }
 import { textOf } from "../../syntax/select"
 import type { Description } from "./description"
 
