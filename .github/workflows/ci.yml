@@ -22,6 +22,17 @@ jobs:
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
+  # Some corpora are Debian 12's packages, which Ubuntu has in other versions. The job above scores the rest.
+  debian-corpora:
+    runs-on: ubuntu-24.04
+    container: node:22-bookworm
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - run: apt-get update -qq
+      - run: npm run deps
+      - run: npm run accuracy -- go-git java-net-http regex-syntax
+
   macos:
     runs-on: macos-15
     timeout-minutes: 30
@@ -34,7 +45,7 @@ jobs:
 
   build:
     if: github.ref_type == 'tag'
-    needs: [linux, macos]
+    needs: [linux, debian-corpora, macos]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4

@@ -4,6 +4,8 @@ import { basename, dirname, join } from "node:path"
 
 export const GOLD = join(import.meta.dir, "gold")
 const CACHE = process.env.CAIRN_CORPORA ?? join(homedir(), ".cache", "cairn-corpora")
+/** For each download, so that a silent registry cannot hold up CI. */
+const COMMAND_TIMEOUT_MS = Number(process.env.CAIRN_FETCH_TIMEOUT_MS ?? 600_000)
 const MANIFESTS = ["corpora.tsv", "speed-corpora.tsv"]
 
 /** The folder of a pinned corpus, fetched on first use and checked against its hash. Copy it before changing it. */
@@ -33,9 +35,9 @@ export function parseTable(text) {
 /** Runs a command, and returns what it prints. */
 export async function run(command, options = {}) {
   if (!Bun.which(command[0])) throw new Error(`${command[0]} is needed and is not on PATH`)
-  const child = Bun.spawn(command, { ...options, stdout: "pipe", stderr: "pipe" })
+  const child = Bun.spawn(command, { timeout: COMMAND_TIMEOUT_MS, ...options, stdout: "pipe", stderr: "pipe" })
   const [output, errors, status] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited])
-  if (status !== 0) throw new Error(`${command.join(" ")} failed: ${(errors || output).trim()}`)
+  if (status !== 0) throw new Error(`${command.join(" ")} failed: ${child.signalCode ?? (errors || output).trim()}`)
   return output
 }
 
@@ -56,7 +58,7 @@ async function fetchCorpus(entry, folder) {
 const REGISTRIES = {
   async npm(name, version, cwd) {
     await run(["npm", "pack", "--ignore-scripts", `${name}@${version}`], { cwd })
-    await run(["tar", "xzf", pathsIn(cwd, "*.tgz")[0]], { cwd })
+    await new Bun.Archive(readFileSync(join(cwd, pathsIn(cwd, "*.tgz")[0]))).extract(cwd)
     return join(cwd, "package")
   },
   async "conda-forge"(name, version, cwd) {

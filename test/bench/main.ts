@@ -2,6 +2,7 @@ import { cpus } from "node:os"
 import { resolve } from "node:path"
 import { parseArgs } from "node:util"
 import { BINARY } from "../support/sandbox"
+import { checkAccuracy } from "./accuracy"
 import { measureAgents, measureFairness } from "./agents"
 import { corpus } from "./corpora"
 import { measureChurn, measureEdits } from "./edits"
@@ -28,7 +29,9 @@ const PARTS = {
     for (const name of ["mongodb", "django", "go"])
       if ((await measureParity(await corpus(name))) > 0) process.exitCode = 1
   },
-  accuracy: async () => (await import("./accuracy")).measureAccuracy(BINARY),
+  async accuracy() {
+    if (!(await checkAccuracy())) process.exitCode = 1
+  },
   questions: () => measureQuestions(BINARY),
   ...(kernel && {
     kernel: () => measureSpeed(kernel, { withPeer: false, builds: 1 }),
