@@ -1,10 +1,11 @@
+import { rmSync } from "node:fs"
 import { FINGERPRINT } from "../platform/build-info"
 import { CairnError } from "../platform/errors"
 import { syncPath } from "../platform/files"
 import type { Settings } from "../platform/settings"
 import type { Connection } from "../store/database"
 import { checkpoint, enableWal, removeDatabase } from "../store/database"
-import { indexPath, type Pointer, type Project, readPointer, writePointer } from "../store/registry"
+import { indexPath, olderIndexFiles, type Pointer, type Project, readPointer, writePointer } from "../store/registry"
 
 export function newBuildId(): string {
   return (Date.now() * 36 + Math.floor(Math.random() * 36)).toString(36)
@@ -24,6 +25,7 @@ export function publish(project: Project, db: Connection, build: string, graph: 
   const previous = soundPointer(project)
   const replaced = previous ? [...previous.replaced, { build: previous.build, at: Date.now() }] : []
   writePointer(project, { version: 1, build, graph, replaced })
+  if (graph) for (const path of olderIndexFiles(project)) rmSync(path, { force: true })
 }
 
 /** Removes the builds that were replaced before `cutoff`. Returns when the oldest remaining one was. */

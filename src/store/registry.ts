@@ -91,6 +91,18 @@ export function writePointer(project: Project, pointer: Pointer): void {
   writeRecord(pointerPath(project), pointer)
 }
 
+/** The indexes and pointers that earlier releases left. A later release's are not this one's to judge. */
+export function olderIndexFiles(project: Project): string[] {
+  const isOlder = (name: string): boolean => Number(name.match(/^(?:index|current)-v(\d+)[-.]/)?.[1]) < FORMAT
+  const names = existsSync(project.folder) ? readdirSync(project.folder) : []
+  return names.filter(isOlder).map((name) => join(project.folder, name))
+}
+
+/** Whether it has an index, or had one under an earlier release, which the next question builds again. */
+export function wasIndexed(project: Project): boolean {
+  return readPointer(project) !== undefined || olderIndexFiles(project).length > 0
+}
+
 export function corruptIndex(project: Project, cause: unknown): CairnError {
   const detail = cause instanceof CairnError ? "its pointer file is unreadable" : (cause as Error).message
   const fix = `cairn index --full ${shellWord(project.root)}`

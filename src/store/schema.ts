@@ -1,5 +1,5 @@
 /** Part of every index's file name, so that no build opens a format that it does not know. */
-export const FORMAT = 1
+export const FORMAT = 2
 
 /**
  * A file version is live from the generation in which it was `born` until the one in which it `died`; its text, facts

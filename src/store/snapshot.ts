@@ -1,7 +1,7 @@
 import type { Database } from "bun:sqlite"
 import { CairnError } from "../platform/errors"
 import { isCorruption, openForReading, type ReadConnection, readMeta } from "./database"
-import { corruptIndex, indexPath, type Project, readPointer } from "./registry"
+import { corruptIndex, indexPath, type Project, readPointer, wasIndexed } from "./registry"
 import { CONNECTION, required, selectOne, selectValue } from "./select"
 
 /** One generation of one build. Every query on it runs in the same read transaction. */
@@ -67,7 +67,10 @@ export class SnapshotReader {
 
   private locate(project: Project, pinned: string | undefined): { build: string; generation?: number } {
     const pointer = readPointer(project)
-    if (!pointer) throw new CairnError("not_found", `${project.root} is not indexed; run \`cairn index\` there`)
+    if (!pointer) {
+      const state = wasIndexed(project) ? "was indexed by an earlier release" : "is not indexed"
+      throw new CairnError("not_found", `${project.root} ${state}; run \`cairn index\` there`)
+    }
     if (pinned === undefined) return { build: pointer.build }
     const [, build, generation] = pinned.match(/^([0-9a-z]+)\.([0-9a-z]+)$/) ?? []
     if (!build || !generation) {

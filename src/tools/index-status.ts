@@ -10,7 +10,7 @@ import { countIndex } from "../store/counts"
 import { databaseBytes } from "../store/database"
 import { fileAt, filesUnder, incompleteFiles } from "../store/files"
 import { FileState, labelOf } from "../store/model"
-import { indexPath, readPointer } from "../store/registry"
+import { indexPath, readPointer, wasIndexed } from "../store/registry"
 import type { Snapshot } from "../store/snapshot"
 import { type Context, defineTool, type Outcome, paging, type Tool, text } from "./define"
 import type { LiveState } from "./host"
@@ -58,7 +58,8 @@ export const indexStatus: Tool = defineTool({
     const { host, caller } = context
     const root = locateRoot(context, args.project)
     const project = registeredProject(context, root)
-    if (!project || !readPointer(project)) {
+    const canAnswer = host.owner && !args.passive ? wasIndexed : readPointer
+    if (!project || !canAnswer(project)) {
       const watch = project && host.liveState(project)
       return {
         project,

@@ -1,5 +1,5 @@
 import { CairnError } from "../platform/errors"
-import { type Project, readPointer } from "../store/registry"
+import { type Project, wasIndexed } from "../store/registry"
 import type { CommonArgs, Context, Outcome, Tool } from "./define"
 import type { Freshness } from "./host"
 import { assertNotTooWide, locateRoot, registeredProject, visibleProjects } from "./locate"
@@ -58,7 +58,7 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
   const [rows, stale, snapshots, unanswered]: [object[], string[], string[], string[]] = [[], [], [], []]
   for (const project of visibleProjects(context)) {
     try {
-      if (!readPointer(project)) throw new CairnError("building", "not indexed yet")
+      if (!wasIndexed(project)) throw new CairnError("building", "not indexed yet")
       const part = await retrieveFrom<Record<string, object[]>>(
         context,
         tool,

@@ -11,6 +11,7 @@ import {
 } from "node:fs"
 import { dirname, join } from "node:path"
 import fc from "fast-check"
+import { FORMAT } from "../../src/store/schema"
 import { childrenOf, indexFile, isAlive, kill, privateNamespaces, treeState } from "../support/processes"
 import { chainOfModules, GREETING, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
@@ -98,7 +99,7 @@ const DAMAGE = {
   emptied: (path) => truncateSync(path, 0),
   "overwritten at its start": (path) => scribble(path, 0, 100),
   "overwritten in the middle": (path) => scribble(path, 3 * 8192, statSync(path).size - 3 * 8192),
-  "without a sound pointer": (path) => writeFileSync(join(dirname(path), "current-v1.json"), "{"),
+  "without a sound pointer": (path) => writeFileSync(join(dirname(path), `current-v${FORMAT}.json`), "{"),
 }
 
 function scribble(path, offset, length) {

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto"
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs"
 import { join } from "node:path"
+import { readPointer } from "../../src/store/registry"
+import { FORMAT } from "../../src/store/schema"
 import { until } from "./sandbox"
 
 /** For `test.skipIf`, in tests that read /proc or use namespaces. */
@@ -83,5 +85,5 @@ export function indexFile(home, name = "project") {
     "projects",
     readdirSync(join(home, "projects")).find((entry) => entry.startsWith(`${name}-`)),
   )
-  return join(folder, `index-v1-${JSON.parse(readFileSync(join(folder, "current-v1.json"), "utf8")).build}.db`)
+  return join(folder, `index-v${FORMAT}-${readPointer({ folder }).build}.db`)
 }
