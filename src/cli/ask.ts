@@ -1,6 +1,6 @@
 import { Session } from "../client/session"
 import { type Message, Meta, type ToolResult } from "../mcp/wire"
-import { CairnError, type ErrorCode, fromErrorBody } from "../platform/errors"
+import { CairnError, type ErrorBody, fromErrorBody } from "../platform/errors"
 import { isTerminal } from "./output"
 import { ProgressBar } from "./progress-bar"
 
@@ -19,6 +19,8 @@ export interface Reply {
   text: string
   /** The exit status: found, nothing matched, failed. */
   status: 0 | 1 | 2
+  /** What `text` reports, if the call failed. */
+  error?: ErrorBody
 }
 
 let session: Session | undefined
@@ -34,8 +36,14 @@ export async function ask(name: string, args: unknown, options: AskOptions = {})
   const request: Message = { jsonrpc: "2.0", id: 1, method: "tools/call", params }
   const response = await session.send(request, new AbortController().signal, draw)
   if (response.error) throw new CairnError("unavailable", response.error.message)
-  const { content, isError, _meta } = response.result as ToolResult
-  return { text: content[0].text, status: isError ? 2 : _meta?.[Meta.empty] ? 1 : 0 }
+  return replyOf(response.result as ToolResult)
+}
+
+function replyOf({ content: [{ text }], isError, _meta = {} }: ToolResult): Reply {
+  if (!isError) return { text, status: _meta[Meta.empty] ? 1 : 0 }
+  // A daemon of the first release sends only the text.
+  const error = (_meta[Meta.error] as ErrorBody | undefined) ?? { code: "internal", message: text, retryable: false }
+  return { text, status: 2, error }
 }
 
 /** A tool's JSON answer. A failure is thrown. */
@@ -43,12 +51,9 @@ export async function askJson<Data>(name: string, args: object, options: AskOpti
   return JSON.parse(orThrow(await ask(name, { ...args, format: "json" }, options)).text)
 }
 
-/** Turns a failed reply, in text or JSON, back into the error that it reports. */
 export function orThrow(reply: Reply): Reply {
-  if (reply.status !== 2) return reply
-  if (reply.text.startsWith("{")) throw fromErrorBody(JSON.parse(reply.text).error)
-  const [, code = "internal", message = reply.text] = reply.text.match(/^(\w+): (.*)$/s) ?? []
-  throw new CairnError(code as ErrorCode, message)
+  if (reply.error) throw fromErrorBody(reply.error)
+  return reply
 }
 
 export function modeOf(options: AskOptions): "auto" | "no-start" | "in-process" {

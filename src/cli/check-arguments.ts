@@ -93,10 +93,8 @@ function valueFor(name: string, parameter: Parameter, { value, inlineValue }: Fl
 
 function checkWords(title: string, command: Command, words: string[]): void {
   const positionals = positionalsOf(command)
-  const [missing, parameter] = positionals[words.length] ?? []
-  if (parameter && isRequired(parameter)) {
-    throw usageError(`missing ${missing!.toUpperCase()}; ${seeHelp(title)}`)
-  }
+  const [missing] = positionals.slice(words.length).find(([, parameter]) => isRequired(parameter)) ?? []
+  if (missing) throw usageError(`missing ${missing.toUpperCase()}; ${seeHelp(title)}`)
   if (words.length > positionals.length && !positionals.at(-1)?.[1].multiple) {
     throw usageError(`unexpected argument "${words[positionals.length]}"; ${seeHelp(title)}`)
   }

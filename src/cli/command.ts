@@ -27,6 +27,11 @@ interface Definition<Args extends ArgsDef> {
 export type Command = Definition<Record<string, Parameter>>
 export type Commands = Record<string, Command>
 
+export interface Group {
+  title: string
+  commands: Commands
+}
+
 export function command<const Args extends Record<string, Parameter>>(definition: Definition<Args>): Command {
   return defineCommand(definition as CommandDef<Args>) as unknown as Command
 }

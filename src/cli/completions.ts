@@ -1,5 +1,4 @@
 import { aliasesOf, type Command, type Commands, command, commandNamed, flagsOf, optionsOf, spelling } from "./command"
-import { loadCommands } from "./groups"
 import { commandRows, describeFlag, type Row } from "./help"
 import { print } from "./output"
 
@@ -25,7 +24,7 @@ end
 complete -c cairn -f -a '(__cairn_offers)'`,
 }
 
-export const completionCommands: Commands = {
+export const completionCommands = (loadCommands: () => Promise<Commands>): Commands => ({
   completions: command({
     meta: {
       description: "Print the completion script for a shell",
@@ -53,13 +52,14 @@ export const completionCommands: Commands = {
       return print(rows.map((row) => row.join("\t")).join("\n"))
     },
   }),
-}
+})
 
 function offers(current: Command, before: string[], typed: string): Row[] {
   if (current.subCommands) {
-    if (before.length === 0) return commandRows(current.subCommands)
-    const next = commandNamed(current.subCommands, before[0]!)
-    return next ? offers(next, before.slice(1), typed) : []
+    const [word, ...rest] = before
+    if (word === undefined) return commandRows(current.subCommands)
+    const next = commandNamed(current.subCommands, word)
+    return next ? offers(next, rest, typed) : []
   }
   if (before.includes("--")) return []
   const flags = flagsOf(current)

@@ -44,7 +44,7 @@ const stdio = command({
     if (args.standalone && args["in-process"])
       throw new CairnError("invalid_argument", "--standalone writes and --in-process does not; choose one")
     const { runRelay } = await import("../client/relay")
-    await runRelay({ profile: args["tool-profile"]!, mode: args.standalone ? "standalone" : modeOf(args) })
+    await runRelay({ profile: args["tool-profile"] ?? "all", mode: args.standalone ? "standalone" : modeOf(args) })
   },
 })
 

@@ -1,9 +1,4 @@
-import { type Command, type Commands, commandNamed } from "./command"
-
-export interface Group {
-  title: string
-  commands: Commands
-}
+import { type Command, type Commands, commandNamed, type Group } from "./command"
 
 // Each is imported on demand, so that a command pays for little but itself.
 const daemon = async (): Promise<Commands> => (await import("./daemon-commands")).daemonCommands
@@ -11,7 +6,7 @@ const housekeeping = async (): Promise<Commands> => (await import("./housekeepin
 const ui = async (): Promise<Commands> => (await import("./ui-command")).uiCommands
 const tools = async (): Promise<Commands> => (await import("./tool-commands")).toolCommands
 const scripting = async (): Promise<Commands> => (await import("./script-commands")).scriptCommands
-const shell = async (): Promise<Commands> => (await import("./completions")).completionCommands
+const shell = async (): Promise<Commands> => (await import("./completions")).completionCommands(loadCommands)
 const install = async (): Promise<Commands> => (await import("./install-commands")).installCommands
 
 const GROUPS = {

@@ -3,6 +3,7 @@ import {
   type Command,
   type Commands,
   flagsOf,
+  type Group,
   isRequired,
   optionsOf,
   type Parameter,
@@ -10,7 +11,6 @@ import {
   spelling,
   visible,
 } from "./command"
-import type { Group } from "./groups"
 import { paint } from "./output"
 
 export type Row = [label: string, description: string]
@@ -80,7 +80,9 @@ export function describeFlag(parameter: Parameter): string {
 }
 
 function valueHint(name: string, parameter: Parameter): string {
-  return parameter.type === "boolean" ? "" : ` ${(parameter.valueHint ?? name.split("-").at(-1)!).toUpperCase()}`
+  return parameter.type === "boolean"
+    ? ""
+    : ` ${(parameter.valueHint ?? name.slice(name.lastIndexOf("-") + 1)).toUpperCase()}`
 }
 
 function section(title: string, lines: string[]): string {

@@ -2,6 +2,7 @@ import { runChore } from "../client/daemon-control"
 import { diagnose } from "../client/doctor"
 import { settingNamed } from "../daemon/housekeeping"
 import { readGrants } from "../daemon/keyring"
+import { CairnError } from "../platform/errors"
 import { Home } from "../platform/home"
 import { describeSetting, loadSettings, SETTING_NAMES } from "../platform/settings"
 import { readToken } from "../platform/token"
@@ -64,7 +65,9 @@ const token = command({
       async run({ args }) {
         const home = Home.fromEnvironment()
         if (!readToken(home)) await runChore(home, { chore: "rotate-token" })
-        printEither(args.json, { token: readToken(home) }, readToken(home)!)
+        const token = readToken(home)
+        if (!token) throw new CairnError("not_found", `${home.token} has just been removed; ask again`)
+        printEither(args.json, { token }, token)
       },
     }),
     rotate: command({

@@ -13,7 +13,8 @@ export function withLocalPaths(args: Record<string, unknown>): Record<string, un
   const convert = (name: string, value: unknown): unknown => {
     if (Array.isArray(value)) return value.map((item) => convert(name, item))
     if (typeof value !== "string" || !isLocal(value)) return value
-    return name === "path" ? localPath(value) : PLACE_ARGUMENTS.includes(name) ? localPlace(value) : value
+    if (name === "path") return localPath(value)
+    return PLACE_ARGUMENTS.includes(name) ? localPlace(value) : value
   }
   return Object.fromEntries(Object.entries(args).map(([name, value]) => [name, convert(name, value)]))
 }
@@ -27,7 +28,7 @@ function localPath(text: string): string {
 
 /** `file`, `file:10-40` or `file:name`. A bare word stays a symbol's name, even if a file shares it. */
 function localPlace(text: string): string {
-  const file = text.split(":")[0]!
+  const [file = text] = text.split(":")
   return /[./]/.test(file) && kindOf(file) === "file" ? absolute(file) + text.slice(file.length) : text
 }
 

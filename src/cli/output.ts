@@ -1,18 +1,27 @@
 import { writeSync } from "node:fs"
 import { isatty } from "node:tty"
 import { systemCode } from "../platform/errors"
+import { withoutControls } from "../platform/escape"
 
 const STDOUT = 1
 const STDERR = 2
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 }
 
+/** Stands for the start of one of our own escape sequences until it is written. No repository can guess it. */
+const OWN_ESCAPE = crypto.randomUUID()
+
 /** Writes a line of results. It returns once all of it is written, so exiting never cuts it short. */
 export function print(text: string): void {
-  if (!writeAll(STDOUT, `${text}\n`)) process.exit(0) // the reader has seen enough
+  printExactly(`${harmless(text)}\n`)
 }
 
 export function printJson(data: unknown): void {
   print(JSON.stringify(data))
+}
+
+/** For a program that needs every character as it is, control characters included. */
+export function printExactly(text: string): void {
+  if (!writeAll(STDOUT, text)) process.exit(0) // the reader has seen enough
 }
 
 /** Writes a line that is not a result. */
@@ -21,7 +30,11 @@ export function warn(text: string): void {
 }
 
 export function writeAside(text: string): void {
-  writeAll(STDERR, text)
+  writeAll(STDERR, harmless(text))
+}
+
+export function clearAsideLine(): void {
+  writeAll(STDERR, "\r\x1b[K")
 }
 
 export function isTerminal(stream: "stdout" | "stderr"): boolean {
@@ -30,7 +43,13 @@ export function isTerminal(stream: "stdout" | "stderr"): boolean {
 
 /** Styles text for stdout, if that is a terminal that wants colour. */
 export function paint(style: keyof typeof STYLES, text: string): string {
-  return !process.env.NO_COLOR && isTerminal("stdout") ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text
+  if (process.env.NO_COLOR || !isTerminal("stdout")) return text
+  return `${OWN_ESCAPE}${STYLES[style]}m${text}${OWN_ESCAPE}0m`
+}
+
+/** Also where the output is a pipe, since `| head` leads to a terminal. */
+function harmless(text: string): string {
+  return withoutControls(text).replaceAll(OWN_ESCAPE, "\x1b[")
 }
 
 /** False if the other end is closed. */

@@ -1,7 +1,6 @@
-import { writeAside } from "./output"
+import { clearAsideLine, writeAside } from "./output"
 
 const CELLS = 24
-const CLEAR_LINE = "\r\x1b[K"
 
 /** One line on stderr, redrawn in place. */
 export class ProgressBar implements Disposable {
@@ -11,12 +10,13 @@ export class ProgressBar implements Disposable {
     const share = Math.min(1, Math.max(0, fraction))
     const bar = "█".repeat(Math.round(share * CELLS)).padEnd(CELLS, "░")
     const line = `${bar} ${String(Math.floor(share * 100)).padStart(3)}% ${message}`
+    clearAsideLine()
     // A line that wraps cannot be redrawn.
-    writeAside(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1))
+    writeAside(line.slice(0, (process.stderr.columns || 80) - 1))
     this.drawn = true
   }
 
   [Symbol.dispose](): void {
-    if (this.drawn) writeAside(CLEAR_LINE)
+    if (this.drawn) clearAsideLine()
   }
 }

@@ -48,7 +48,8 @@ async function execute(title: string, command: Command, rawArgs: string[]): Prom
   }
   if (flagPart(rawArgs).some((flag) => HELP_FLAGS.includes(flag))) return print(commandHelp(title, command))
   if (subCommands) {
-    if (command.default) return execute(title, subCommands[command.default]!, rawArgs)
+    const fallback = command.default && commandNamed(subCommands, command.default)
+    if (fallback) return execute(title, fallback, rawArgs)
     throw usageError(`missing command; follow \`${title}\` with one of ${namesOf(subCommands).join(", ")}`)
   }
   const { result } = await runCommand(command as CommandDef, { rawArgs: checkArguments(title, command, rawArgs) })

@@ -1,4 +1,5 @@
 import { errorBody, messageOf } from "../platform/errors"
+import { isJsonObject } from "../platform/json"
 import type { ExportPage } from "../tools/export"
 import { ask, askJson, CLIENT_FLAGS } from "./ask"
 import { type Commands, command, JSON_FLAG } from "./command"
@@ -45,7 +46,7 @@ function parseObject(text: string): Record<string, unknown> {
   } catch (error) {
     throw usageError(`the arguments are not valid JSON (${messageOf(error)}); ${fix}`)
   }
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>
+  if (isJsonObject(value)) return value
   throw usageError(`the arguments must be a JSON object; ${fix}`)
 }
 

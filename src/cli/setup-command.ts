@@ -52,7 +52,7 @@ export const setup = command({
     if (plan.some(alters) && !args.yes) await confirm(plan.map((change) => describeChange(change, "will change")))
     const changes: Change[] = []
     for (const change of plan) changes.push(alters(change) ? await makeChange(change.addition, "add") : change)
-    const proofs = await prove(agents.filter((_, at) => !changes[at]!.problem))
+    const proofs = await prove(agents.filter((_, at) => !changes[at]?.problem))
     if (args.json) printJson({ changes: changes.map((change) => changeData(change, false)), proofs })
     else print(report(changes, proofs, url ? agents : []).join("\n"))
     return statusOf([...changes, ...proofs])
@@ -92,16 +92,22 @@ function printEntries(additions: Addition[], asJson: boolean | undefined): void 
     return { agent: addition.label, file: addition.file, text: withAddition(addition, "").trimEnd() }
   })
   if (asJson) printJson({ entries })
-  else if (entries.length === 1) print(entries[0]!.text)
-  else print(entries.map(({ agent, file, text }) => `${agent}, in ${file}:\n${text}`).join("\n\n"))
+  else {
+    const blocks = entries.map(({ agent, file, text }) =>
+      entries.length > 1 ? `${agent}, in ${file}:\n${text}` : text,
+    )
+    print(blocks.join("\n\n"))
+  }
 }
 
 /** Reads the entries back from the files, and tries each different one once. */
 function prove(agents: Agent[]): Promise<Proof[]> {
-  const states = Map.groupBy(entryStates(agents), ({ url, command = [] }) => url ?? command.map(shellWord).join(" "))
+  const states = new Map(
+    entryStates(agents).map((state) => [state.url ?? (state.command ?? []).map(shellWord).join(" "), state]),
+  )
   return Promise.all(
-    [...states].map(([through, [state]]) =>
-      proveEntry(state!).then(
+    [...states].map(([through, state]) =>
+      proveEntry(state).then(
         (tools) => ({ through, tools }),
         (error) => ({ through, problem: messageOf(error) }),
       ),

@@ -1,4 +1,4 @@
-import { ownerRequest } from "../client/owner-request"
+import { postAsOwner } from "../client/owner-request"
 import { type Commands, command, JSON_FLAG } from "./command"
 import { print, printJson, warn } from "./output"
 
@@ -9,8 +9,7 @@ const ui = command({
     ...JSON_FLAG,
   },
   async run({ args }) {
-    const response = await ownerRequest("/api/ui-code", { method: "POST" })
-    const { url } = (await response.json()) as { url: string }
+    const { url } = await postAsOwner<{ url: string }>("/api/ui-code")
     if (args.json) printJson({ url })
     else print(url)
     if (args.open) openInBrowser(url)

@@ -1,19 +1,29 @@
 import { isNewer, VERSION } from "../platform/build-info"
-import { CairnError, systemCode } from "../platform/errors"
-import type { Daemon } from "../platform/handshake"
+import { CairnError, hasCode, isDiskFull, messageOf, systemCode } from "../platform/errors"
+import type { Daemon, Probe } from "../platform/handshake"
 import { Home } from "../platform/home"
 import { readToken } from "../platform/token"
 import { findDaemon } from "./find-daemon"
 
-/** A daemon that has proved itself, or else the reason why there is none to be had. */
-export type Connection = { daemon: Daemon } | { daemon?: undefined; reason: string }
+/** Why there is no daemon to be had, where that is no fault of the user's settings. */
+export interface NoDaemon {
+  daemon?: undefined
+  reason: string
+  /** One could run, but there is no room to record where it listens. */
+  isDiskFull?: boolean
+}
+
+/** A daemon that has proved itself, or else the reason why there is none. */
+export type Connection = { daemon: Daemon } | NoDaemon
 
 const MAX_STARTS = 3
+const DENIALS = ["EPERM", "EACCES", "EROFS"]
 
 /** Finds the daemon. With `mayStart`, it starts one if there is none, and has an older one hand over. */
 export async function connect(home: Home, mayStart: boolean): Promise<Connection> {
   let askedToHandOver = false
-  for (let starts = 0; ; ) {
+  let tries = 0
+  while (true) {
     const probe = await findDaemon(home)
     if (probe.found === "daemon") {
       const { daemon } = probe
@@ -27,37 +37,39 @@ export async function connect(home: Home, mayStart: boolean): Promise<Connection
       }
       continue
     }
-    if (probe.found === "unproven" || probe.found === "silence") {
-      const [{ silentHolder, tokenRejected }, { isLocked }] = await Promise.all([
-        import("../daemon/claim"),
-        import("../platform/flock"),
-      ])
-      const held = isLocked(home.dir, home.lock)
-      if (held && probe.found === "silence") return { reason: silentHolder(home).message }
-      if (held && starts++ > 0) throw tokenRejected(home)
-      if (held) continue // the token may have been rotated just now
+    if (await isHeldByUnhealthy(home, probe)) {
+      const { silentHolder, tokenRejected } = await import("../daemon/claim")
+      if (probe.found === "silence") return { reason: silentHolder(home).message }
+      if (tries++ > 0) throw tokenRejected(home)
+      continue // the token may have been rotated just now
     }
     if (!mayStart) return { reason: "no daemon is running, and --no-start forbids starting one" }
-    if (starts++ >= MAX_STARTS)
+    if (tries++ >= MAX_STARTS) {
       throw new CairnError("unavailable", "the daemon starts but does not answer; run `cairn doctor`")
-    const reason = await start(home, "none")
-    if (reason) return { reason }
+    }
+    const refusal = await start(home, "none")
+    if (refusal) return refusal
   }
 }
 
-/** Returns why no daemon can be started from here, where that is no fault of the user's settings. */
-async function start(home: Home, takeOver: "none" | "older"): Promise<string | undefined> {
+async function isHeldByUnhealthy(home: Home, { found }: Probe): Promise<boolean> {
+  if (found !== "unproven" && found !== "silence") return false
+  return (await import("../platform/flock")).isLocked(home.dir, home.lock)
+}
+
+async function start(home: Home, takeOver: "none" | "older"): Promise<NoDaemon | undefined> {
   const [{ obstacleToStarting }, { launchDaemon }] = await Promise.all([import("./obstacles"), import("./launch")])
   const obstacle = obstacleToStarting(home)
-  if (obstacle) return obstacle
+  if (obstacle) return { reason: obstacle }
   try {
     await launchDaemon(home, { onDemand: true, readOnly: false, takeOver })
     return undefined
   } catch (error) {
-    const { message } = error as Error
-    if (systemCode(error) === "busy") return message
-    if (/\b(EPERM|EACCES|EROFS)\b/.test(`${systemCode(error)} ${message}`))
-      return `a daemon may not be started here (${message})`
+    if (hasCode(error, "busy")) return { reason: error.message }
+    if (isDiskFull(error)) {
+      return { reason: `the disk that holds ${home.dir} is full; \`cairn delete\` frees an index`, isDiskFull: true }
+    }
+    if (DENIALS.includes(systemCode(error))) return { reason: `a daemon may not be started here (${messageOf(error)})` }
     throw error
   }
 }

@@ -4,8 +4,9 @@ import { isLocked } from "../platform/flock"
 import { type Daemon, readDaemonRecord } from "../platform/handshake"
 import { Home } from "../platform/home"
 import { findDaemon } from "./find-daemon"
+import { Heartbeat } from "./heartbeat"
 import { launchDaemon } from "./launch"
-import { checkedRequest } from "./owner-request"
+import { post } from "./owner-request"
 
 /** Starts a daemon that stays. One that it replaces passes on its port, and whether it stays. */
 export async function startDaemon(home: Home, takeOver: "older" | "any"): Promise<void> {
@@ -21,7 +22,7 @@ export async function startDaemon(home: Home, takeOver: "older" | "any"): Promis
 
 /** Tells a daemon that a client started that it is wanted, so that it no longer exits when unused. */
 export async function stay(daemon: Daemon): Promise<void> {
-  if (daemon.onDemand) await checkedRequest(daemon, "/api/stay", { method: "POST" })
+  if (daemon.onDemand) await post(daemon, "/api/stay")
 }
 
 /** Returns when the daemon and its workers are gone; false if none ran. */
@@ -34,7 +35,9 @@ export async function stopDaemon(home: Home): Promise<boolean> {
     // It stops its workers first, and its lock goes with its process. A client may start another at once.
     const isThere = (): boolean =>
       isLocked(served.dir, served.lock) && (readDaemonRecord(served)?.pid ?? daemon.pid) === daemon.pid
-    while (isThere()) await Bun.sleep(10)
+    await new Heartbeat(daemon.port).watch(async (frozen) => {
+      for (; isThere(); await Bun.sleep(10)) frozen.throwIfAborted()
+    })
     return true
   }
   if (!isLocked(home.dir, home.lock)) return false
@@ -48,10 +51,7 @@ export async function runChore<Result>(home: Home, chore: Chore): Promise<Result
   const probe = await findDaemon(home)
   const claim =
     probe.found === "daemon" && !probe.daemon.stopping ? { peer: probe.daemon } : await claimHome(home, "none")
-  if ("peer" in claim) {
-    const response = await checkedRequest(claim.peer, "/api/chores", { method: "POST", body: JSON.stringify(chore) })
-    return (await response.json()) as Result
-  }
+  if ("peer" in claim) return post(claim.peer, "/api/chores", chore)
   try {
     return (await (await import("../daemon/housekeeping")).doChore(home, chore)) as Result
   } finally {

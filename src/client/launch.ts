@@ -1,7 +1,8 @@
 import type { ServeOptions } from "../daemon/serve"
-import { CairnError, type ErrorBody, errorBody, fromErrorBody } from "../platform/errors"
+import { CairnError, type ErrorBody, errorBody, systemCode } from "../platform/errors"
 import type { Home } from "../platform/home"
 import { childEnvironment, commandLine, LAUNCH_PATH } from "../platform/image"
+import { settlesWithin } from "../platform/wait"
 import { linesOf } from "./lines"
 
 /*
@@ -11,6 +12,8 @@ import { linesOf } from "./lines"
  */
 interface Report {
   error?: ErrorBody
+  /** The system's code for what caused the error, such as ENOSPC. */
+  cause?: string
 }
 
 /** An older daemon that is finishing a build goes on answering, so a newer client does not wait for the handover. */
@@ -18,24 +21,24 @@ const HANDOVER_PATIENCE_MS = 5000
 
 /** Returns when a healthy daemon serves the data folder: the one that this started, or one that won the race. */
 export async function launchDaemon(home: Home, options: ServeOptions): Promise<void> {
-  const { error } = await reportOf(start("launch", JSON.stringify(options), { CAIRN_HOME: home.dir }))
-  if (error) throw fromErrorBody(error)
+  const { error, cause } = await reportOf(start("launch", JSON.stringify(options), { CAIRN_HOME: home.dir }))
+  if (error) throw new CairnError(error.code, error.message, { cause: { code: cause } })
 }
 
 export async function runLauncher(json: string): Promise<void> {
   const report = reportOf(start("launched", json))
   const mayLeave = (JSON.parse(json) as ServeOptions).takeOver === "older"
-  console.log(
-    JSON.stringify(
-      await (mayLeave ? Promise.race([report, Bun.sleep(HANDOVER_PATIENCE_MS).then(() => ({}))]) : report),
-    ),
-  )
+  const isReported = await settlesWithin(report, mayLeave ? HANDOVER_PATIENCE_MS : Number.POSITIVE_INFINITY)
+  console.log(JSON.stringify(isReported ? await report : {}))
   process.exit()
 }
 
 export async function runLaunched(json: string): Promise<void> {
   const { serve } = await import("../daemon/serve")
-  const outcome = await serve(JSON.parse(json)).catch((error) => ({ error: errorBody(error) }))
+  const outcome = await serve(JSON.parse(json)).catch((error) => ({
+    error: errorBody(error),
+    cause: systemCode(error),
+  }))
   console.log(JSON.stringify("error" in outcome ? outcome : {}))
   if (!("port" in outcome)) process.exit()
 }

@@ -10,9 +10,8 @@ export function localResult({ method, params }: Message, profile: string, readOn
   switch (method) {
     case "initialize":
       return {
-        protocolVersion: manifest.protocols.includes(params?.protocolVersion)
-          ? params!.protocolVersion
-          : manifest.latestProtocol,
+        protocolVersion:
+          manifest.protocols.find((known) => known === params?.protocolVersion) ?? manifest.latestProtocol,
         capabilities: manifest.capabilities,
         serverInfo: { name: "cairn", version: VERSION },
         instructions: manifest.instructions,

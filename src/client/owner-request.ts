@@ -2,17 +2,21 @@ import { CairnError, type ErrorBody, fromErrorBody } from "../platform/errors"
 import { type Daemon, fetchDaemon } from "../platform/handshake"
 import { Home } from "../platform/home"
 import { connect } from "./connect"
+import { Heartbeat } from "./heartbeat"
 
-/** A request with the owner's token to the daemon, which is started if none runs. */
-export async function ownerRequest(path: string, init: RequestInit = {}): Promise<Response> {
+/** Posts to the daemon with the owner's token, and starts one if none runs. */
+export async function postAsOwner<Reply>(path: string): Promise<Reply> {
   const connection = await connect(Home.fromEnvironment(), true)
   if (!connection.daemon) throw new CairnError("unavailable", `this needs a daemon, but ${connection.reason}`)
-  return checkedRequest(connection.daemon, path, init)
+  return post(connection.daemon, path)
 }
 
 /** Throws what the daemon says, if it refuses. */
-export async function checkedRequest(daemon: Daemon, path: string, init: RequestInit = {}): Promise<Response> {
-  const response = await fetchDaemon(daemon, path, init)
-  if (!response.ok) throw fromErrorBody(((await response.json()) as { error: ErrorBody }).error)
-  return response
+export function post<Reply>(daemon: Daemon, path: string, body: object = {}): Promise<Reply> {
+  return new Heartbeat(daemon.port).watch(async (signal) => {
+    const response = await fetchDaemon(daemon, path, { method: "POST", body: JSON.stringify(body), signal })
+    const reply = await response.json()
+    if (!response.ok) throw fromErrorBody((reply as { error: ErrorBody }).error)
+    return reply as Reply
+  })
 }

@@ -1,9 +1,10 @@
 import type { Handler } from "../daemon/listen"
-import { Header, type Message, type ToolResult } from "../mcp/wire"
-import { CairnError, type ErrorBody, errorBody, errorText, fromErrorBody } from "../platform/errors"
+import { Header, type Message, Meta, type ToolResult } from "../mcp/wire"
+import { CairnError, type ErrorBody, errorBody, errorText, fromErrorBody, hasCode } from "../platform/errors"
 import { type Daemon, fetchDaemon, isRefusal } from "../platform/handshake"
 import { Home } from "../platform/home"
-import { type Connection, connect } from "./connect"
+import { connect, type NoDaemon } from "./connect"
+import { DaemonFrozen, Heartbeat } from "./heartbeat"
 import { linesOf } from "./lines"
 import { traitsOf } from "./local-answers"
 
@@ -18,6 +19,11 @@ export interface SessionOptions {
   mode?: Mode
 }
 
+interface Link {
+  daemon: Daemon
+  heartbeat: Heartbeat
+}
+
 type Notify = (message: Message) => void
 
 const MAX_ATTEMPTS = 8
@@ -26,8 +32,8 @@ const MAX_ATTEMPTS = 8
 export class Session {
   readonly mode: Mode
   private home = Home.fromEnvironment()
-  private daemon: Daemon | undefined
-  private connecting: Promise<Connection> | undefined
+  private link: Link | undefined
+  private connecting: Promise<Link | NoDaemon> | undefined
   private local: { reason: string; handler: Promise<Handler> } | undefined
 
   constructor(private readonly options: SessionOptions) {
@@ -59,6 +65,7 @@ export class Session {
       const result: ToolResult = {
         content: [{ type: "text", text: errorText(failure, args?.format === "json") }],
         isError: true,
+        _meta: { [Meta.error]: failure },
       }
       return { jsonrpc: "2.0", id: request.id, result }
     }
@@ -74,43 +81,48 @@ export class Session {
     }
     // A write gets a connection of its own: a refusal then proves that it never began.
     const init = { method: "POST", headers, body: JSON.stringify(request), signal, keepalive: !writes }
-    for (let attempt = 1; ; attempt++) {
-      const connection = await this.connection()
-      const { daemon } = connection
-      if (!daemon)
-        return responseOf(
-          await (await this.localHandler(connection.reason))(new Request("http://cairn/mcp", init)),
-          notify,
-        )
+    const askHere = async (handler: Handler): Promise<Message> =>
+      responseOf(await handler(new Request("http://cairn/mcp", init)), notify)
+    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+      const link = await this.connection()
+      if (!link.daemon) {
+        const freesRoom = link.isDiskFull && request.params?.name === "delete_project"
+        if (freesRoom) return (await import("../daemon/in-process")).asBriefOwner(this.home, askHere)
+        return askHere(await this.localHandler(link.reason))
+      }
       try {
-        return await responseOf(await fetchDaemon(daemon, "/mcp", init), notify)
+        return await link.heartbeat.watch(async (frozen) => {
+          const watched = { ...init, signal: AbortSignal.any([signal, frozen]) }
+          return responseOf(await fetchDaemon(link.daemon, "/mcp", watched), notify)
+        })
       } catch (error) {
-        const refused = error instanceof CairnError
-        if (signal.aborted || (refused && !["unavailable", "unauthorized"].includes(error.code))) throw error
-        if (this.daemon === daemon) this.daemon = undefined
-        if (writes && !refused && !isRefusal(error)) {
-          throw new CairnError(
-            "outcome_unknown",
-            "the daemon went away before it replied, so this may or may not have been done; it is safe to repeat",
-          )
-        }
-        if (attempt === MAX_ATTEMPTS)
-          throw new CairnError("unavailable", "the daemon keeps going away; run `cairn doctor`")
+        const isDaemonsWord = error instanceof CairnError && !(error instanceof DaemonFrozen)
+        if (signal.aborted || (isDaemonsWord && !hasCode(error, "unavailable", "unauthorized"))) throw error
+        if (this.link === link) this.link = undefined
+        if (writes && !isDaemonsWord && !isRefusal(error)) throw unknownOutcome(error)
       }
     }
+    throw new CairnError("unavailable", "the daemon keeps going away; run `cairn doctor`")
   }
 
-  private async connection(): Promise<Connection> {
+  private async connection(): Promise<Link | NoDaemon> {
     if (this.mode === "in-process" || this.mode === "standalone") return { reason: "--in-process" }
     // Once its process is gone, anyone may have taken its port, and must not be sent the token.
-    if (this.daemon && isRunning(this.daemon.pid)) return { daemon: this.daemon }
-    this.connecting ??= connect(this.home, this.mode === "auto").finally(() => {
+    if (this.link && isRunning(this.link.daemon.pid)) return this.link
+    this.connecting ??= this.connectAnew().finally(() => {
       this.connecting = undefined
     })
-    const connection = await this.connecting
-    this.daemon = connection.daemon
-    if (this.daemon) this.home = new Home(this.daemon.home)
-    return connection
+    return this.connecting
+  }
+
+  private async connectAnew(): Promise<Link | NoDaemon> {
+    this.link = undefined
+    const connection = await connect(this.home, this.mode === "auto")
+    if (!connection.daemon) return connection
+    const { daemon } = connection
+    this.home = new Home(daemon.home)
+    this.link = { daemon, heartbeat: new Heartbeat(daemon.port) }
+    return this.link
   }
 
   private localHandler(reason: string): Promise<Handler> {
@@ -130,18 +142,25 @@ export class Session {
 }
 
 async function responseOf(response: Response, notify: Notify): Promise<Message> {
-  if (!response.headers.get("content-type")?.startsWith("text/event-stream")) {
+  const stream = response.headers.get("content-type")?.startsWith("text/event-stream") && response.body
+  if (!stream) {
     const body = (await response.json()) as Message | { jsonrpc?: undefined; error: ErrorBody }
     if (!body.jsonrpc) throw fromErrorBody(body.error)
     return body
   }
-  for await (const line of linesOf(response.body!)) {
+  for await (const line of linesOf(stream)) {
     if (!line.startsWith("data: {")) continue
     const message: Message = JSON.parse(line.slice("data: ".length))
     if (!message.method) return message
     notify(message)
   }
   throw new Error("the stream ended without a response")
+}
+
+function unknownOutcome(cause: unknown): CairnError {
+  const what = cause instanceof DaemonFrozen ? "stopped answering" : "went away"
+  const problem = `the daemon ${what} before it replied, so this may or may not have been done`
+  return new CairnError("outcome_unknown", problem, { fix: "it is safe to repeat" })
 }
 
 function isRunning(pid: number): boolean {

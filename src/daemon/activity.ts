@@ -18,6 +18,7 @@ const CLIENT_FORGOTTEN_MS = 30 * 60_000
 export class Activity {
   /** Requests that are being answered. */
   inFlight = 0
+  private readonly inFlightByClient = new Map<string, number>()
   private lastUsedAt = Date.now()
   private readonly calls: (Omit<Call, "folder"> & { at: number })[] = []
   private readonly clients = new Map<string, Client>()
@@ -27,10 +28,18 @@ export class Activity {
     return this.inFlight > 0 ? 0 : Date.now() - this.lastUsedAt
   }
 
+  inFlightFor(client: string): number {
+    return this.inFlightByClient.get(client) ?? 0
+  }
+
   /** Counts a request until the function that it returns is called. */
-  begin(): () => void {
+  begin(client: string): () => void {
     this.inFlight++
+    this.inFlightByClient.set(client, this.inFlightFor(client) + 1)
     return () => {
+      const left = this.inFlightFor(client) - 1
+      if (left > 0) this.inFlightByClient.set(client, left)
+      else this.inFlightByClient.delete(client)
       this.lastUsedAt = Date.now()
       if (--this.inFlight === 0) for (const resolve of this.onDrained.splice(0)) resolve()
     }
@@ -48,7 +57,8 @@ export class Activity {
     const calls = (this.clients.get(name)?.calls ?? 0) + 1
     this.clients.delete(name)
     this.clients.set(name, { name, folder, calls, lastSeenAt: at })
-    if (this.clients.size > MAX_CLIENTS) this.clients.delete(this.clients.keys().next().value!)
+    const [longestUnseen] = this.clients.keys()
+    if (longestUnseen !== undefined && this.clients.size > MAX_CLIENTS) this.clients.delete(longestUnseen)
   }
 
   report(): { inFlight: number; clients: Client[]; calls: object[] } {

@@ -4,29 +4,12 @@ import * as v from "valibot"
 import { callerOf, handleMcp } from "../mcp/server"
 import { PROTOCOL, VERSION } from "../platform/build-info"
 import { CairnError, type ErrorCode, errorBody } from "../platform/errors"
-import type { Handshake } from "../platform/handshake"
+import { isJsonObject, parseJson } from "../platform/json"
 import { callTool } from "../tools/call"
-import type { Host } from "../tools/host"
 import type { dashboardRoutes } from "../web/routes"
-import type { Activity } from "./activity"
 import { admitted, authenticated, type Gated, limitedBody, localOnly, ownerOnly } from "./gates"
 import { choreSchema, doChore } from "./housekeeping"
-import type { Keyring } from "./keyring"
-import type { Projects } from "./projects"
-
-/** What the routes need of a running daemon. */
-export interface Listening {
-  readonly host: Host
-  /** Absent if the daemon is read-only. */
-  readonly projects: Projects | undefined
-  readonly keyring: Keyring
-  readonly activity: Activity
-  readonly port: number
-  readonly stopping: boolean
-  handshake(nonce: string): Handshake
-  stay(): void
-  shutdown(): Promise<void>
-}
+import type { ServedDaemon } from "./served"
 
 const STATUS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   invalid_argument: 400,
@@ -51,7 +34,7 @@ const SHORTCUTS: Record<string, { tool: string; q: string; fixed?: object }> = {
   word: { tool: "search_code", q: "pattern", fixed: { word: true } },
 }
 
-export function createApp(daemon: Listening): Hono<Gated> {
+export function createApp(daemon: ServedDaemon): Hono<Gated> {
   // Loaded when somebody first opens it.
   let dashboard: ReturnType<typeof dashboardRoutes> | undefined
   const openDashboard = async (): Promise<NonNullable<typeof dashboard>> => {
@@ -60,11 +43,8 @@ export function createApp(daemon: Listening): Hono<Gated> {
     return dashboard
   }
   const answer = async (c: HonoContext<Gated>, tool: string, args: { format?: unknown }): Promise<Response> => {
-    const { text, error } = await callTool(
-      { host: daemon.host, caller: callerOf(c.req.raw, c.get("principal")) },
-      tool,
-      args,
-    )
+    const caller = callerOf(c.req.raw, c.get("principal"))
+    const { text, error } = await callTool({ host: daemon.host, caller }, tool, args)
     const type = args.format === "json" ? "application/json" : "text/plain; charset=utf-8"
     return c.body(`${text}\n`, error ? (STATUS[error.code] ?? 500) : 200, {
       "content-type": type,
@@ -134,11 +114,7 @@ export function createApp(daemon: Listening): Hono<Gated> {
 }
 
 async function jsonObject(request: Request): Promise<object> {
-  try {
-    const body: unknown = JSON.parse((await request.text()) || "{}")
-    if (typeof body === "object" && body !== null && !Array.isArray(body)) return body
-  } catch {
-    // The same complaint serves for both.
-  }
+  const body = parseJson((await request.text()) || "{}")
+  if (isJsonObject(body)) return body
   throw new CairnError("invalid_argument", "the body must be a JSON object of the tool's arguments")
 }

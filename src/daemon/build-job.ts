@@ -1,5 +1,6 @@
 import type { BuildCost } from "../indexer/full-build"
 import type { Progress } from "../indexer/pipeline"
+import type { WorkerEvent } from "../indexer/worker-service"
 import { CairnError } from "../platform/errors"
 import { settlesWithin } from "../platform/wait"
 import type { Caller } from "../tools/host"
@@ -7,6 +8,8 @@ import type { Caller } from "../tools/host"
 /** A full build, and the callers who wait for it. */
 export class BuildJob {
   progress: Progress = { phase: "waiting", done: 0, total: 0 }
+  /** The id of the build that its worker writes. */
+  writing: string | undefined
   readonly done: Promise<BuildCost | undefined>
   private readonly text = Promise.withResolvers<void>()
   private readonly cancellation = new AbortController()
@@ -20,13 +23,12 @@ export class BuildJob {
     this.done.catch(() => undefined) // it is logged, and those who wait are told
   }
 
-  report(progress: Progress): void {
-    this.progress = progress
-    for (const caller of this.waiters) caller.onProgress?.(progress)
-  }
-
-  textPublished(): void {
-    this.text.resolve()
+  onEvent(event: WorkerEvent): void {
+    if (event.event === "writing") this.writing = event.build
+    if (event.event === "text-published") this.text.resolve()
+    if (event.event !== "progress") return
+    this.progress = event.progress
+    for (const caller of this.waiters) caller.onProgress?.(event.progress)
   }
 
   /** Whether the build, or for `text` its text at least, was published in time. */
@@ -35,11 +37,8 @@ export class BuildJob {
     this.waiters.add(caller)
     caller.onProgress?.(this.progress)
     try {
-      return await settlesWithin(
-        stage === "text" ? Promise.race([this.text.promise, this.done]) : this.done,
-        timeoutMs,
-        caller.signal,
-      )
+      const published = stage === "text" ? Promise.race([this.text.promise, this.done]) : this.done
+      return await settlesWithin(published, timeoutMs, caller.signal)
     } finally {
       this.waiters.delete(caller)
       if (caller.signal.aborted && this.waiters.size === 0 && !this.wanted) this.cancel()

@@ -1,6 +1,6 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs"
 import { isNewer, VERSION } from "../platform/build-info"
-import { CairnError } from "../platform/errors"
+import { CairnError, isDiskFull } from "../platform/errors"
 import { readText } from "../platform/files"
 import { type Lock, tryLock } from "../platform/flock"
 import { type Daemon, fetchDaemon, probeHome } from "../platform/handshake"
@@ -16,6 +16,7 @@ export type Claim = { lock: Lock; predecessor?: Daemon } | { lock?: undefined; p
 export const SILENCE_MS = 1500
 /** How long one that has said it is starting may take, on a machine that is very busy. */
 const STARTING_MS = 30_000
+const SHUTDOWN_REPLY_MS = 10_000
 const STARTING = "starting\n"
 
 /** Takes a data folder's lock, or finds the healthy daemon that has it. Nothing is ever deleted to get it. */
@@ -32,7 +33,8 @@ export async function claimHome(home: Home, takeOver: TakeOver): Promise<Claim> 
     if (probe.found === "unproven") throw tokenRejected(home)
     if (probe.found === "daemon" && !probe.daemon.stopping && probe.daemon.pid !== predecessor?.pid) {
       const { daemon } = probe
-      const replaces = takeOver === "any" ? !predecessor : takeOver === "older" && isNewer(VERSION, daemon.version)
+      const isOlder = takeOver === "older" && isNewer(VERSION, daemon.version)
+      const replaces = isOlder || (takeOver === "any" && !predecessor)
       if (!replaces) return { peer: daemon }
       predecessor = daemon
       await askToStop(daemon)
@@ -45,15 +47,16 @@ export async function claimHome(home: Home, takeOver: TakeOver): Promise<Claim> 
 /** It finishes the work in hand first. */
 export async function askToStop(daemon: Daemon): Promise<void> {
   // A failure means that it is already on its way out; callers go on to watch its lock.
-  await fetchDaemon(daemon, "/api/shutdown", { method: "POST", keepalive: false }).catch(() => undefined)
+  const init = { method: "POST", keepalive: false, signal: AbortSignal.timeout(SHUTDOWN_REPLY_MS) }
+  await fetchDaemon(daemon, "/api/shutdown", init).catch(() => undefined)
 }
 
 /** Lets those who lose the race tell a slow start from a hung daemon. */
 export function markStarting(home: Home, starting: boolean): void {
   try {
     writeFileSync(home.lock, starting ? STARTING : "", { mode: 0o600 })
-  } catch {
-    // On a full disk they merely wait less.
+  } catch (error) {
+    if (!isDiskFull(error)) throw error // without the mark they merely wait less
   }
 }
 

@@ -1,15 +1,16 @@
 import type { MiddlewareHandler } from "hono"
 import { bodyLimit } from "hono/body-limit"
+import { clientIdOf } from "../mcp/server"
 import { CairnError, errorBody } from "../platform/errors"
 import { OWNER, type Principal } from "../tools/host"
-import type { Listening } from "./app"
+import type { ServedDaemon } from "./served"
 
 export interface Gated {
   Variables: { principal: Principal }
 }
 
 /** Keeps out web pages: a foreign Host is DNS rebinding, and a foreign Origin is another site or another local port. */
-export function localOnly(daemon: Listening): MiddlewareHandler {
+export function localOnly(daemon: ServedDaemon): MiddlewareHandler {
   return (c, next) => {
     const hosts = [`127.0.0.1:${daemon.port}`, `localhost:${daemon.port}`]
     const origin = c.req.header("origin")
@@ -23,7 +24,10 @@ export function localOnly(daemon: Listening): MiddlewareHandler {
 }
 
 /** A bearer token, or on the routes that the dashboard uses, its session. */
-export function authenticated(daemon: Listening, hasSession: (request: Request) => boolean): MiddlewareHandler<Gated> {
+export function authenticated(
+  daemon: ServedDaemon,
+  hasSession: (request: Request) => boolean,
+): MiddlewareHandler<Gated> {
   return (c, next) => {
     const token = c.req.header("authorization")?.match(/^Bearer +(\S+)$/i)?.[1]
     const isDashboard = !token && /^\/api\/(tools\/|activity$)/.test(c.req.path) && hasSession(c.req.raw)
@@ -40,7 +44,7 @@ export const ownerOnly: MiddlewareHandler<Gated> = (c, next) => {
   return next()
 }
 
-export function limitedBody(daemon: Listening): MiddlewareHandler {
+export function limitedBody(daemon: ServedDaemon): MiddlewareHandler {
   return (c, next) => {
     const maxSize = daemon.host.settings.maxBodyBytes
     if (Number(c.req.header("content-length")) <= maxSize) return next()
@@ -51,19 +55,26 @@ export function limitedBody(daemon: Listening): MiddlewareHandler {
   }
 }
 
-/** Counts the calls in hand. One that is refused here has not begun, so it is safe to repeat. */
-export function admitted(daemon: Listening): MiddlewareHandler {
+/**
+ * Counts the calls in hand. A client may have only as many as there is room left for, so one alone takes half of the
+ * room, two take a third each, and a newcomer finds some. A refused call has not begun, so it is safe to repeat.
+ */
+export function admitted(daemon: ServedDaemon): MiddlewareHandler<Gated> {
   return async (c, next) => {
-    const { maxConcurrentCalls } = daemon.host.settings
     if (daemon.stopping) throw new CairnError("unavailable", "the daemon is stopping; connect again")
-    if (daemon.activity.inFlight >= maxConcurrentCalls) {
-      throw new CairnError("busy", `${maxConcurrentCalls} calls are in hand, the maxConcurrentCalls setting; ask again`)
+    const { activity, host } = daemon
+    const client = clientIdOf(c.req.raw, c.get("principal"))
+    const own = activity.inFlightFor(client)
+    if (own >= host.settings.maxConcurrentCalls - activity.inFlight) {
+      const load = `this client has ${own} of the ${activity.inFlight} calls in hand`
+      throw new CairnError("busy", `${load}, its share of the maxConcurrentCalls setting; ask again`)
     }
-    const end = daemon.activity.begin()
+    const end = activity.begin(client)
     await next()
-    if (!c.res.headers.get("content-type")?.startsWith("text/event-stream")) return end()
+    const stream = c.res.headers.get("content-type")?.startsWith("text/event-stream") && c.res.body
+    if (!stream) return end()
     const { readable, writable } = new TransformStream()
-    c.res.body!.pipeTo(writable).then(end, end)
+    stream.pipeTo(writable).then(end, end)
     c.res = new Response(readable, c.res)
   }
 }

@@ -1,228 +1,241 @@
+// A project in use. Its change feed says which paths may have changed, its worker takes them in, and a queue keeps the
+// writes in order. A question calls `catchUp`: after an agent saves `a.ts` and asks, that drains the event, queues an
+// update of `a.ts`, and settles when the index has it.
 import type { BuildCost } from "../indexer/full-build"
 import type { Progress } from "../indexer/pipeline"
 import type { WorkerEvent, WorkerService } from "../indexer/worker-service"
-import { CairnError, errorBody, messageOf } from "../platform/errors"
-import type { Home } from "../platform/home"
-import type { Log } from "../platform/log"
+import { CairnError, hasCode } from "../platform/errors"
 import type { RpcClient } from "../platform/rpc"
-import type { Settings } from "../platform/settings"
 import { Queue } from "../platform/wait"
 import type { Project } from "../store/registry"
 import type { Freshness, LiveState } from "../tools/host"
-import { ChangeFeed } from "./change-feed"
-import { WorkerProcess } from "./worker-process"
+import { ChangeFeed, EVERYTHING } from "./change-feed"
+import type { DaemonContext } from "./context"
+import { ProjectWorker } from "./project-worker"
 
-export interface Surroundings {
-  home: Home
-  settings: Settings
-  image: string
-  log: Log
-}
-
-export interface Listener {
+export interface ProjectListener {
   onEvent(event: WorkerEvent): void
   /** Another build of cairn, or other settings, made the index. */
   onOutdated(): void
 }
 
-/** Draining costs microseconds, so a slow poll applies edits in the background without a thread of its own. */
-const POLL_MS = 500
-const HINT_DELAY_MS = 100
+type State =
+  /** The index has not been compared with the tree since watching began. */
+  | { is: "unchecked" }
+  /** Edits are applied in the background, and the timer drops the snapshots that they supersede. */
+  | { is: "following"; retireTimer?: Timer }
+  /** The index is damaged, and is left as it is until a question or a rebuild succeeds. */
+  | { is: "halted" }
+  | { is: "closed" }
+
+/** All who ask before an update starts share it. */
+type Update =
+  | { is: "none" }
+  | { is: "queued"; done: Promise<void> }
+  | { is: "running"; done: Promise<void>; paths: string[]; next?: Promise<void> }
+
 /** A throttled sweep runs at most one part in this many of the time. */
 const SWEEP_DUTY = 10
+const GIT_FILE = /(^|\/)\.git\//
 
-/** A project in use: its change feed, its worker, and the queue that puts its writes in order. */
 export class LiveProject {
-  /** Whether the index has been compared with the tree since watching began. */
-  caughtUp = false
+  readonly worker: ProjectWorker
   private readonly feed: ChangeFeed
-  private readonly queue = new Queue()
-  private worker: WorkerProcess | undefined
-  private nextUpdate: Promise<void> | undefined
-  private running: { done: Promise<void>; paths: string[] } | undefined
+  private readonly writes = new Queue()
+  private state: State = { is: "unchecked" }
+  private update: Update = { is: "none" }
   private lastSweep = { startedAt: 0, tookMs: 0 }
   private lastUpdate: LiveState["lastUpdate"]
-  private failure: string | undefined
-  /** Background updates wait for a first build, and stop at a damaged index. */
-  private follows = false
-  private closed = false
-  private readonly timers: Partial<Record<"poll" | "hint" | "idle" | "retire", Timer>> = {}
 
   constructor(
     readonly project: Project,
-    private readonly around: Surroundings,
-    private readonly listener: Listener,
+    private readonly context: DaemonContext,
+    private readonly listener: ProjectListener,
   ) {
-    this.feed = new ChangeFeed(project.root, around.settings, () => {
-      this.timers.hint ??= setTimeout(() => {
-        this.timers.hint = undefined
-        this.updateInBackground()
-      }, HINT_DELAY_MS)
+    this.feed = new ChangeFeed(project.root, context.settings, () => this.updateInBackground())
+    this.worker = new ProjectWorker(project, context, {
+      inotify: () => this.feed.inotify,
+      onEvent: (event) => this.onEvent(event),
     })
-    if (this.feed.inotify) this.timers.poll = setInterval(() => this.feed.drain() && this.updateInBackground(), POLL_MS)
   }
 
-  state(building: Progress | undefined): LiveState {
+  get isFollowing(): boolean {
+    return this.state.is === "following"
+  }
+
+  report(building: Progress | undefined): LiveState {
     const { sweepReason: reason } = this.feed
-    return { mode: reason ? "sweep" : "inotify", reason, building, failure: this.failure, lastUpdate: this.lastUpdate }
+    const mode = reason ? "sweep" : "inotify"
+    return { mode, reason, building, failure: this.worker.failure, lastUpdate: this.lastUpdate }
   }
 
   /** Settles when the index has every edit that finished before now. `thorough` sweeps however large the tree is. */
   catchUp(thorough = false): Promise<void> | undefined {
     this.feed.drain()
-    const throttled = this.isThrottled && !thorough
-    if (this.feed.sweepReason && !throttled) this.feed.markEverything()
-    const caughtUp = this.feed.isDirty
-      ? this.update()
-      : throttled && this.running?.paths.includes("")
-        ? undefined
-        : this.running?.done
-    if (throttled && Date.now() - this.lastSweep.startedAt > this.lastSweep.tookMs * SWEEP_DUTY) {
-      setImmediate(() => {
-        this.feed.markEverything()
-        this.updateInBackground()
-      })
-    }
-    return caughtUp
+    const isThrottled = this.isThrottled && !thorough
+    if (isThrottled) this.sweepSoonIfDue()
+    else if (this.feed.sweepReason) this.feed.markEverything()
+    if (this.feed.isDirty) return this.queueUpdate()
+    if (this.update.is !== "running") return undefined
+    const isBackgroundSweep = isThrottled && this.update.paths.includes(EVERYTHING)
+    return isBackgroundSweep ? undefined : this.update.done
   }
 
   /** What is known to have changed and is not yet in the index; "." where it is not known which files. */
   pendingEdits(): string[] {
     this.feed.drain()
-    const pending = [...(this.running?.paths ?? []), ...this.feed.pending()].filter(
-      (path) => !/(^|\/)\.git\//.test(path),
-    )
+    const inHand = this.update.is === "running" ? this.update.paths : []
+    const pending = [...inHand, ...this.feed.pending()].filter((path) => !GIT_FILE.test(path))
     return [...new Set(pending.map((path) => path || "."))].sort()
   }
 
   freshness(caughtUp: boolean): Freshness {
-    const stale = caughtUp ? [] : this.pendingEdits()
-    return {
-      stale: caughtUp || stale.length > 0 ? stale : ["."],
-      checkedMsAgo: this.isThrottled ? Date.now() - this.lastSweep.startedAt : undefined,
-    }
+    const checkedMsAgo = this.isThrottled ? Date.now() - this.lastSweep.startedAt : undefined
+    if (caughtUp) return { stale: [], checkedMsAgo }
+    const pending = this.pendingEdits()
+    return { stale: pending.length > 0 ? pending : ["."], checkedMsAgo }
   }
 
   /** `replaces` says that an earlier index goes on answering meanwhile, so what it lacks must stay on record. */
   build(siblings: Project[], replaces: boolean, signal: AbortSignal): Promise<BuildCost | undefined> {
-    return this.queue.run(async () => {
+    return this.writes.run(async () => {
       signal.throwIfAborted()
       this.feed.drain()
       const covered = replaces ? [] : this.feed.take()
-      const cancel = (): void => void this.worker?.stop()
+      const cancel = (): void => void this.worker.stop()
       signal.addEventListener("abort", cancel)
       try {
         const cost = await this.withWorker((worker) => worker.call("build", { siblings }))
-        this.caughtUp ||= !replaces
-        this.follows = true
-        this.retireLater()
+        this.follow({ superseded: true })
         return cost
       } catch (error) {
         this.feed.putBack(covered)
         throw error
       } finally {
         signal.removeEventListener("abort", cancel)
-        await this.worker?.stop() // returns the build's memory
+        await this.worker.stop() // returns the build's memory
       }
     })
   }
 
-  /** No more writes until the next question or rebuild: suspect data is left as it is. */
-  leaveAlone(): void {
-    this.follows = false
+  halt(): void {
+    this.moveTo({ is: "halted" })
   }
 
+  /** Returns when nothing writes to the project's folder any more. */
   async close(): Promise<void> {
-    this.closed = true
-    for (const timer of Object.values(this.timers)) clearTimeout(timer)
-    this.feed.close()
-    await this.worker?.stop()
+    if (this.state.is !== "closed") this.feed.close()
+    this.moveTo({ is: "closed" })
+    await this.worker.stop()
+    await this.writes.run(() => this.worker.stop())
   }
 
-  /** Runs after the writes that are queued now. */
-  afterWrites<T>(task: () => T | Promise<T>): Promise<T> {
-    return this.queue.run(task)
+  private moveTo(state: State): void {
+    if (this.state.is === "closed") return
+    if (this.state.is === "following") clearTimeout(this.state.retireTimer)
+    this.state = state
+  }
+
+  /** After a write that succeeded. An earlier daemon may have left snapshots to drop, too. */
+  private follow({ superseded }: { superseded: boolean }): void {
+    const isNew = !this.isFollowing
+    if (isNew) this.moveTo({ is: "following" })
+    if (isNew || superseded) this.retireAt(Date.now() + this.context.settings.snapshotTtlMs)
   }
 
   private get isThrottled(): boolean {
-    return this.feed.sweepReason !== undefined && this.lastSweep.tookMs > this.around.settings.sweepBudgetMs
+    return this.feed.sweepReason !== undefined && this.lastSweep.tookMs > this.context.settings.sweepBudgetMs
+  }
+
+  private sweepSoonIfDue(): void {
+    if (Date.now() - this.lastSweep.startedAt <= this.lastSweep.tookMs * SWEEP_DUTY) return
+    setImmediate(() => {
+      this.feed.markEverything()
+      this.updateInBackground()
+    })
   }
 
   private updateInBackground(): void {
-    if (this.follows) this.update().catch(() => undefined) // logged, and reported by the next answer
+    if (this.isFollowing) this.queueUpdate().catch(() => undefined) // logged, and reported by the next answer
   }
 
-  /** All who ask before an update starts share it. */
-  private update(): Promise<void> {
-    this.nextUpdate ??= this.queue.run(async () => {
-      const done = this.nextUpdate!
-      this.nextUpdate = undefined
-      const paths = this.feed.take()
-      if (paths.length === 0) return
-      this.running = { done, paths }
-      try {
-        await this.apply(paths).catch((error) =>
-          errorBody(error).code === "unavailable" ? this.apply([""]) : Promise.reject(error),
-        )
-      } catch (error) {
-        this.feed.putBack(paths)
-        throw error
-      } finally {
-        this.running = undefined
-      }
-    })
-    return this.nextUpdate
+  private queueUpdate(): Promise<void> {
+    const enqueue = (): Promise<void> => {
+      const done: Promise<void> = this.writes.run(() => this.runUpdate(done))
+      return done
+    }
+    if (this.update.is === "none") this.update = { is: "queued", done: enqueue() }
+    if (this.update.is === "queued") return this.update.done
+    this.update.next ??= enqueue()
+    return this.update.next
+  }
+
+  private async runUpdate(done: Promise<void>): Promise<void> {
+    const paths = this.feed.take()
+    const running: Update = { is: "running", done, paths }
+    this.update = running
+    try {
+      if (paths.length > 0) await this.applyOrSweep(paths)
+    } catch (error) {
+      this.feed.putBack(paths)
+      throw error
+    } finally {
+      this.update = running.next ? { is: "queued", done: running.next } : { is: "none" }
+    }
+  }
+
+  /** A worker that died may have added watches that it never reported, so its successor looks at everything. */
+  private async applyOrSweep(paths: string[]): Promise<void> {
+    try {
+      await this.apply(paths)
+    } catch (error) {
+      if (!hasCode(error, "unavailable")) throw error
+      await this.apply([EVERYTHING])
+    }
   }
 
   private async apply(paths: string[]): Promise<void> {
     const startedAt = Date.now()
     const { outdated, scanMs, ...counts } = await this.withWorker((worker) => worker.call("update", { paths }))
-    if (paths.includes("")) this.lastSweep = { startedAt, tookMs: scanMs }
+    if (paths.includes(EVERYTHING)) this.lastSweep = { startedAt, tookMs: scanMs }
     if (counts.changed > 0) this.lastUpdate = counts
-    if (counts.changed > 0 || !this.caughtUp) this.retireLater()
-    this.caughtUp = true
-    this.follows = true
-    if (outdated) this.listener.onOutdated()
+    this.follow({ superseded: counts.changed > 0 })
+    if (outdated && this.isFollowing) this.listener.onOutdated()
   }
 
-  private retireLater(at = Date.now() + this.around.settings.snapshotTtlMs): void {
+  private retireAt(time: number): void {
+    const { state } = this
+    if (state.is !== "following") return
     const retire = async (): Promise<void> => {
-      this.timers.retire = undefined
-      const next = this.follows ? await this.withWorker((worker) => worker.call("retire", null)) : undefined
-      if (next !== undefined) this.retireLater(Math.max(next, Date.now() + this.around.settings.snapshotTtlMs / 10))
+      state.retireTimer = undefined
+      if (this.state !== state) return
+      const next = await this.withWorker((worker) => worker.call("retire", null))
+      const soonest = Date.now() + this.context.settings.snapshotTtlMs / 10
+      if (next !== undefined) this.retireAt(Math.max(next, soonest))
     }
-    this.timers.retire ??= setTimeout(() => this.queue.run(retire).catch(() => undefined), at - Date.now()) // logged
+    state.retireTimer ??= setTimeout(() => this.writes.run(retire).catch(() => undefined), time - Date.now()) // logged
   }
 
-  private async withWorker<T>(work: (worker: RpcClient<WorkerService>) => Promise<T>): Promise<T> {
-    const { home, settings, image, log } = this.around
-    if (this.closed) throw new CairnError("cancelled", `${this.project.name} was closed`)
-    clearTimeout(this.timers.idle)
+  private async withWorker<T>(call: (worker: RpcClient<WorkerService>) => Promise<T>): Promise<T> {
+    if (this.state.is === "closed") throw new CairnError("cancelled", `${this.project.name} was closed`)
     try {
-      if (!this.worker?.isAlive) {
-        this.worker = new WorkerProcess(
-          image,
-          { project: this.project, settings, dataFolder: home.dir },
-          this.feed.inotify,
-          (event) => this.onEvent(event),
-        )
-      }
-      const result = await work(this.worker.rpc)
-      this.failure = undefined
-      return result
+      return await this.worker.run(call)
     } catch (error) {
-      if (this.failure !== messageOf(error)) log(`${this.project.name}: ${messageOf(error)}`)
-      this.failure = messageOf(error)
-      if (errorBody(error).code === "index_corrupt") this.leaveAlone()
+      if (hasCode(error, "index_corrupt")) this.halt()
       throw error
-    } finally {
-      this.timers.idle = setTimeout(() => this.queue.run(() => this.worker?.stop()), settings.workerIdleMs)
     }
   }
 
   private onEvent(event: WorkerEvent): void {
-    if (event.event === "watching") this.feed.addWatches(event.folders, event.exhausted)
-    else if (event.event === "suspects" && this.running && event.paths.length > 0) this.running.paths = event.paths
-    else this.listener.onEvent(event)
+    switch (event.event) {
+      case "watching":
+        this.feed.addWatches(event)
+        break
+      case "suspects":
+        if (this.update.is === "running" && event.paths.length > 0) this.update.paths = event.paths
+        break
+      default:
+        this.listener.onEvent(event)
+    }
   }
 }

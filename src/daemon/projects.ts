@@ -1,83 +1,96 @@
-import { rmSync } from "node:fs"
+import { existsSync, rmSync } from "node:fs"
 import type { BuildCost } from "../indexer/full-build"
 import { soundPointer } from "../indexer/publish"
-import { CairnError, errorBody } from "../platform/errors"
+import { CairnError, hasCode } from "../platform/errors"
 import { siblingWorktrees } from "../platform/git"
 import { Queue, settlesWithin } from "../platform/wait"
 import { removeDatabase } from "../store/database"
-import { indexPath, knownProjects, type Project, readPointer, registerProject } from "../store/registry"
+import {
+  indexPath,
+  isRegistered,
+  knownProjects,
+  type Pointer,
+  type Project,
+  readPointer,
+  registerProject,
+} from "../store/registry"
 import type { Caller, Freshness, LiveState, Owner } from "../tools/host"
 import { describeProgress } from "../tools/wording"
 import { BuildJob } from "./build-job"
-import { LiveProject, type Surroundings } from "./live-project"
+import { BuildQueue } from "./build-queue"
+import type { DaemonContext } from "./context"
+import { LiveProject } from "./live-project"
 
 interface Entry {
   live: LiveProject
   job?: BuildJob
-  /** The build that the job is writing. */
-  unfinished?: string
   /** A rebuild of an outdated index is tried once, so that a failing one does not repeat. */
   renewed?: boolean
   idleTimer?: Timer
 }
 
+interface BuildRequest {
+  client: string
+  /** From scratch, even where a sibling worktree has an index to start from. */
+  full: boolean
+  /** It goes on when those who wait for it leave. */
+  wanted: boolean
+}
+
+/** While the daemon waits to stop or to change a setting, a worker may be silent for only this long. */
+const LAST_WORD_MS = 15_000
+const LAST_WORD_CHECK_MS = 250
+
 /** The daemon's projects: which are watched, which are being built, and the only way to write to them. */
 export class Projects implements Owner {
   private readonly entries = new Map<string, Entry>()
-  private readonly fullBuilds = new Queue()
+  private readonly builds = new BuildQueue()
   private readonly otherWrites = new Queue()
+  /** By root. A project is not opened again while its folder is being removed. */
+  private readonly removals = new Map<string, Promise<void>>()
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(
+    private readonly context: DaemonContext,
+    private readonly hooks: { onRemoved(): void },
+  ) {}
 
   /** The roots of the projects that are being built, or wait to be. */
   get building(): string[] {
-    return [...this.entries].flatMap(([root, { job }]) => (job ? root : []))
+    return [...this.entries].filter(([, { job }]) => job).map(([root]) => root)
   }
 
   async index(root: string, full: boolean, caller: Caller): Promise<{ project: Project; cost?: BuildCost }> {
-    const entry = this.use(root)
+    const entry = await this.use(root)
     const { project } = entry.live
     let cost: BuildCost | undefined
-    if (full || !readPointer(project)?.graph) this.build(entry, { full, wanted: false })
+    if (full || !published(project)?.graph) this.build(entry, { client: caller.id, full, wanted: false })
     do {
       const { job } = entry
-      if (await job?.wait(caller, "graph", Number.POSITIVE_INFINITY)) cost = await job!.done
-      await entry.live.catchUp(true)
+      if (job && (await job.wait(caller, "graph", Number.POSITIVE_INFINITY))) cost = await job.done
+      const update = entry.live.catchUp(true)
+      if (update) await settlesWithin(update, Number.POSITIVE_INFINITY, caller.signal)
     } while (entry.job)
     return { project, cost }
   }
 
   async prepare(root: string, needsGraph: boolean, caller: Caller): Promise<Freshness & { project: Project }> {
-    const { buildWaitMs, freshWaitMs } = this.around.settings
-    const entry = this.use(root)
+    const entry = await this.use(root)
     const { live } = entry
     const { project } = live
-    if (!readPointer(project)?.graph) {
-      const job = this.build(entry, { full: false, wanted: true })
-      const hasEnough = !needsGraph && readPointer(project) !== undefined
-      if (!hasEnough && !(await job.wait(caller, needsGraph ? "graph" : "text", buildWaitMs))) {
-        throw new CairnError(
-          "building",
-          `${project.name} is being indexed (${describeProgress(job.progress)}); ask again shortly`,
-        )
-      }
-      if (!readPointer(project)?.graph) return { project, stale: live.pendingEdits() }
+    if (!published(project)?.graph) {
+      await this.waitForFirstBuild(entry, needsGraph ? "graph" : "text", caller)
+      if (!published(project)?.graph) return { project, stale: live.pendingEdits() }
     }
-    try {
-      const update = live.catchUp()
-      const caughtUp =
-        !update ||
-        (await settlesWithin(update, live.caughtUp ? freshWaitMs : Math.max(buildWaitMs, freshWaitMs), caller.signal))
-      return { project, ...live.freshness(caughtUp) }
-    } catch (error) {
-      if (caller.signal.aborted || errorBody(error).code === "index_corrupt") throw error
-      return { project, ...live.freshness(false) } // the last good index still answers, and says what it lacks
-    }
+    return { project, ...live.freshness(await this.waitForEdits(entry, caller)) }
   }
 
   async remove(project: Project): Promise<void> {
-    await this.close(project.root)
-    rmSync(project.folder, { recursive: true, force: true })
+    const removal = this.close(project.root).then(() => {
+      rmSync(project.folder, { recursive: true, force: true })
+      this.hooks.onRemoved()
+    })
+    this.removals.set(project.root, removal)
+    await removal.finally(() => this.removals.delete(project.root))
   }
 
   enqueue<T>(write: () => T | Promise<T>): Promise<T> {
@@ -86,84 +99,129 @@ export class Projects implements Owner {
 
   liveState({ root }: Project): LiveState | undefined {
     const entry = this.entries.get(root)
-    return entry?.live.state(entry.job?.progress)
+    return entry?.live.report(entry.job?.progress)
   }
 
-  leaveAlone({ root }: Project): void {
-    this.entries.get(root)?.live.leaveAlone()
+  /** Stops the background writes to an index that was found damaged. */
+  halt({ root }: Project): void {
+    this.entries.get(root)?.live.halt()
   }
 
-  /** Waits for the builds and writes in hand. */
+  /** Waits for the builds and writes in hand, but not for one that is stuck. */
   async settle(): Promise<void> {
-    await Promise.all([this.fullBuilds, this.otherWrites].map((queue) => queue.run(() => undefined)))
+    const builds = [...this.entries.values()].map(({ job }) => job?.done)
+    await this.endStuckWorkersUntil(Promise.allSettled([...builds, this.otherWrites.run(() => undefined)]))
+  }
+
+  async endStuckWorkersUntil(done: Promise<unknown>): Promise<void> {
+    while (!(await settlesWithin(done, LAST_WORD_CHECK_MS))) {
+      for (const { live } of this.entries.values()) live.worker.endIfSilentFor(LAST_WORD_MS)
+    }
   }
 
   async closeAll(): Promise<void> {
     await Promise.all([...this.entries.keys()].map((root) => this.close(root)))
   }
 
-  private async close(root: string): Promise<void> {
-    const entry = this.entries.get(root)
-    this.entries.delete(root)
-    clearTimeout(entry?.idleTimer)
-    entry?.job?.cancel()
-    await entry?.live.close()
-    await entry?.live.afterWrites(() => undefined)
+  private async waitForFirstBuild(entry: Entry, stage: "text" | "graph", caller: Caller): Promise<void> {
+    const { project } = entry.live
+    const job = this.build(entry, { client: caller.id, full: false, wanted: true })
+    if (stage === "text" && published(project)) return
+    if (await job.wait(caller, stage, this.context.settings.buildWaitMs)) return
+    const progress = describeProgress(job.progress)
+    throw new CairnError("building", `${project.name} is being indexed (${progress}); ask again shortly`)
   }
 
-  /** Only projects in recent use are watched. */
-  private use(root: string): Entry {
-    const entry = this.entries.get(root) ?? this.open(root)
-    const rest = (): void => void (entry.job ? this.use(root) : this.close(root))
+  /** Whether the index took in every edit in time. If not, it still answers, and says what it lacks. */
+  private async waitForEdits({ live }: Entry, caller: Caller): Promise<boolean> {
+    const { buildWaitMs, freshWaitMs } = this.context.settings
+    const patienceMs = live.isFollowing ? freshWaitMs : Math.max(buildWaitMs, freshWaitMs)
+    try {
+      const update = live.catchUp()
+      return !update || (await settlesWithin(update, patienceMs, caller.signal))
+    } catch (error) {
+      if (caller.signal.aborted || hasCode(error, "index_corrupt")) throw error
+      return false
+    }
+  }
+
+  private async close(root: string): Promise<void> {
+    const entry = this.entries.get(root)
+    if (!entry) return
+    this.entries.delete(root)
     clearTimeout(entry.idleTimer)
-    entry.idleTimer = setTimeout(rest, this.around.settings.watchIdleMs)
+    entry.job?.cancel()
+    await entry.live.close()
+  }
+
+  private async use(root: string): Promise<Entry> {
+    await this.removals.get(root)
+    const known = this.entries.get(root)
+    // Somebody removed its folder to free room, and its worker would go on writing to files without names.
+    if (known && !isRegistered(known.live.project)) {
+      await this.close(root)
+      this.hooks.onRemoved()
+    }
+    const entry = this.entries.get(root) ?? this.open(root)
+    this.closeWhenIdle(entry)
     return entry
   }
 
+  /** Only projects in recent use are watched. */
+  private closeWhenIdle(entry: Entry): void {
+    clearTimeout(entry.idleTimer)
+    entry.idleTimer = setTimeout(() => {
+      if (entry.job) this.closeWhenIdle(entry)
+      else void this.close(entry.live.project.root)
+    }, this.context.settings.watchIdleMs)
+  }
+
   private open(root: string): Entry {
-    const entry: Entry = {
-      live: new LiveProject(registerProject(this.around.home, root), this.around, {
-        onEvent(event) {
-          if (event.event === "progress") entry.job?.report(event.progress)
-          else if (event.event === "writing") entry.unfinished = event.build
-          else if (event.event === "text-published") entry.job?.textPublished()
-        },
-        onOutdated: () => {
-          if (!entry.renewed) this.build(entry, { full: true, wanted: true })
-          entry.renewed = true
-        },
-      }),
-    }
+    const live = new LiveProject(registerProject(this.context.home, root), this.context, {
+      onEvent: (event) => entry.job?.onEvent(event),
+      onOutdated: () => {
+        if (!entry.renewed) this.build(entry, { client: "the daemon", full: true, wanted: true })
+        entry.renewed = true
+      },
+    })
+    const entry: Entry = { live }
     this.entries.set(root, entry)
     return entry
   }
 
-  /** Starts a full build unless one is under way. One runs at a time, across all projects. */
-  private build(entry: Entry, { full, wanted }: { full: boolean; wanted: boolean }): BuildJob {
-    const { live } = entry
-    const { project } = live
-    const run = async (signal: AbortSignal): Promise<BuildCost | undefined> => {
-      try {
-        signal.throwIfAborted()
-        const roots = full ? [] : siblingWorktrees(project.root)
-        const siblings = knownProjects(this.around.home).filter(({ root }) => roots.includes(root))
-        const cost = await live.build(siblings, soundPointer(project)?.graph === true, signal)
-        this.around.log(
-          `${project.name}: ${cost ? `built in ${Math.round(cost.elapsedMs)} ms` : "started from a sibling's index"}`,
-        )
-        return cost
-      } catch (error) {
-        if (!signal.aborted) throw error
-        // We stopped it ourselves, so this is no crash for `doctor` to report.
-        if (entry.unfinished && entry.unfinished !== soundPointer(project)?.build)
-          removeDatabase(indexPath(project, entry.unfinished))
-        throw signal.reason
-      } finally {
-        entry.job = undefined
-        entry.unfinished = undefined
-      }
-    }
-    entry.job ??= new BuildJob((signal) => this.fullBuilds.run(() => run(signal)), wanted)
+  /** Starts a full build unless one is under way. */
+  private build(entry: Entry, { client, full, wanted }: BuildRequest): BuildJob {
+    const queued = { client, silentMs: () => entry.live.worker.silentMs }
+    const run = (signal: AbortSignal): Promise<BuildCost | undefined> =>
+      this.builds
+        .run(queued, signal, () => this.runBuild(entry, full, signal))
+        .finally(() => {
+          entry.job = undefined
+        })
+    entry.job ??= new BuildJob(run, wanted)
     return entry.job
   }
+
+  private async runBuild(entry: Entry, full: boolean, signal: AbortSignal): Promise<BuildCost | undefined> {
+    const { home, log } = this.context
+    const { project } = entry.live
+    const roots = full ? [] : siblingWorktrees(project.root)
+    const siblings = knownProjects(home).filter(({ root }) => roots.includes(root))
+    try {
+      const cost = await entry.live.build(siblings, soundPointer(project)?.graph === true, signal)
+      log(`${project.name}: ${cost ? `built in ${Math.round(cost.elapsedMs)} ms` : "started from a sibling's index"}`)
+      return cost
+    } catch (error) {
+      // What we stopped ourselves is no crash for `doctor` to report.
+      const unfinished = signal.aborted || hasCode(error, "build_failed") ? entry.job?.writing : undefined
+      if (unfinished && unfinished !== soundPointer(project)?.build) removeDatabase(indexPath(project, unfinished))
+      throw signal.aborted ? signal.reason : error
+    }
+  }
+}
+
+/** An index whose file was removed is as good as none: there is nothing in it to keep. */
+function published(project: Project): Pointer | undefined {
+  const pointer = readPointer(project)
+  return pointer && existsSync(indexPath(project, pointer.build)) ? pointer : undefined
 }

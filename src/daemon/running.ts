@@ -3,14 +3,18 @@ import { messageOf } from "../platform/errors"
 import type { Handshake } from "../platform/handshake"
 import type { Home } from "../platform/home"
 import type { Log } from "../platform/log"
+import { pinOwnImage } from "../platform/own-image"
 import type { Settings } from "../platform/settings"
 import { handshakeProof } from "../platform/token"
+import { settlesWithin } from "../platform/wait"
 import type { Host } from "../tools/host"
 import { Activity } from "./activity"
-import { createApp, type Listening } from "./app"
+import { createApp } from "./app"
 import { owningHost, readOnlyHost } from "./hosts"
 import { Keyring } from "./keyring"
+import type { Listener } from "./listen"
 import type { Projects } from "./projects"
+import type { ServedDaemon } from "./served"
 
 /** How a daemon makes itself known in its data folder. */
 interface Presence {
@@ -21,9 +25,11 @@ interface Presence {
 const UPKEEP_MS = 5000
 /** Requests that are already on their way get a clear refusal, which their clients can safely repeat. */
 const LAST_CALLS_MS = 25
+/** A client that freezes halfway through its request must not keep the daemon from stopping. */
+const DRAIN_MS = 60_000
 
 /** A daemon from the moment it listens until it exits. */
-export class Running implements Listening {
+export class Running implements ServedDaemon {
   readonly host: Host
   readonly projects: Projects | undefined
   readonly keyring: Keyring
@@ -41,15 +47,16 @@ export class Running implements Listening {
     private readonly identity: Omit<Handshake, "proof" | "stopping">,
   ) {
     this.keyring = new Keyring(home)
-    const owning = identity.readOnly ? undefined : owningHost(home, settings, log)
+    const image = identity.readOnly ? undefined : pinOwnImage(home, settings.privateImage)
+    const owning = image === undefined ? undefined : owningHost({ home, settings, image, log })
     this.projects = owning?.owner
     const host = owning ?? readOnlyHost(home, settings, "the daemon was started with --read-only")
     this.host = { ...host, record: (call) => this.activity.record(call) }
   }
 
-  start(server: Bun.Server<undefined>, presence: Presence | undefined): void {
+  start({ server, port }: Listener, presence: Presence | undefined): void {
     this.server = server
-    this.port = server.port!
+    this.port = port
     this.presence = presence
     presence?.record()
     const folder = statSync(this.home.dir).ino
@@ -74,7 +81,8 @@ export class Running implements Listening {
   async shutdown(): Promise<void> {
     await this.projects?.settle()
     this.stopping = true
-    await this.activity.drained()
+    const drained = settlesWithin(this.activity.drained(), DRAIN_MS)
+    await (this.projects?.endStuckWorkersUntil(drained) ?? drained)
     await this.stop("asked to stop")
   }
 
@@ -84,8 +92,11 @@ export class Running implements Listening {
     await Bun.sleep(LAST_CALLS_MS)
     await Promise.race([this.server?.stop(), Bun.sleep(1000)])
     if (this.presence) this.log(`stopped: ${reason}`)
-    this.presence?.erase()
-    process.exit(0)
+    try {
+      this.presence?.erase()
+    } finally {
+      process.exit(0)
+    }
   }
 
   private upkeep(folder: number): void {
@@ -93,12 +104,19 @@ export class Running implements Listening {
     if (statSync(this.home.dir, { throwIfNoEntry: false })?.ino !== folder) {
       this.presence = undefined // whatever is there now belongs to another daemon
       void this.stop("its data folder is gone")
-    } else if (
-      this.identity.onDemand &&
-      !this.projects?.building.length &&
-      this.activity.idleMs > this.host.settings.daemonIdleMs
-    ) {
-      void this.stop("unused")
-    } else if (!existsSync(this.home.daemonRecord)) this.presence?.record()
+    } else if (this.identity.onDemand && this.isUnused) void this.stop("unused")
+    else if (!existsSync(this.home.daemonRecord)) this.recordAgain()
+  }
+
+  private get isUnused(): boolean {
+    return !this.projects?.building.length && this.activity.idleMs > this.host.settings.daemonIdleMs
+  }
+
+  private recordAgain(): void {
+    try {
+      this.presence?.record()
+    } catch (error) {
+      this.log(`cannot write ${this.home.daemonRecord}: ${messageOf(error)}`) // connected clients are still served
+    }
   }
 }

@@ -44,14 +44,11 @@ export async function serve(options: ServeOptions): Promise<{ port: number } | {
     })
     const handle: Handler = (request) => running.fetch(request)
     const inherited = claim?.predecessor?.port
-    const server = await listen(
-      inherited ?? asked ?? DEFAULT_PORT,
-      inherited !== undefined || (onDemand && asked === undefined),
-      handle,
-    )
-    const port = server.port!
+    const anyPortWillDo = inherited !== undefined || (onDemand && asked === undefined)
+    const listener = await listen(inherited ?? asked ?? DEFAULT_PORT, anyPortWillDo, handle)
+    const { port } = listener
     const record = (): void => writeRecord<DaemonRecord>(home.daemonRecord, { version: 1, pid: process.pid, port })
-    running.start(server, claim && { record, erase: () => rmSync(home.daemonRecord, { force: true }) })
+    running.start(listener, claim && { record, erase: () => rmSync(home.daemonRecord, { force: true }) })
     log(`cairn ${VERSION} listens on port ${port}${onDemand ? ", on demand" : ""}${readOnly ? ", read-only" : ""}`)
     return { port }
   } catch (error) {

@@ -6,6 +6,7 @@ import { CairnError } from "../platform/errors"
 import { childEnvironment, commandLine } from "../platform/image"
 import type { Inotify } from "../platform/inotify"
 import { type Reply, RpcClient } from "../platform/rpc"
+import { settlesWithin } from "../platform/wait"
 
 /**
  * Each of a worker's threads compiles the same code anew, and on a mid-sized project that cost more than running it.
@@ -18,11 +19,20 @@ const ENGINE_OPTIONS = {
   BUN_JSC_forceRAMSize: String(Math.min(2 ** 30, process.constrainedMemory() || 2 ** 30)),
 }
 
+/** A process that waits for a dead network drive outlives even SIGKILL. It runs no more of our code, though. */
+const DYING_MS = 3000
+
 /** The daemon's end of an index worker. */
 export class WorkerProcess {
-  readonly rpc = new RpcClient<WorkerService>((call) => this.child.send(call))
+  readonly rpc = new RpcClient<WorkerService>((call) => {
+    this.lastHeardAt = performance.now()
+    this.child.send(call)
+  })
   private readonly child: Subprocess<number | "ignore", "ignore", "pipe">
   private readonly gone: Promise<void>
+  private lastHeardAt = 0
+  /** Set once we have ended it. */
+  private stopped: { reason?: CairnError } | undefined
 
   constructor(
     image: string,
@@ -36,21 +46,35 @@ export class WorkerProcess {
       cwd: "/",
       env: childEnvironment(ENGINE_OPTIONS),
       stdio: [inotify?.descriptor ?? "ignore", "ignore", "pipe"],
-      ipc: (message: Reply | WorkerEvent) => ("event" in message ? onEvent(message) : this.rpc.receive(message)),
+      ipc: (message: Reply | WorkerEvent) => {
+        this.lastHeardAt = performance.now()
+        if ("event" in message) onEvent(message)
+        else this.rpc.receive(message)
+      },
     })
     this.gone = Promise.all([new Response(this.child.stderr).text(), this.child.exited]).then(([stderr]) => {
       const cause = this.child.signalCode ?? (stderr.trim().split("\n").at(-1) || `status ${this.child.exitCode}`)
-      this.rpc.failAll(new CairnError("unavailable", `the index worker ended (${cause}); ask again`))
+      this.rpc.failAll(this.stopped?.reason ?? ended(String(cause)))
     })
   }
 
   get isAlive(): boolean {
-    return this.child.exitCode === null && this.child.signalCode === null
+    return !this.stopped && this.child.exitCode === null && this.child.signalCode === null
+  }
+
+  /** How long it has had a call in hand without sending anything. */
+  get silentMs(): number {
+    return this.rpc.pending > 0 ? performance.now() - this.lastHeardAt : 0
   }
 
   /** Safe at any moment: an edit is one transaction, and a build counts only once it is published. */
-  stop(): Promise<void> {
+  async stop(reason?: CairnError): Promise<void> {
+    this.stopped ??= { reason }
     this.child.kill("SIGKILL")
-    return this.gone
+    if (!(await settlesWithin(this.gone, DYING_MS))) this.rpc.failAll(this.stopped.reason ?? ended("SIGKILL"))
   }
+}
+
+function ended(cause: string): CairnError {
+  return new CairnError("unavailable", `the index worker ended (${cause}); ask again`)
 }

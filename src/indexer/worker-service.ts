@@ -1,4 +1,4 @@
-import { CairnError, messageOf, systemCode } from "../platform/errors"
+import { CairnError, isDiskFull, messageOf } from "../platform/errors"
 import { checkpoint, isCorruption, openForWriting, readMeta } from "../store/database"
 import { corruptIndex, indexPath, type Project, readPointer } from "../store/registry"
 import { retireGenerations } from "../store/retire"
@@ -8,10 +8,19 @@ import { newBuildId, recipeOf, retireBuilds } from "./publish"
 import { seedFrom } from "./seed"
 import { type UpdateCounts, Updater } from "./update"
 
+/** What a scan depends on, for the daemon to follow. */
+export interface Watches {
+  folders: [watch: number, path: string][]
+  /** Files of rules that may lie outside the project, each with its stamp from before it was read. */
+  ruleFiles: [path: string, stamp: string][]
+  /** The user has no inotify watches left. */
+  exhausted: boolean
+}
+
 /** What a worker tells its daemon while it works. */
 export type WorkerEvent =
   | { event: "progress"; progress: Progress }
-  | { event: "watching"; folders: [watch: number, path: string][]; exhausted: boolean }
+  | ({ event: "watching" } & Watches)
   | { event: "suspects"; paths: string[] }
   | { event: "writing"; build: string }
   | { event: "text-published" }
@@ -42,7 +51,9 @@ export function workerService(workshop: Workshop, emit: (event: WorkerEvent) => 
   }
   const open = (): Updater => {
     if (!updater) {
-      updater = new Updater(workshop, openForWriting(indexPath(project, readPointer(project)!.build)))
+      const pointer = readPointer(project)
+      if (!pointer) throw new CairnError("not_found", `the index of ${project.name} was removed; ask again`)
+      updater = new Updater(workshop, openForWriting(indexPath(project, pointer.build)))
       checkpoint(updater.db)
     }
     return updater
@@ -96,7 +107,7 @@ export function workerService(workshop: Workshop, emit: (event: WorkerEvent) => 
 
 function explain(project: Project, error: unknown): CairnError {
   if (error instanceof CairnError) return error
-  if (/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|ENOSPC|EDQUOT)$/.test(systemCode(error))) {
+  if (isDiskFull(error)) {
     return new CairnError(
       "build_failed",
       `the disk that holds ${project.folder} is full; free some space and index again`,

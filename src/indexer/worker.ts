@@ -75,7 +75,7 @@ function watchRecorder(inotify: Inotify, send: (event: WorkerEvent) => void): { 
       else if (watch !== undefined) folders.push([watch, as])
     },
     flush() {
-      if (folders.length > 0 || exhausted) send({ event: "watching", folders, exhausted })
+      if (folders.length > 0 || exhausted) send({ event: "watching", folders, ruleFiles: [], exhausted })
       folders = []
     },
   }

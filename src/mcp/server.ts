@@ -38,7 +38,13 @@ export async function handleMcp(host: Host, principal: Principal, request: Reque
   return transport.handleRequest(request, { parsedBody })
 }
 
-export function callerOf({ headers, signal, url }: Request, principal: Principal): Caller {
+/** A limited token is one client, whatever it calls itself. Hosts that speak HTTP differ only in their user agent. */
+export function clientIdOf({ headers }: Request, principal: Principal): string {
+  return principal.id ?? [Header.client, Header.folder, "user-agent"].map((name) => headers.get(name)).join(" ")
+}
+
+export function callerOf(request: Request, principal: Principal): Caller {
+  const { headers, signal, url } = request
   const asked =
     headers.get(Header.profile) ?? (url.includes("?") ? new URL(url).searchParams.get("profile") : null) ?? "all"
   const profile = PROFILES.find((known) => known === asked)
@@ -46,6 +52,7 @@ export function callerOf({ headers, signal, url }: Request, principal: Principal
   const folder = headers.get(Header.folder)
   try {
     return {
+      id: clientIdOf(request, principal),
       principal,
       profile,
       folder: folder ? decodeURIComponent(folder) : undefined,
@@ -83,7 +90,7 @@ function createServer({ host, caller }: Context): Server {
     )
     return {
       content: [{ type: "text", text: answer.text }],
-      ...(answer.error && { isError: true }),
+      ...(answer.error && { isError: true, _meta: { [Meta.error]: answer.error } }),
       ...(answer.empty && { _meta: { [Meta.empty]: true } }),
     }
   })

@@ -7,7 +7,7 @@ export const Header = {
 } as const
 
 /** In a result's `_meta`. */
-export const Meta = { empty: "cairn/empty" } as const
+export const Meta = { empty: "cairn/empty", error: "cairn/error" } as const
 
 export interface Message {
   jsonrpc: "2.0"

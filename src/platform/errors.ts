@@ -26,12 +26,21 @@ export interface ErrorBody {
 
 /** A failure that a user can act on: its message is one line that names the cause and the fix. */
 export class CairnError extends Error {
+  /** Set where the fix is given apart from the problem, as `doctor` shows them. */
+  readonly fix: string | undefined
+
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    readonly problem: string,
+    { fix, cause }: { fix?: string; cause?: unknown } = {},
   ) {
-    super(message)
+    super(fix ? `${problem}; ${fix}` : problem, { cause })
+    this.fix = fix
   }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is CairnError {
+  return error instanceof CairnError && codes.includes(error.code)
 }
 
 export function errorBody(error: unknown): ErrorBody {
@@ -52,7 +61,12 @@ export function messageOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).replace(/\s*\n\s*/g, " ")
 }
 
-/** The `code` of a system or SQLite error, such as ENOENT or SQLITE_FULL. */
+/** The `code` of a system or SQLite error, such as ENOENT or SQLITE_FULL, also where it caused one of ours. */
 export function systemCode(error: unknown): string {
+  if (error instanceof CairnError) return systemCode(error.cause)
   return String((error as { code?: unknown } | null)?.code ?? "")
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return /^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|ENOSPC|EDQUOT)$/.test(systemCode(error))
 }

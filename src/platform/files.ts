@@ -73,6 +73,16 @@ export function writeRecord<T extends { version: number }>(path: string, record:
   writeAtomically(path, `${JSON.stringify(record, null, 2)}\n`)
 }
 
+/** Differs after a file was written, replaced, created or removed. */
+export function fileStamp(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : "absent"
+  } catch (error) {
+    return systemCode(error)
+  }
+}
+
 export function isInside(path: string, folder: string): boolean {
   return path === folder || folder === "" || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`)
 }

@@ -89,7 +89,8 @@ export async function probeHome(home: Home, timeoutMs: number, port?: number): P
 }
 
 export function folderServed(probe: Probe): string | undefined {
-  return probe.found === "daemon" ? probe.daemon.home : probe.found === "unproven" ? probe.home : undefined
+  if (probe.found === "daemon") return probe.daemon.home
+  return probe.found === "unproven" ? probe.home : undefined
 }
 
 export function fetchDaemon({ port, token }: Daemon, path: string, init: RequestInit = {}): Promise<Response> {

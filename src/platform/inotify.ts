@@ -48,7 +48,7 @@ export class Inotify {
   /** The watch's number; "exhausted" if the user has no watches left; undefined if the folder is gone or closed to us. */
   watch(folder: string): number | "exhausted" | undefined {
     const mask = CHANGES | IN.ONLYDIR | IN.EXCL_UNLINK
-    const watch = libc!.inotify_add_watch(this.descriptor, Buffer.from(`${folder}\0`), mask)
+    const watch = libc?.inotify_add_watch(this.descriptor, Buffer.from(`${folder}\0`), mask) ?? -1
     if (watch >= 0) return watch
     return [constants.errno.ENOSPC, constants.errno.ENOMEM].includes(errno()) ? "exhausted" : undefined
   }
@@ -56,8 +56,8 @@ export class Inotify {
   drain(): WatchEvent[] {
     const events: WatchEvent[] = []
     // Not O_NONBLOCK: Bun clears that on a descriptor that it hands to a child.
-    while (libc!.poll(Int32Array.of(this.descriptor, POLLIN), 1, 0) > 0) {
-      const length = Number(libc!.read(this.descriptor, buffer, buffer.length))
+    while (libc && libc.poll(Int32Array.of(this.descriptor, POLLIN), 1, 0) > 0) {
+      const length = Number(libc.read(this.descriptor, buffer, buffer.length))
       if (length <= 0) break
       for (let at = 0; at < length; at += HEADER_BYTES + buffer.readUInt32LE(at + 12)) {
         const watch = buffer.readInt32LE(at)

@@ -19,9 +19,12 @@ export function openLibc<Functions extends Record<string, FFIFunction>>(
   throw failure
 }
 
-const ERRNO_FUNCTION = process.platform === "darwin" ? "__error" : "__errno_location"
 // Found up front, since opening a library may itself change errno.
-const errnoAddress = openLibc({ [ERRNO_FUNCTION]: { returns: "ptr" } })[ERRNO_FUNCTION]!() as Pointer
+const errnoAddress = (
+  process.platform === "darwin"
+    ? openLibc({ __error: { returns: "ptr" } }).__error()
+    : openLibc({ __errno_location: { returns: "ptr" } }).__errno_location()
+) as Pointer
 
 export function errno(): number {
   return read.i32(errnoAddress)
@@ -33,4 +36,10 @@ export function dieWithParent(): void {
   const PR_SET_PDEATHSIG = 1
   const SIGKILL = 9
   openLibc({ prctl: { args: ["i32", "u64"], returns: "i32" } }).prctl(PR_SET_PDEATHSIG, SIGKILL)
+}
+
+/** The id of a process's session, unless the process is gone or the system will not tell. */
+export function sessionOf(pid: number): number | undefined {
+  const session = openLibc({ getsid: { args: ["i32"], returns: "i32" } }).getsid(pid)
+  return session < 0 ? undefined : session
 }

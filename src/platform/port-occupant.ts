@@ -11,9 +11,10 @@ function fromProc(port: number): string | undefined {
   const rows = ["tcp", "tcp6"].flatMap(
     (table) => quietly(() => readFileSync(`/proc/net/${table}`, "utf8").split("\n")) ?? [],
   )
+  const hexPort = port.toString(16).toUpperCase().padStart(4, "0")
   const sockets = rows
     .map((row) => row.trim().split(/\s+/))
-    .filter(([, address, , state]) => state === LISTENING && Number.parseInt(address!.split(":")[1]!, 16) === port)
+    .filter(([, address, , state]) => state === LISTENING && address?.endsWith(`:${hexPort}`))
     .map((fields) => `socket:[${fields[9]}]`)
   const holds = (pid: string): boolean =>
     readdirSync(`/proc/${pid}/fd`).some((fd) =>

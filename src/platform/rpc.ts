@@ -53,7 +53,9 @@ export function rpcHandler(service: Service, reply: (reply: Reply) => void): (ca
   return ({ id, method, request }) => {
     last = last.then(async () => {
       try {
-        reply({ id, result: await service[method]!(request) })
+        const serve = service[method]
+        if (!serve) throw new Error(`the service has no method ${method}`)
+        reply({ id, result: await serve(request) })
       } catch (error) {
         reply({ id, error: errorBody(error) })
       }

@@ -10,6 +10,10 @@ export const SETTINGS_VERSION = 1
 
 const count = (fallback: number, description: string) =>
   v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.description(description)), fallback)
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+const duration = (fallback: number, description: string) =>
+  v.optional(v.pipe(count(fallback, description).wrapped, v.toMaxValue(LONGEST_TIMER_MS)), fallback)
 const flag = (description: string) => v.optional(v.pipe(v.boolean(), v.description(description)), false)
 
 export const settingsSchema = v.object({
@@ -25,18 +29,20 @@ export const settingsSchema = v.object({
   maxFileBytes: count(64 * MIB, "Larger files are skipped"),
   maxParseBytes: count(2 * MIB, "Larger files are searchable, but not parsed"),
   maxFiles: count(1_000_000, "A project with more files is refused"),
-  parseTimeoutMs: count(10_000, "Time for parsing one file"),
+  parseTimeoutMs: duration(10_000, "Time for parsing one file"),
   textFirstBytes: count(32 * MIB, "A first build of more text than this publishes the text before the graph"),
-  buildWaitMs: count(20_000, "How long a question waits for a first build before it answers `building`"),
-  freshWaitMs: count(2000, "How long a question waits for pending edits before it lists them as stale"),
-  sweepBudgetMs: count(250, "Where a sweep takes longer, sweeps are throttled and answers give their age"),
-  queryTimeoutMs: count(15_000, "Deadline of one query"),
-  snapshotTtlMs: count(10 * MINUTE, "How long a superseded snapshot can still be pinned"),
-  daemonIdleMs: count(30 * MINUTE, "A daemon that a client started exits after this long unused"),
-  watchIdleMs: count(30 * MINUTE, "A project is no longer watched after this long unused"),
-  workerIdleMs: count(MINUTE, "Index workers and read threads end after this long unused"),
+  buildWaitMs: duration(20_000, "How long a question waits for a first build before it answers `building`"),
+  freshWaitMs: duration(2000, "How long a question waits for pending edits before it lists them as stale"),
+  sweepBudgetMs: duration(250, "Where a sweep takes longer, sweeps are throttled and answers give their age"),
+  queryTimeoutMs: duration(15_000, "Deadline of one query"),
+  queueTimeoutMs: duration(30_000, "A query that waits this long behind slow ones is refused as `busy`"),
+  stallTimeoutMs: duration(10 * MINUTE, "An index worker that reports no progress for this long is stopped"),
+  snapshotTtlMs: duration(10 * MINUTE, "How long a superseded snapshot can still be pinned"),
+  daemonIdleMs: duration(30 * MINUTE, "A daemon that a client started exits after this long unused"),
+  watchIdleMs: duration(30 * MINUTE, "A project is no longer watched after this long unused"),
+  workerIdleMs: duration(MINUTE, "Index workers and read threads end after this long unused"),
   maxBodyBytes: count(4 * MIB, "Largest request body"),
-  maxConcurrentCalls: count(256, "Further calls are refused as `busy`"),
+  maxConcurrentCalls: count(256, "Calls in hand, of which one client may have half; further ones are `busy`"),
   maxLogBytes: count(MIB, "The log is rotated at this size"),
   privateImage: flag("Start workers from a private link to the binary, as is done where there is no `/proc`"),
 })
@@ -63,10 +69,12 @@ export function readStoredSettings(home: Home): Record<string, unknown> {
   if (error || typeof stored !== "object" || Array.isArray(stored)) {
     const line = text.slice(0, error?.offset ?? 0).split("\n").length
     const cause = error ? printParseErrorCode(error.error) : "not an object"
-    throw new CairnError("invalid_argument", `${home.settings}:${line} is not valid JSON (${cause}); fix or remove it`)
+    throw new CairnError("invalid_argument", `${home.settings}:${line} is not valid JSON (${cause})`, {
+      fix: "fix or remove it",
+    })
   }
   if (Number((stored as { version?: unknown }).version) > SETTINGS_VERSION) {
-    throw new CairnError("conflict", `${home.settings} was written by a newer cairn; update this one`)
+    throw new CairnError("conflict", `${home.settings} was written by a newer cairn`, { fix: "update this one" })
   }
   return stored as Record<string, unknown>
 }
@@ -76,7 +84,8 @@ export function checkSettings(values: Record<string, unknown>, describe: (name: 
   if (result.success) return result.output
   const [issue] = result.issues
   const name = describe(String(issue.path?.[0]?.key))
-  throw new CairnError("invalid_argument", `${name} is ${issue.received}; it must be ${issue.expected ?? issue.type}`)
+  const fix = `it must be ${issue.expected ?? issue.message}`
+  throw new CairnError("invalid_argument", `${name} is ${issue.received}`, { fix })
 }
 
 /** A value as it is typed in a variable or on the command line. */
@@ -94,5 +103,5 @@ export function environmentName(setting: string): string {
 }
 
 export function describeSetting(name: keyof Settings): string {
-  return v.getDescription(settingsSchema.entries[name].wrapped)!
+  return v.getDescription(settingsSchema.entries[name].wrapped) ?? ""
 }

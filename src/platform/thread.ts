@@ -18,7 +18,7 @@ export class Thread<S extends Service> {
     this.worker = new Worker(ENTRY, { argv: [role] })
     this.worker.onmessage = ({ data }) => {
       if (data !== LISTENING) return this.rpc.receive(data)
-      for (const call of this.early!) this.worker.postMessage(call)
+      for (const call of this.early ?? []) this.worker.postMessage(call)
       this.early = undefined
     }
     this.worker.onerror = (event) => this.end(new CairnError("internal", `the ${role} crashed: ${event.message}`))

@@ -11,7 +11,9 @@ export function newToken(): string {
 export function readToken(home: Home): string | undefined {
   try {
     if (statSync(home.token).mode & 0o077) {
-      throw new CairnError("unauthorized", `others can read ${home.token}; replace it with \`cairn token rotate\``)
+      throw new CairnError("unauthorized", `others can read ${home.token}`, {
+        fix: "replace it with `cairn token rotate`",
+      })
     }
     return readFileSync(home.token, "utf8").trim() || undefined
   } catch (error) {
@@ -29,9 +31,11 @@ export function assertOwnerOnly(home: Home): void {
   const stats = statSync(home.dir, { throwIfNoEntry: false })
   if (!stats) return
   if (stats.uid !== process.getuid?.()) {
-    throw new CairnError("forbidden", `${home.dir} belongs to another user; set CAIRN_HOME to a folder of your own`)
+    throw new CairnError("forbidden", `${home.dir} belongs to another user`, {
+      fix: "set CAIRN_HOME to a folder of your own",
+    })
   }
   if (stats.mode & 0o077) {
-    throw new CairnError("forbidden", `${home.dir} is open to other users; run \`chmod 700 ${home.dir}\``)
+    throw new CairnError("forbidden", `${home.dir} is open to other users`, { fix: `run \`chmod 700 ${home.dir}\`` })
   }
 }

@@ -74,6 +74,7 @@ export function registerProject(home: Home, root: string): Project {
   return { name, root, folder }
 }
 
+export const isRegistered = (project: Project): boolean => existsSync(join(project.folder, "project.json"))
 export const workerLockPath = (project: Project): string => join(project.folder, "worker.lock")
 export const indexPath = (project: Project, build: string): string =>
   join(project.folder, `index-v${FORMAT}-${build}.db`)

@@ -9,6 +9,8 @@ export const PROFILES = ["scout", "analysis", "all"] as const
 export type Profile = (typeof PROFILES)[number]
 
 export interface Principal {
+  /** The id of a limited token. */
+  id?: string
   /** The root of the only project that it may see. */
   project?: string
   readOnly: boolean
@@ -18,6 +20,8 @@ export const OWNER: Principal = { readOnly: false }
 
 /** All that is known of who asks. It comes from the request, never from the daemon's surroundings. */
 export interface Caller {
+  /** The same for all calls of one client, as far as can be told. The daemon shares its time by it. */
+  id: string
   principal: Principal
   profile: Profile
   /** The folder that it works in, whose project is its default. */
@@ -66,7 +70,9 @@ export interface Host {
   readOnly?: string
   /** An executable of this same build, for work that needs a process of its own. */
   image: string
-  read(request: ReadRequest, signal: AbortSignal): Promise<Reading>
+  read(request: ReadRequest, caller: Caller): Promise<Reading>
+  /** Runs costly work that needs no read thread, in the caller's turn. It may be stopped by its signal and repeated. */
+  schedule<T>(caller: Caller, work: (signal: AbortSignal) => Promise<T>): Promise<T>
   /** Undefined for a project that is not being watched. */
   liveState(project: Project): LiveState | undefined
   /** Told of every call that was answered. */

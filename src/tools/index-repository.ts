@@ -38,7 +38,7 @@ export const indexRepository: Tool = defineTool({
     const { project, cost } = await owner.index(root, args.full, caller)
     const outcome = (await host.read(
       { tool: indexRepository.name, project, args, unwatched: false },
-      caller.signal,
+      caller,
     )) as Outcome<Indexed>
     return { ...outcome, data: { ...outcome.data, cost } }
   },

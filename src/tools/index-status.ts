@@ -67,10 +67,7 @@ export const indexStatus: Tool = defineTool({
       }
     }
     const outcome = args.passive
-      ? ((await host.read(
-          { tool: indexStatus.name, project, args, unwatched: false },
-          caller.signal,
-        )) as Outcome<Status>)
+      ? ((await host.read({ tool: indexStatus.name, project, args, unwatched: false }, caller)) as Outcome<Status>)
       : await retrieveFrom<Status>(context, indexStatus, args, root)
     const watch = host.liveState(project)
     const { path } = outcome.data

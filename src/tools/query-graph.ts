@@ -39,7 +39,9 @@ export const queryGraph: Tool = defineTool({
     const outcome = await retrieve(context, queryGraph, args)
     const { project, snapshot } = outcome as Required<typeof outcome>
     const request = { project, snapshot, snapshotTtlMs: settings.snapshotTtlMs, sql, offset, limit: limit + 1 }
-    const { columns, rows } = await selectInChild(image, request, settings.queryTimeoutMs, context.caller.signal)
+    const { columns, rows } = await context.host.schedule(context.caller, (signal) =>
+      selectInChild(image, request, settings.queryTimeoutMs, signal),
+    )
     return { ...outcome, data: { columns, rows: rows.slice(0, limit), total: offset + rows.length } }
   },
 

@@ -19,7 +19,7 @@ export async function retrieveFrom<Data>(
 ): Promise<Outcome<Data>> {
   const { host, caller } = context
   const { project, ...freshness } = await prepare(context, root, args.snapshot !== undefined, !tool.worksOnText)
-  const reading = await host.read({ tool: tool.name, project, args, unwatched: !host.owner }, caller.signal)
+  const reading = await host.read({ tool: tool.name, project, args, unwatched: !host.owner }, caller)
   return { ...(reading as Outcome<Data>), ...freshness }
 }
 

@@ -38,6 +38,7 @@ test.each(Object.keys(TRANSPORTS))("the SDK's client works over %s", async (tran
   expect(found).toEqual({ content: [{ type: "text", text: expect.stringContaining("src/main.ts:4") }] })
   expect(failed).toEqual({
     isError: true,
+    _meta: { "cairn/error": expect.objectContaining({ code: "not_found" }) },
     content: [{ type: "text", text: expect.stringContaining("near names: greet") }],
   })
   await client.close()

@@ -1,5 +1,5 @@
 import { type Command, visible } from "../command"
-import { loadGroups } from "../groups"
+import { findCommand, loadGroups } from "../groups"
 import { examplesOf, flagRows, positionalRows, type Row, usageLine } from "../help"
 import { code, GENERATED, page, shell, table } from "./markdown"
 
@@ -15,7 +15,8 @@ const MANNERS = `- Results go to stdout; progress and errors go to stderr. An er
 
 export async function cliPage(): Promise<string> {
   const groups = await loadGroups()
-  const shared = flagRows(groups[0]!.commands.search!).filter(([label]) => SHARED_FLAGS.test(label))
+  const search = await findCommand("search")
+  const shared = (search ? flagRows(search) : []).filter(([label]) => SHARED_FLAGS.test(label))
   return page([
     "# Commands",
     GENERATED,
@@ -33,7 +34,7 @@ export async function cliPage(): Promise<string> {
 function commandBlocks(title: string, command: Command, shared: Row[]): string[] {
   const isShared = ([label, text]: Row): boolean => shared.some((row) => row[0] === label && row[1] === text)
   const flags = flagRows(command)
-  const also = flags.filter(isShared).map(([label]) => code(label.split(" ")[0]!))
+  const also = flags.filter(isShared).map(([label]) => code(label.replace(/ .*/, "")))
   return [
     `${"#".repeat(title.split(" ").length + 1)} ${code(usageLine(title, command))}`,
     `${command.meta.description}.${also.length > 0 ? ` Takes ${also.join(", ")}.` : ""}`,

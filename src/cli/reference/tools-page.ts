@@ -1,5 +1,5 @@
 import { type Argument, argumentsOf } from "../../tools/arguments"
-import { TOOLS } from "../../tools/catalog"
+import { TOOLS, toolNamed } from "../../tools/catalog"
 import type { Tool } from "../../tools/define"
 import { describeArgument } from "../tool-wording"
 import { ANSWER_FIELDS, SHAPES } from "./answer-shapes"
@@ -27,7 +27,7 @@ export function toolsPage(): string {
     INTRODUCTION,
     table(["Tool", "Profile", "Writes", "Commands"], tools.map(summaryRow)),
     "## Shared arguments",
-    argumentTable(argumentsOf(tools.find(({ name }) => name === "search_code")!).filter(isShared)),
+    argumentTable(argumentsOf(toolNamed("search_code")).filter(isShared)),
     CONVENTIONS,
     "## Answers",
     'An answer is one text block. With `format: "json"` it holds these fields beside the tool\'s own.',
@@ -56,8 +56,13 @@ function isShared({ name }: Argument): boolean {
 function argumentTable(known: Argument[]): string {
   const rows = known.map((argument) => {
     const { name, type, options, required, fallback } = argument
-    const preset = required ? "required" : fallback === undefined ? "" : code(JSON.stringify(fallback))
-    return [code(name), options?.map(code).join(", ") ?? TYPES[type], preset, describeArgument(argument) ?? ""]
+    const preset = fallback === undefined ? "" : code(JSON.stringify(fallback))
+    return [
+      code(name),
+      options?.map(code).join(", ") ?? TYPES[type],
+      required ? "required" : preset,
+      describeArgument(argument) ?? "",
+    ]
   })
   return table(["Argument", "Type", "Default", "Meaning"], rows)
 }

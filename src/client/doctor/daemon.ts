@@ -32,16 +32,10 @@ export async function checkDaemon(home: Home): Promise<Finding[]> {
     ? `check with \`ps -p ${pid}\` that pid ${pid} is the daemon, then end it with \`kill ${pid}\``
     : `end the holder, which \`lsof ${home.lock}\` names; a \`cairn stdio --standalone\` holds it rightly`
   switch (state) {
-    case "running":
-      return [
-        isNewer(VERSION, version!)
-          ? note(
-              "daemon",
-              detail,
-              "it is older than this binary; the next question, or `cairn daemon restart`, replaces it",
-            )
-          : ok("daemon", detail),
-      ]
+    case "running": {
+      const fix = "it is older than this binary; the next question, or `cairn daemon restart`, replaces it"
+      return [version && isNewer(VERSION, version) ? note("daemon", detail, fix) : ok("daemon", detail)]
+    }
     case "not_running":
       return [ok("daemon", detail), ...(await checkPort())]
     case "not_answering":

@@ -61,14 +61,12 @@ export function checkDisk(home: Home): Finding[] {
   ]
 }
 
-/** Our errors read "cause; fix". */
 function attempt(subject: string, check: () => unknown, fine: string): Finding {
   try {
     check()
     return ok(subject, fine)
   } catch (error) {
-    if (!(error instanceof CairnError)) throw error
-    const [cause, ...fix] = error.message.split("; ")
-    return problem(subject, cause!, fix.join("; "))
+    if (!(error instanceof CairnError) || !error.fix) throw error
+    return problem(subject, error.problem, error.fix)
   }
 }

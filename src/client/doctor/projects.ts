@@ -15,7 +15,7 @@ import {
 } from "../../store/registry"
 import type { ProjectSummary } from "../../tools/list-projects"
 import { findDaemon } from "../find-daemon"
-import { checkedRequest } from "../owner-request"
+import { post } from "../owner-request"
 import { type Finding, note, ok, problem } from "./finding"
 
 export async function checkProjects(home: Home): Promise<Finding[]> {
@@ -92,7 +92,6 @@ function damageOf(project: Project): string | undefined {
 async function liveSummaries(home: Home): Promise<ProjectSummary[] | undefined> {
   const probe = await findDaemon(home)
   if (probe.found !== "daemon") return undefined
-  const init = { method: "POST", body: JSON.stringify({ limit: 100_000 }) }
-  const response = await checkedRequest(probe.daemon, "/api/tools/list_projects", init).catch(() => undefined) // the daemon's check reports it
-  return response && ((await response.json()) as { projects: ProjectSummary[] }).projects
+  const listing = post<{ projects: ProjectSummary[] }>(probe.daemon, "/api/tools/list_projects", { limit: 10_000 })
+  return (await listing.catch(() => undefined))?.projects // the daemon's own check reports a failure
 }

@@ -4,9 +4,6 @@ import { settlesWithin } from "../../platform/wait"
 import type { Table } from "../../store/user-query"
 import type { SqlReply, SqlRequest } from "./worker"
 
-const MAX_CHILDREN = 8
-let running = 0
-
 /** Runs a query in a process of its own, which is the only way to stop one that is stuck. */
 export async function selectInChild(
   image: string,
@@ -14,9 +11,7 @@ export async function selectInChild(
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<Table> {
-  if (running >= MAX_CHILDREN) throw new CairnError("busy", `${MAX_CHILDREN} SQL queries are running; ask again`)
   const child = spawnWorker(image, { ...request, parent: process.pid })
-  running++
   try {
     const output = new Response(child.stdout).text()
     if (!(await settlesWithin(output, timeoutMs, signal)))
@@ -29,7 +24,6 @@ export async function selectInChild(
   } finally {
     child.kill("SIGKILL")
     await child.exited
-    running--
   }
 }
 

@@ -1,0 +1,18 @@
+// Text from a repository must stay text. A terminal obeys an escape character, and a line break in a file's name would
+// start a line that looks like ours. Such characters are shown as `\u001b`, which in a JSON string means the same.
+
+/** Control characters, except tabs and line breaks. */
+const CONTROLS = /[^\P{Cc}\t\n]/gu
+const CONTROLS_AND_LINE_BREAKS = /[^\P{Cc}\t]|[\u2028\u2029]/gu
+
+export function withoutControls(text: string): string {
+  return text.replace(CONTROLS, escaped)
+}
+
+export function onOneLine(text: string): string {
+  return text.replace(CONTROLS_AND_LINE_BREAKS, escaped)
+}
+
+function escaped(character: string): string {
+  return character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
+}
