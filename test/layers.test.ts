@@ -13,6 +13,7 @@ const LAYERS = [
   "tools",
   "query",
   "indexer",
+  "frameworks",
   "languages",
   "resolve",
   "lower",
@@ -42,6 +43,33 @@ test("every source folder is a layer", () => {
 test("imports point down the layers only", () => {
   expect(upwardImports("store/a.ts", ["../query/b", "../platform/c"])).toEqual(["store/a.ts -> query/b"])
   expect(files.flatMap((file) => upwardImports(file, importsOf(file)))).toEqual([])
+})
+
+const CYCLES_ALLOWED_IN = ["cli", "daemon", "resolve", "languages"]
+
+/** The files that can be reached from themselves, given what each imports. */
+function filesInCycles(imports) {
+  const reachesItself = (file) => {
+    const reached = new Set(imports.get(file))
+    for (const next of reached) for (const further of imports.get(next)) reached.add(further)
+    return reached.has(file)
+  }
+  return [...imports.keys()].filter(reachesItself)
+}
+
+function importedFiles(file) {
+  const paths = importsOf(file)
+    .filter((path) => path.startsWith("."))
+    .map((path) => posix.join(posix.dirname(file), path))
+  return paths
+    .flatMap((path) => [`${path}.ts`, `${path}.tsx`, `${path}/index.ts`])
+    .filter((path) => files.includes(path))
+}
+
+test("no file imports itself through others, not even for a type", () => {
+  expect(filesInCycles(new Map(Object.entries({ a: ["b"], b: ["c"], c: ["b"] })))).toEqual(["b", "c"])
+  const cyclic = filesInCycles(new Map(files.map((file) => [file, importedFiles(file)])))
+  expect(cyclic.filter((file) => !CYCLES_ALLOWED_IN.includes(file.split("/")[0]))).toEqual([])
 })
 
 test("only mcp/ knows the SDK", () => {

@@ -1,6 +1,7 @@
 import { serveThread } from "../platform/thread"
 import { SnapshotReader } from "../store/snapshot"
-import { type Reading, type ReadRequest, readSnapshot } from "../tools/read"
+import type { Reading, ReadRequest } from "../tools/host"
+import { readSnapshot } from "../tools/read"
 
 let reader: SnapshotReader | undefined
 

@@ -8,6 +8,8 @@ Name a symbol as name, Type.name, file:name or file:line. Optional everywhere: p
 
 export const CAPABILITIES = { tools: {}, resources: {}, prompts: {} }
 
+const JSON_TYPES = { string: "string", picklist: "string", number: "integer", boolean: "boolean", array: "array" }
+
 export interface ListedTool {
   name: string
   description: string
@@ -16,7 +18,8 @@ export interface ListedTool {
 }
 
 export function listTools(profile: Profile, readOnly: boolean): ListedTool[] {
-  return TOOLS.filter((tool) => !tool.unlisted && inProfile(tool, profile) && !(readOnly && tool.write)).map(describe)
+  const listed = TOOLS.filter((tool) => !tool.unlisted && inProfile(tool, profile))
+  return listed.filter(({ kind }) => kind === "reader" || !readOnly).map(describe)
 }
 
 /** Flat and fully typed, with no bounds or defaults: hosts strip or reject more, and every byte costs context. */
@@ -25,7 +28,7 @@ function describe(tool: Tool): ListedTool {
   const properties = listed.map(({ name, type, options, description }) => [
     name,
     {
-      type: type === "picklist" ? "string" : type === "number" ? "integer" : type,
+      type: JSON_TYPES[type],
       ...(options && { enum: options }),
       ...(type === "array" && { items: { type: "string" } }),
       ...(description && { description }),
@@ -40,8 +43,9 @@ function describe(tool: Tool): ListedTool {
       properties: Object.fromEntries(properties),
       ...(required.length > 0 && { required }),
     },
-    annotations: tool.write
-      ? { readOnlyHint: false, destructiveHint: tool.destructive === true, openWorldHint: false }
-      : { readOnlyHint: true, openWorldHint: false },
+    annotations:
+      tool.kind === "writer"
+        ? { readOnlyHint: false, destructiveHint: tool.destructive === true, openWorldHint: false }
+        : { readOnlyHint: true, openWorldHint: false },
   }
 }

@@ -18,7 +18,7 @@ export function manifestJson(): string {
     return {
       listed,
       profiles: PROFILES.slice(PROFILES.indexOf(tool.profile)),
-      writes: tool.write !== undefined,
+      writes: tool.kind === "writer",
       keyed: "idempotency_key" in tool.input,
     }
   })

@@ -39,7 +39,7 @@ function run(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<ob
       `${tool.name} is not in the ${caller.profile} profile; start with --tool-profile ${tool.profile}`,
     )
   }
-  if (!tool.write) return tool.run ? tool.run(context, args) : retrieve(context, tool, args)
+  if (tool.kind === "reader") return tool.run ? tool.run(context, args) : retrieve(context, tool, args)
   if (caller.principal.readOnly) throw new CairnError("forbidden", `${tool.name} writes, and this token is read-only`)
   if (!host.owner) {
     throw new CairnError(

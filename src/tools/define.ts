@@ -1,7 +1,6 @@
 import * as v from "valibot"
-import type { Project } from "../store/registry"
 import type { Snapshot } from "../store/snapshot"
-import type { Caller, Freshness, Host, Owner, Profile } from "./host"
+import type { Caller, Host, Owner, Profile, Reading } from "./host"
 
 export const DEFAULT_BUDGET = 10_000
 
@@ -41,13 +40,8 @@ export interface Command {
 }
 
 /** What a tool found, and where. */
-export interface Outcome<Data> extends Freshness {
+export interface Outcome<Data> extends Partial<Reading<Data>> {
   data: Data
-  project?: Project
-  snapshot?: string
-  commit?: string
-  /** The snapshot is a first build's text, without symbols or edges. */
-  textOnly?: boolean
   /** The projects that a question to all of them leaves out. */
   unanswered?: string[]
 }
@@ -57,7 +51,7 @@ export interface Context {
   caller: Caller
 }
 
-interface Definition<Entries extends v.ObjectEntries, Data, Args = Output<Entries> & CommonArgs> {
+interface Shared<Entries extends v.ObjectEntries, Data, Args> {
   name: string
   description: string
   /** The smallest profile that has it. */
@@ -70,17 +64,10 @@ interface Definition<Entries extends v.ObjectEntries, Data, Args = Output<Entrie
   commands: Command[]
   /** Runs in a read thread, on one snapshot. */
   read?(snapshot: Snapshot, args: Args): Data
-  /** Replaces the usual way of finding a snapshot and calling `read`. */
-  run?(context: Context, args: Args): Promise<Outcome<Data>>
-  /** Makes it a writing tool, which is refused wherever there is no owner to hand to it. */
-  write?(owner: Owner, context: Context, args: Args): Promise<Outcome<Data>>
-  destructive?: boolean
   /** It can answer from the text alone, while a first build is still at work on the graph. */
   worksOnText?: boolean
   /** The field, or the first of these that is set, that holds one page of `total` rows. Text drops rows to fit. */
   list?: string[]
-  /** Joins the answers of several projects, for `project: "*"`. Its list is joined already. */
-  merge?(parts: Data[]): Data
   render(data: Data, args: Args): string
   /** The JSON answer, where that is not the data itself. */
   json?(data: Data, args: Args): object
@@ -90,6 +77,29 @@ interface Definition<Entries extends v.ObjectEntries, Data, Args = Output<Entrie
   bare?(args: Args): boolean
 }
 
+interface Reader<Data, Args> {
+  kind: "reader"
+  /** Replaces the usual way of finding a snapshot and calling `read`. */
+  run?(context: Context, args: Args): Promise<Outcome<Data>>
+  /** Joins the answers of several projects, for `project: "*"`. Its list is joined already. */
+  merge?(parts: Data[]): Data
+}
+
+/** It is refused wherever there is no owner to hand to it. */
+interface Writer<Data, Args> {
+  kind: "writer"
+  write(owner: Owner, context: Context, args: Args): Promise<Outcome<Data>>
+  /** It may delete or replace what the user stored. */
+  destructive?: boolean
+}
+
+type Definition<Entries extends v.ObjectEntries, Data, Args = Output<Entries> & CommonArgs> = Shared<
+  Entries,
+  Data,
+  Args
+> &
+  (Reader<Data, Args> | Writer<Data, Args>)
+
 // biome-ignore lint/suspicious/noExplicitAny: each tool has its own arguments and data, checked where it is defined
 export type Tool = Definition<v.ObjectEntries, any, any>
 
@@ -97,5 +107,7 @@ export type Tool = Definition<v.ObjectEntries, any, any>
 export function defineTool<Entries extends v.ObjectEntries, Data extends object>(
   tool: Definition<Entries, Data>,
 ): Tool {
-  return { ...tool, input: { ...tool.input, ...COMMON, ...(tool.write ? {} : READING), ...tool.input } }
+  const implied = tool.kind === "reader" ? { ...COMMON, ...READING } : COMMON
+  // Its own arguments come first, and win over an implied one of the same name.
+  return { ...tool, input: { ...tool.input, ...implied, ...tool.input } }
 }

@@ -3,6 +3,7 @@ import { locateRoot, registeredProject } from "./locate"
 
 export const deleteProject = defineTool({
   name: "delete_project",
+  kind: "writer",
   description: "Delete what cairn stores for a project. Its files are not touched.",
   profile: "all",
   input: {},

@@ -31,6 +31,7 @@ const TIES = {
 
 export const detectChanges: Tool = defineTool({
   name: "detect_changes",
+  kind: "reader",
   description:
     "What a change affects: the changed symbols, their dependents and the tests to run. Default: uncommitted changes.",
   profile: "analysis",

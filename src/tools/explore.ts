@@ -15,6 +15,7 @@ const ARROWS = { certain: " → ", guess: " →? ", dispatch: " ⇒ " }
 
 export const explore = defineTool({
   name: "explore",
+  kind: "reader",
   description:
     "Start here. Gives the symbols that answer a question, the calls between them and their source. No query: a map of the repository.",
   profile: "scout",

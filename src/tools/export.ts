@@ -19,6 +19,7 @@ const PAGE_FILES = 200
 /** The pages behind `cairn export`. */
 export const exportRows = defineTool({
   name: "export",
+  kind: "reader",
   description: "All symbols or all calls, a page of files at a time.",
   profile: "analysis",
   unlisted: true,

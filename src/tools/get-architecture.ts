@@ -92,6 +92,7 @@ const LARGE = 4000
 
 export const getArchitecture = defineTool({
   name: "get_architecture",
+  kind: "reader",
   description: "How the project or a folder is put together.",
   profile: "analysis",
   input: {

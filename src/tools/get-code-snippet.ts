@@ -37,6 +37,7 @@ const GUTTER = 7
 
 export const getCodeSnippet = defineTool({
   name: "get_code_snippet",
+  kind: "reader",
   description: "Read source, with line numbers.",
   profile: "scout",
   input: { targets: texts("Symbols, files or file:10-40"), ...paging(20) },

@@ -30,6 +30,7 @@ const MAX_FOLDERS = 80
 
 export const getOutline = defineTool({
   name: "get_outline",
+  kind: "reader",
   description: "A file's symbols, or a folder's tree.",
   profile: "scout",
   input: {

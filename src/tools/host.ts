@@ -3,7 +3,6 @@ import type { Progress } from "../indexer/pipeline"
 import type { Home } from "../platform/home"
 import type { Settings } from "../platform/settings"
 import type { Project } from "../store/registry"
-import type { Reading, ReadRequest } from "./read"
 
 export const PROFILES = ["scout", "analysis", "all"] as const
 export type Profile = (typeof PROFILES)[number]
@@ -59,6 +58,25 @@ export interface Owner {
   remove(project: Project): Promise<void>
   /** Runs a write to something other than an index, after all such writes that came before. */
   enqueue<T>(write: () => T | Promise<T>): Promise<T>
+}
+
+export interface ReadRequest {
+  tool: string
+  project: Project
+  /** The tool's arguments, of which `snapshot` says where to read. */
+  args: { snapshot?: string }
+  /** Nothing keeps this index current, so the files that the answer quotes are compared with the disk. */
+  unwatched: boolean
+}
+
+/** What a tool's `read` found in one snapshot. */
+export interface Reading<Data = unknown> extends Freshness {
+  data: Data
+  project: Project
+  snapshot: string
+  commit?: string
+  /** The snapshot is a first build's text, without symbols or edges. */
+  textOnly?: boolean
 }
 
 /** Where tools run: in the daemon, or read-only inside a client. */

@@ -16,6 +16,7 @@ interface Indexed {
 
 export const indexRepository: Tool = defineTool({
   name: "index_repository",
+  kind: "writer",
   description: "Index a project now. Rarely needed: a first question does it, and edits are followed.",
   profile: "all",
   input: { full: flag("Rebuild from scratch"), repo_path: v.optional(v.pipe(v.string(), v.nonEmpty())) },

@@ -41,6 +41,7 @@ const OUTCOMES: Record<string, string> = { skipped: "skipped", unparsed: "search
 
 export const indexStatus: Tool = defineTool({
   name: "index_status",
+  kind: "reader",
   description: "Index state, counts, and skipped files with reasons.",
   profile: "scout",
   input: {

@@ -31,6 +31,7 @@ const MAX_PROFILE_MB = 200
 
 export const ingestTraces: Tool = defineTool({
   name: "ingest_traces",
+  kind: "writer",
   description: "Add calls seen at run time to trace_path.",
   profile: "all",
   input: {

@@ -16,6 +16,7 @@ export interface ProjectSummary {
 
 export const listProjects = defineTool({
   name: "list_projects",
+  kind: "reader",
   description: "List the indexed projects.",
   profile: "scout",
   input: paging(100),

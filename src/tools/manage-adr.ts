@@ -32,6 +32,7 @@ interface Decisions {
 
 export const manageAdr: Tool = defineTool({
   name: "manage_adr",
+  kind: "writer",
   description: "Architecture decision records, as Markdown in the repository.",
   profile: "all",
   input: {
@@ -58,7 +59,7 @@ export const manageAdr: Tool = defineTool({
 
   async write(owner, context, args): Promise<Outcome<Decisions>> {
     const outcome = await retrieveFrom<Decisions>(context, manageAdr, args, locateRoot(context, args.project))
-    const project = outcome.project!
+    const { project } = outcome
     // adr-tools keeps the folder's name in this file.
     const folder = readProjectFile(project.root, ".adr-dir")?.trim() || outcome.data.folder
     return { ...outcome, data: { folder, ...(await owner.enqueue(() => perform(project, folder, args))) } }

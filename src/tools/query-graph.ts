@@ -16,6 +16,7 @@ const MAX_ROWS = 10_000
 
 export const queryGraph: Tool = defineTool({
   name: "query_graph",
+  kind: "reader",
   description: `Read-only SQLite over the views files, symbols and ${signatureOf("edges")}. An error lists all columns.`,
   profile: "analysis",
   input: {

@@ -4,24 +4,15 @@ import { CairnError } from "../platform/errors"
 import { headCommit } from "../platform/git"
 import { fileAt } from "../store/files"
 import { FileState } from "../store/model"
-import type { Project } from "../store/registry"
 import type { Snapshot, SnapshotReader } from "../store/snapshot"
 import { toolNamed } from "./catalog"
-import type { CommonArgs, Outcome } from "./define"
-
-export interface ReadRequest {
-  tool: string
-  project: Project
-  args: CommonArgs
-  /** Nothing keeps this index current, so the files that the answer quotes are compared with the disk. */
-  unwatched: boolean
-}
-
-export type Reading = Outcome<unknown>
+import type { Reading, ReadRequest } from "./host"
 
 /** Runs a tool's `read` on one snapshot. */
 export function readSnapshot(reader: SnapshotReader, { tool: name, project, args, unwatched }: ReadRequest): Reading {
   const tool = toolNamed(name)
+  const { read } = tool
+  if (!read) throw new Error(`${name} does not read snapshots`)
   return reader.read(project, args.snapshot, (snapshot) => {
     if (!snapshot.hasGraph && !tool.worksOnText) {
       throw new CairnError(
@@ -29,9 +20,10 @@ export function readSnapshot(reader: SnapshotReader, { tool: name, project, args
         `snapshot ${snapshot.id} has only the text of ${project.name}; ask again once its graph is built`,
       )
     }
-    const data = tool.read!(snapshot, args)
+    const data = read(snapshot, args)
     // A commit changes no file, so it makes no generation.
-    const commit = (args.snapshot || unwatched ? snapshot.details.commit : headCommit(project.root)) ?? undefined
+    const isCurrent = !args.snapshot && !unwatched
+    const commit = (isCurrent ? headCommit(project.root) : snapshot.details.commit) ?? undefined
     const stale = unwatched ? [...quotedFiles(data)].filter((path) => changedOnDisk(snapshot, path)) : undefined
     return { data, project, snapshot: snapshot.id, commit, stale, textOnly: !snapshot.hasGraph }
   })

@@ -1,7 +1,7 @@
 import { CairnError } from "../platform/errors"
 import { type Project, wasIndexed } from "../store/registry"
 import type { CommonArgs, Context, Outcome, Tool } from "./define"
-import type { Freshness } from "./host"
+import type { Freshness, Reading } from "./host"
 import { assertNotTooWide, locateRoot, registeredProject, visibleProjects } from "./locate"
 
 /** Finds the project, brings it up to date, and runs the tool's `read` on it. */
@@ -16,11 +16,11 @@ export async function retrieveFrom<Data>(
   tool: Tool,
   args: CommonArgs,
   root: string,
-): Promise<Outcome<Data>> {
+): Promise<Reading<Data>> {
   const { host, caller } = context
   const { project, ...freshness } = await prepare(context, root, args.snapshot !== undefined, !tool.worksOnText)
   const reading = await host.read({ tool: tool.name, project, args, unwatched: !host.owner }, caller)
-  return { ...(reading as Outcome<Data>), ...freshness }
+  return { ...(reading as Reading<Data>), ...freshness }
 }
 
 async function prepare(
@@ -47,7 +47,7 @@ async function prepare(
 /** One list from every project that the caller may see. A project that cannot answer is named, and the rest do. */
 async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<Data>> {
   const [list] = tool.list ?? []
-  if (!tool.merge || !list || args.snapshot) {
+  if (tool.kind !== "reader" || !tool.merge || !list || args.snapshot) {
     throw new CairnError(
       "invalid_argument",
       'only search_code and search_graph take `project: "*"`, and without `snapshot`',
@@ -55,7 +55,10 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
   }
   const { offset = 0, limit = 0 } = args
   const parts: Record<string, object[]>[] = []
-  const [rows, stale, snapshots, unanswered]: [object[], string[], string[], string[]] = [[], [], [], []]
+  const rows: object[] = []
+  const stale: string[] = []
+  const snapshots: string[] = []
+  const unanswered: string[] = []
   for (const project of visibleProjects(context)) {
     try {
       if (!wasIndexed(project)) throw new CairnError("building", "not indexed yet")
@@ -66,7 +69,8 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
         project.root,
       )
       parts.push(part.data)
-      rows.push(...part.data[list]!.map((row) => ({ project: project.name, ...row })))
+      const { [list]: found = [] } = part.data
+      for (const row of found) rows.push({ project: project.name, ...row })
       stale.push(...(part.stale ?? []).map((path) => `${project.name}:${path}`))
       snapshots.push(`${project.name}@${part.snapshot}`)
     } catch (error) {

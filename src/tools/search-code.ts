@@ -35,6 +35,7 @@ const SHORT = { i: "ignore_case", w: "word", e: "regex", C: "context" }
 
 export const searchCode = defineTool({
   name: "search_code",
+  kind: "reader",
   description: "Find text in all files. Hits are grouped under their enclosing symbol, definitions first.",
   profile: "scout",
   input: {

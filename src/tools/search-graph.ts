@@ -19,6 +19,7 @@ interface Found {
 
 export const searchGraph = defineTool({
   name: "search_graph",
+  kind: "reader",
   description: "Find symbols by name: exact, then prefix, words, fuzzy.",
   profile: "scout",
   input: {

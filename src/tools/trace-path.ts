@@ -17,6 +17,7 @@ const command = (relation: Relation, description: string, ...examples: string[])
 
 export const tracePath = defineTool({
   name: "trace_path",
+  kind: "reader",
   description: "Callers (default), callees and other relations, with each site's text. Says what is unresolved.",
   profile: "scout",
   input: {
