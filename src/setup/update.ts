@@ -6,6 +6,7 @@ import { syncPath } from "../platform/files"
 import { inFolderLock } from "./folder-lock"
 import { BINARY, installation, PREVIOUS } from "./installation"
 import { attempt, runProgram } from "./programs"
+import { unpackProgram } from "./release/archive"
 import { Releases } from "./release/download"
 import { restartService, serviceStatus } from "./service"
 
@@ -29,7 +30,7 @@ export function updateTo(wanted: string | undefined): Promise<Update> {
     if (wanted ? version === from : !isNewer(version, from)) return undefined
     const archive = join(STAGE, "archive.tar.gz")
     await releases.download(version, archive)
-    await runProgram(["tar", "-xzf", archive, "-C", STAGE, "--no-same-owner", "cairn"])
+    await unpackProgram(archive, "cairn", CANDIDATE)
     const found = await versionOf(CANDIDATE)
     if (found !== version) throw new CairnError("unavailable", `release ${version} holds version ${found}`)
     return version

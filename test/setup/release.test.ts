@@ -80,7 +80,8 @@ describe("a release", () => {
 
   test("carries the licences", () => {
     const names = Bun.spawnSync(["tar", "-tzf", join(folder, ARCHIVE)]).stdout.toString()
-    expect(names).toBe("cairn\nLICENSE\nlicenses/\nlicenses/third-party-licences.md\n")
+    expect(names).toBe("cairn\nLICENSE\nlicenses/third-party-licences.md\n")
+    expect(Bun.spawnSync(["tar", "-tvzf", join(folder, ARCHIVE), "cairn"]).stdout.toString()).toStartWith("-rwx")
   })
 
   test.skipIf(lacks("ruby"))("has a formula that Ruby accepts", () => {

@@ -174,3 +174,15 @@ test("unused code leaves out what is exported, routed, overriding or possibly ca
 test("an unknown aspect is refused with the known ones", async () => {
   expect((await describeFiles({ "a.ts": "" }, { aspects: ["layers"] })).error.message).toContain("entry_points")
 })
+
+test("files may be named as the members of every JavaScript object are", async () => {
+  await using own = new Sandbox()
+  const names = ["constructor", "toString", "__proto__", "valueOf", "hasOwnProperty"]
+  const files = names.flatMap((name) => [
+    [`bin/${name}`, "x\n"],
+    [`${name}/a.${name}`, "x\n"],
+  ])
+  const project = own.project({ ...Object.fromEntries(files), "crane.py": "def main():\n    pass\n" })
+  expect((await own.call("get_architecture", { project })).entryPoints).toMatchObject([{ file: "crane.py" }])
+  expect(await own.text("explore", { project })).toContain("crane.py")
+})

@@ -37,9 +37,9 @@ export function toolsPage(): string {
   ])
 }
 
-function summaryRow({ name, profile, write, commands }: Tool): string[] {
+function summaryRow({ name, profile, kind, commands }: Tool): string[] {
   const commandNames = commands.map((command) => code(command.name)).join(", ")
-  return [`[${code(name)}](#${name})`, profile, write ? "yes" : "", commandNames]
+  return [`[${code(name)}](#${name})`, profile, kind === "writer" ? "yes" : "", commandNames]
 }
 
 function toolBlocks(tool: Tool): string[] {

@@ -1,4 +1,3 @@
-import { parse } from "jsonc-parser"
 import { baseName, folderOf, joinPath } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
 import { FileRole, type StoredFile } from "../../store/model"
@@ -6,6 +5,7 @@ import type { Snapshot } from "../../store/snapshot"
 import { symbolsSpelled } from "../../store/symbols"
 import { matchingLines } from "../search/matching-lines"
 import { byPlace, qualifiedName } from "../symbols"
+import { MANIFESTS } from "./manifests"
 
 export interface EntryPoint {
   file: string
@@ -23,10 +23,13 @@ export function findEntryPoints(snapshot: Snapshot, scope: StoredFile[]): EntryP
     .sort(byPlace)
     .map((symbol) => ({ file: symbol.file, line: symbol.line, name: qualifiedName(symbol), reason: "main function" }))
   const guards = matchingLines(snapshot, /^if __name__ == .__main__.:/, (path) => paths.has(path))
-  const scripts = [...guards, ...[...paths].filter(isPythonMain).map((file) => ({ file, line: 1 }))]
-    .filter(({ file }, at, all) => at === all.findIndex((other) => other.file === file))
-    .filter(({ file }) => !mains.some((main) => main.file === file))
-    .map(({ file, line }) => ({ file, line, name: "__main__", reason: "runs as a script" }))
+  const packageMains = [...paths].filter(isPythonMain).map((file) => ({ file, line: 1 }))
+  const listed = new Set(mains.map(({ file }) => file))
+  const scripts: EntryPoint[] = []
+  for (const { file, line } of [...guards, ...packageMains]) {
+    if (!listed.has(file)) scripts.push({ file, line, name: "__main__", reason: "runs as a script" })
+    listed.add(file)
+  }
   return [...files.flatMap((file) => declaredIn(snapshot, file, paths)), ...mains, ...scripts]
 }
 
@@ -35,24 +38,13 @@ function isPythonMain(path: string): boolean {
 }
 
 function declaredIn(snapshot: Snapshot, { id, path }: StoredFile, paths: Set<string>): EntryPoint[] {
-  const read = { "package.json": npmEntries, "pyproject.toml": pythonScripts }[baseName(path)]
-  if (typeof read !== "function") return []
+  const commandsIn = MANIFESTS.get(baseName(path))
+  if (!commandsIn) return []
   const text = fileText(snapshot, id)
-  return read(text).map(([name, target]) => {
+  return commandsIn(text).map(([name, target]) => {
     const file = joinPath(folderOf(path), target)
     if (paths.has(file)) return { file, line: 1, name, reason: `named in ${path}` }
     const line = text.split("\n").findIndex((written) => written.includes(target)) + 1
     return { file: path, line: line || 1, name, reason: `runs ${target}` }
   })
-}
-
-function npmEntries(text: string): [name: string, target: string][] {
-  const { bin, main } = parse(text) ?? {}
-  const entries = Object.entries({ ...(typeof bin === "object" ? bin : { bin }), main })
-  return entries.filter((entry): entry is [string, string] => typeof entry[1] === "string")
-}
-
-function pythonScripts(text: string): [name: string, target: string][] {
-  const table = text.match(/^\[(?:project|tool\.poetry)\.scripts\]([^[]*)/m)?.[1] ?? ""
-  return [...table.matchAll(/^"?([\w.-]+)"?\s*=\s*["'](.+?)["']/gm)].map(([, name, target]) => [name!, target!])
 }

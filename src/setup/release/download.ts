@@ -1,4 +1,5 @@
 import { closeSync, openSync, writeFileSync } from "node:fs"
+import { parse } from "jsonc-parser"
 import { CairnError, messageOf, systemCode } from "../../platform/errors"
 import { archiveName, CHECKSUMS, LATEST, MANIFEST, ownTarget, VERSION_PATTERN, versionFolder } from "./layout"
 
@@ -28,8 +29,8 @@ export class Releases {
 
   async latestVersion(): Promise<string> {
     const path = `${LATEST}/${MANIFEST}`
-    const version = (await this.text(path)).match(/"version":\s*"(.*?)"/)?.[1] ?? ""
-    if (VERSION_PATTERN.test(version)) return version
+    const version: unknown = parse(await this.text(path))?.version
+    if (typeof version === "string" && VERSION_PATTERN.test(version)) return version
     throw new CairnError("unavailable", `${this.address}/${path} names no version; check CAIRN_RELEASE_URL`)
   }
 
@@ -65,9 +66,9 @@ export class Releases {
     try {
       const direct = LOOPBACK.includes(new URL(url).hostname) && { proxy: false }
       const response = await fetch(url, { signal: stalled.signal, ...direct } as RequestInit)
-      if (!response.ok) throw new Error(`status ${response.status}`)
+      if (!response.ok || !response.body) throw new Error(`status ${response.status}`)
       if (response.redirected && !isSafe(response.url)) throw new Error("it redirects away from https")
-      for await (const chunk of response.body!) {
+      for await (const chunk of response.body) {
         timer.refresh()
         take(chunk)
       }

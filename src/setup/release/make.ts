@@ -1,7 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { basename, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { runProgram } from "../programs"
+import { packFiles, unpackProgram } from "./archive"
 import { renderFormula } from "./formula"
 import * as layout from "./layout"
 
@@ -59,12 +60,14 @@ async function makeArchive(plan: ReleasePlan, target: layout.Target, archive: st
   try {
     const cross = target === layout.ownTarget() ? undefined : await runtimeFor(target, plan.cache)
     await plan.compile(join(stage, "cairn"), cross)
-    copyFileSync(join(plan.root, "LICENSE"), join(stage, "LICENSE"))
-    mkdirSync(join(stage, "licenses"))
+    const paths = new Map([
+      ["cairn", join(stage, "cairn")],
+      ["LICENSE", join(plan.root, "LICENSE")],
+    ])
     for (const path of new Bun.Glob("docs/*licen[cs]e*").scanSync(plan.root)) {
-      copyFileSync(join(plan.root, path), join(stage, "licenses", basename(path)))
+      paths.set(`licenses/${basename(path)}`, join(plan.root, path))
     }
-    await runProgram(["tar", "-czf", archive, "-C", stage, "cairn", "LICENSE", "licenses"], SLOW_STEP_MS)
+    await packFiles(archive, paths)
   } finally {
     rmSync(stage, { recursive: true })
   }
@@ -78,8 +81,8 @@ async function runtimeFor(target: layout.Target, cache: string): Promise<CrossTa
     const scratch = mkdtempSync(`${executablePath}-`)
     const name = `@oven/bun-${target.replace("arm64", "aarch64")}@${Bun.version}`
     const tarball = await runProgram(["npm", "pack", "--silent", "--pack-destination", scratch, name], SLOW_STEP_MS)
-    await runProgram(["tar", "-xzf", join(scratch, tarball), "-C", scratch])
-    renameSync(join(scratch, "package/bin/bun"), executablePath)
+    await unpackProgram(join(scratch, tarball), "package/bin/bun", join(scratch, "bun"))
+    renameSync(join(scratch, "bun"), executablePath)
     rmSync(scratch, { recursive: true })
   }
   return { target: `bun-${target}`, executablePath }
