@@ -52,5 +52,6 @@ export function byImportance(one: SymbolRow, other: SymbolRow): number {
 }
 
 export function byPlace(one: { file: string; line: number }, other: { file: string; line: number }): number {
-  return one.file === other.file ? one.line - other.line : one.file < other.file ? -1 : 1
+  if (one.file === other.file) return one.line - other.line
+  return one.file < other.file ? -1 : 1
 }

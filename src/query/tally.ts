@@ -12,5 +12,10 @@ export function addTo<Key>(totals: Map<Key, number>, key: Key, amount: number): 
 export function heaviest<Item, Key>(items: Item[], key: (item: Item) => Key, amount: (item: Item) => number): Key[] {
   const totals = new Map<Key, number>()
   for (const item of items) addTo(totals, key(item), amount(item))
-  return [...totals.keys()].sort((one, other) => totals.get(other)! - totals.get(one)!)
+  return [...totals].sort(([, one], [, other]) => other - one).map(([heavy]) => heavy)
+}
+
+/** The first of the items with the largest amount. There must be an item. */
+export function largest<Item>(items: Item[], amount: (item: Item) => number): Item {
+  return items.reduce((best, item) => (amount(item) > amount(best) ? item : best))
 }

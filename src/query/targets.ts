@@ -25,13 +25,13 @@ function byName(snapshot: Snapshot, target: string): SymbolRow[] {
   const dotted = dottedForm(target)
   // A name may itself hold dots, as a heading or a key can, so every tail is tried.
   const tails = [...dotted.matchAll(/^|(?<=\.)/g)].map(({ index }) => dotted.slice(index))
-  const candidates = [...new Set([target, ...tails])].flatMap((name) => symbolsSpelled(snapshot, name))
+  const candidates = [...new Set([target, ...tails])].flatMap((spelling) => symbolsSpelled(snapshot, spelling))
   const found = matching(candidates, target)
-  if (found.length > 0 || tails.length < 2) return found
+  const [name, qualifier] = dotted.split(".").reverse()
+  if (found.length > 0 || name === undefined || qualifier === undefined) return found
   // `package.Name` and `module::name`: the qualifier names a file or a folder.
-  const qualifier = dotted.split(".").at(-2)!
   const inModule = new RegExp(`(^|/)${RegExp.escape(qualifier)}(\\.\\w+|/[^/]+)$`)
-  return matching(candidates, tails.at(-1)!).filter((symbol) => inModule.test(symbol.file))
+  return matching(candidates, name).filter((symbol) => inModule.test(symbol.file))
 }
 
 function byFile(snapshot: Snapshot, target: string): SymbolRow[] {
@@ -48,13 +48,13 @@ function byFile(snapshot: Snapshot, target: string): SymbolRow[] {
   return []
 }
 
-/** Those whose qualified names end with `target`: in its own case if there are any, and declarations of code if there are any. */
+/** Those whose qualified names end with `target`. The same case is preferred to another, and code to headings and keys. */
 function matching(symbols: SymbolRow[], target: string): SymbolRow[] {
   const tail = `.${dottedForm(target)}`
-  const names = symbols.map((symbol) => `.${dottedForm(qualifiedName(symbol))}`)
-  const exact = symbols.filter((_, at) => names[at]!.endsWith(tail))
-  const found =
-    exact.length > 0 ? exact : symbols.filter((_, at) => names[at]!.toLowerCase().endsWith(tail.toLowerCase()))
+  const fullName = (symbol: SymbolRow): string => `.${dottedForm(qualifiedName(symbol))}`
+  const endsInAnyCase = (symbol: SymbolRow): boolean => fullName(symbol).toLowerCase().endsWith(tail.toLowerCase())
+  const exact = symbols.filter((symbol) => fullName(symbol).endsWith(tail))
+  const found = exact.length > 0 ? exact : symbols.filter(endsInAnyCase)
   const ofCode = found.filter(({ kind }) => !["impl", "section", "key"].includes(kind))
   return ofCode.length > 0 ? ofCode : found
 }

@@ -20,6 +20,13 @@ export interface EdgeRow {
   name: string | null
 }
 
+/** An import, or an edge without a target. */
+export type NamedEdge = EdgeRow & { name: string }
+
+export function isNamed(edge: EdgeRow): edge is NamedEdge {
+  return edge.name !== null
+}
+
 export type Use = Pick<EdgeRow, "line" | "kind" | "confidence"> & { key: number }
 export type Lines = Pick<SymbolRow, "fileId" | "startLine" | "endLine">
 
@@ -67,12 +74,12 @@ export function overridesFrom(snapshot: Snapshot, { id, fileId }: SymbolRow): Ed
 }
 
 /** The edges that have this name and could go anywhere. */
-export function unresolvedEdges(snapshot: Snapshot, name: string): EdgeRow[] {
+export function unresolvedEdges(snapshot: Snapshot, name: string): NamedEdge[] {
   const condition = `e.target = $target AND e.confidence = ${Confidence.unresolved}`
-  return edgesWhere(snapshot, condition, { target: nameKey(name) })
+  return edgesWhere(snapshot, condition, { target: nameKey(name) }).filter(isNamed)
 }
 
-export function unresolvedCalls(snapshot: Snapshot, name: string): EdgeRow[] {
+export function unresolvedCalls(snapshot: Snapshot, name: string): NamedEdge[] {
   return unresolvedEdges(snapshot, name).filter(({ kind }) => kind === EdgeKind.call)
 }
 

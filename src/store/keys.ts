@@ -19,9 +19,9 @@ const found = new Int32Array(seen.length + 1)
 export function trigramKeys(bytes: Uint8Array): Int32Array {
   if (bytes.length < 3) return new Int32Array()
   let count = 0
-  let window = (LOWER_CASE[bytes[0]!]! << 8) | LOWER_CASE[bytes[1]!]!
+  let window = (foldedAt(bytes, 0) << 8) | foldedAt(bytes, 1)
   for (let at = 2; at < bytes.length; at++) {
-    window = ((window << 8) | LOWER_CASE[bytes[at]!]!) & 0xffffff
+    window = ((window << 8) | foldedAt(bytes, at)) & 0xffffff
     const key = Math.imul(window, 0x9e3779b1) >>> TRIGRAM_SHIFT
     // No branch: whether a key is new is too random to predict.
     found[count] = key
@@ -30,6 +30,10 @@ export function trigramKeys(bytes: Uint8Array): Int32Array {
   }
   for (let at = 0; at < count; at++) seen[found[at]!] = 0
   return found.slice(0, count)
+}
+
+function foldedAt(bytes: Uint8Array, at: number): number {
+  return LOWER_CASE[bytes[at]!]!
 }
 
 /** Where in a symbol a word stands. `body` is all of its own text, doc comment included; `often` is three times or more. */

@@ -27,7 +27,9 @@ export const SymbolFlag = { exported: 1, local: 2, decorated: 4, abstract: 8 } a
 
 /** The name of a stored number, such as "guess" for `Confidence.guess`. */
 export function labelOf<T extends Record<string, number>>(table: T, value: number): keyof T & string {
-  return Object.keys(table).find((label) => table[label] === value)!
+  const label = Object.keys(table).find((candidate) => table[candidate] === value)
+  if (label === undefined) throw new Error(`${value} is not one of ${Object.keys(table).join(", ")}`)
+  return label
 }
 
 export const symbolKey = (path: string, qualifiedName: string, duplicate: number): number =>

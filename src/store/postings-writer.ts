@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite"
 import { ByteReader, ByteWriter, toBlob } from "./bytes"
 import { type Family, KEY_BITS } from "./keys"
 import { KEYS_PER_ROW, ROWS_PER_SEGMENT, readList, readRow, recentDocuments, rowId, segmentsOf } from "./postings"
+import { required } from "./select"
 
 /** Bounds a build's memory, at 8 bytes an entry. */
 const SEGMENT_ENTRIES = 8_000_000
@@ -14,8 +15,8 @@ const SMALL_SEGMENTS = 8
 export class PostingsWriter {
   private keys = new Int32Array(1024)
   private entries = 0
-  private documents: number[] = []
-  private ends: number[] = []
+  /** Each with the range of `keys` that is its own. */
+  private documents: { document: number; start: number; end: number }[] = []
   private readonly row = new ByteWriter()
   private readonly list = new ByteWriter()
 
@@ -32,15 +33,12 @@ export class PostingsWriter {
   /** Stores what was added: as recent documents while there are few, else as a segment. */
   flush(): void {
     if (this.documents.length === 0) return
-    const stored = this.db
-      .query<{ documents: number; bytes: number }, [number]>(
-        "SELECT count(*) AS documents, total(length(keys)) AS bytes FROM recent WHERE family = ?",
-      )
-      .get(this.family)!
-    if (
-      stored.bytes / 4 + this.entries > RECENT_ENTRIES ||
-      stored.documents + this.documents.length > RECENT_DOCUMENTS
-    ) {
+    const sql = "SELECT count(*) AS documents, total(length(keys)) / 4 AS entries FROM recent WHERE family = ?"
+    const row = this.db.query<{ documents: number; entries: number }, [number]>(sql).get(this.family)
+    const stored = required(row, "a count")
+    const entries = stored.entries + this.entries
+    const documents = stored.documents + this.documents.length
+    if (entries > RECENT_ENTRIES || documents > RECENT_DOCUMENTS) {
       this.writeSegment()
       this.mergeSmallSegments()
       return
@@ -57,15 +55,15 @@ export class PostingsWriter {
       this.db.query("DELETE FROM recent WHERE family = ?").run(this.family)
     }
     if (this.documents.length === 0) return
-    const { keys, entries, documents, ends } = this
+    const { keys, entries, documents } = this
     const keyCount = 1 << KEY_BITS[this.family]
     const next = new Int32Array(keyCount + 1)
     for (let at = 0; at < entries; at++) next[keys[at]! + 1]!++
     for (let key = 0; key < keyCount; key++) next[key + 1]! += next[key]!
     const starts = next.slice()
     const sorted = new Int32Array(entries)
-    for (let index = 0, at = 0; index < documents.length; index++) {
-      for (const document = documents[index]!, end = ends[index]!; at < end; at++) sorted[next[keys[at]!]!++] = document
+    for (const { document, start, end } of documents) {
+      for (let at = start; at < end; at++) sorted[next[keys[at]!]!++] = document
     }
     const segment = this.newSegment(entries)
     for (let first = 0; first < keyCount; first += KEYS_PER_ROW) {
@@ -86,8 +84,10 @@ export class PostingsWriter {
   private mergeSmallSegments(): void {
     const segments = segmentsOf(this.db, this.family)
     const tail = segments.slice(-SMALL_SEGMENTS)
-    const limit = Math.min(tail.at(-1)!.entries * 4, SEGMENT_ENTRIES / SMALL_SEGMENTS)
-    if (tail.length === SMALL_SEGMENTS && tail.every(({ entries }) => entries <= limit)) this.merge(tail, () => true)
+    const newest = tail.at(-1)
+    if (!newest || tail.length < SMALL_SEGMENTS) return
+    const limit = Math.min(newest.entries * 4, SEGMENT_ENTRIES / SMALL_SEGMENTS)
+    if (tail.every(({ entries }) => entries <= limit)) this.merge(tail, () => true)
   }
 
   private merge(segments: { id: number }[], keep: (document: number) => boolean): void {
@@ -122,14 +122,12 @@ export class PostingsWriter {
       this.keys = larger
     }
     this.keys.set(keys, this.entries)
+    this.documents.push({ document, start: this.entries, end: this.entries + keys.length })
     this.entries += keys.length
-    this.documents.push(document)
-    this.ends.push(this.entries)
   }
 
   private takeBuffered(): { document: number; keys: Int32Array }[] {
-    const { keys, ends } = this
-    const taken = this.documents.map((document, at) => ({ document, keys: keys.subarray(ends[at - 1] ?? 0, ends[at]) }))
+    const taken = this.documents.map(({ document, start, end }) => ({ document, keys: this.keys.subarray(start, end) }))
     this.clear()
     return taken
   }
@@ -138,12 +136,15 @@ export class PostingsWriter {
     this.keys = new Int32Array(1024)
     this.entries = 0
     this.documents = []
-    this.ends = []
   }
 
   private appendList(documents: ArrayLike<number>, start: number, end: number): void {
-    for (let at = start, previous = 0; at < end; previous = documents[at++]!)
-      this.list.varint(documents[at]! - previous)
+    let previous = 0
+    for (let at = start; at < end; at++) {
+      const document = documents[at]!
+      this.list.varint(document - previous)
+      previous = document
+    }
     this.row.varint(this.list.length)
     if (this.list.length > 0) this.row.append(this.list.take())
   }

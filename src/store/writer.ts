@@ -11,6 +11,7 @@ import {
   type LinkRecord,
 } from "./model"
 import { PostingsWriter } from "./postings-writer"
+import { selectValue } from "./select"
 
 const STATEMENTS = {
   file: "INSERT INTO files VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -20,7 +21,6 @@ const STATEMENTS = {
   facts: "INSERT INTO facts VALUES (?, ?, ?)",
   provider: "INSERT OR IGNORE INTO providers VALUES (?, ?)",
   symbol: "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-  firstSymbol: "SELECT min(id) FROM symbols WHERE file_id = ?",
   lastLinks: "SELECT edges_hash, keys FROM lookups WHERE file_id = ?",
   lookups: "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?, ?)",
   endEdges: "UPDATE edges SET died = ? WHERE file_id = ? AND died IS NULL",
@@ -92,21 +92,12 @@ export class GenerationWriter {
     this.postings.lookups.add(this.lastIds.lookups, lookups.map(lookupKey))
     if (previous === edgesHash) return
     if (previous !== undefined) this.sql.endEdges.run(this.generation, fileId)
-    const firstSymbol = this.sql.firstSymbol.values(fileId)[0]![0] as number
+    const firstSymbol = selectValue(this.db, "SELECT min(id) FROM symbols WHERE file_id = ?", fileId)
     const values: (number | string | null)[] = []
-    for (let seq = 0, at = 0; seq < names.length; seq++, at += EDGE_NUMBERS) {
-      const source = edges[at + 1]! < 0 ? null : firstSymbol + edges[at + 1]!
-      values.push(
-        fileId,
-        this.generation,
-        seq,
-        edges[at]!,
-        source,
-        edges[at + 2]!,
-        edges[at + 3]!,
-        edges[at + 4]!,
-        names[seq]!,
-      )
+    for (const [seq, name] of names.entries()) {
+      const number = (column: number): number => edges[seq * EDGE_NUMBERS + column]!
+      const source = firstSymbol === undefined || number(1) < 0 ? null : firstSymbol + number(1)
+      values.push(fileId, this.generation, seq, number(0), source, number(2), number(3), number(4), name)
     }
     this.insertAll("edges", "(?, ?, ?, NULL, ?, ?, ?, ?, ?, ?)", values, names.length)
   }

@@ -67,7 +67,7 @@ export function mostUsed(
   const found = fileGraph(snapshot)
     .used.values()
     .filter(({ file }) => accept(file.path))
-    .map(({ id, dependents }) => ({ symbol: symbolsByIds(snapshot, [id])[0]!, dependents }))
+    .flatMap(({ id, dependents }) => symbolsByIds(snapshot, [id]).map((symbol) => ({ symbol, dependents })))
   return [...found.filter(({ symbol }) => isCallableKind(symbol.kind) || isTypeKind(symbol.kind)).take(needed)]
 }
 

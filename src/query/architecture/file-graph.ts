@@ -27,7 +27,7 @@ export function fileGraph(snapshot: Snapshot): FileGraph {
   return graph
 }
 
-/** An import of theirs leads to every file of a package, which says nothing of any one. */
+/** In these languages an import names a folder, so it tells nothing about any one file in it. */
 const IMPORTS_FOLDERS = ["go"]
 
 function readGraph(snapshot: Snapshot): FileGraph {

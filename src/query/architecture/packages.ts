@@ -1,6 +1,6 @@
 import { folderOf } from "../../platform/paths"
-import { heaviest, sum } from "../tally"
-import { shortestLoop, tangles } from "./cycles"
+import { largest, sum } from "../tally"
+import { shortestLoop, stronglyConnectedComponents } from "./cycles"
 import type { CodeFile } from "./file-graph"
 
 export interface Package {
@@ -33,7 +33,7 @@ const LEGIBLE = 30
 export class Packages {
   private readonly members: Map<string, CodeFile[]>
   private readonly packageOf = new Map<CodeFile, string>()
-  /** What is in a cycle or not. Rolled-up folders are not: `a/x → b → a/y` is no cycle. */
+  /** Cycles are found among real folders, not rolled-up ones, since `a/x → b → a/y` is no cycle. */
   private readonly unitOf: (file: CodeFile) => string
   private readonly flat: boolean
 
@@ -45,33 +45,31 @@ export class Packages {
   }
 
   list(): Package[] {
-    const size = (file: CodeFile): number => file.lines
     return [...this.members]
       .map(
         ([path, files]): Package => ({
           path,
           kind: this.flat ? "file" : "folder",
           files: files.length,
-          lines: sum(files, size),
+          lines: linesOf(files),
           symbols: sum(files, ({ symbols }) => symbols),
-          language: heaviest(files, ({ language }) => language, size)[0]!,
+          language: mainLanguage(files),
         }),
       )
       .sort((one, other) => other.lines - one.lines)
   }
 
   dependencies(): Dependency[] {
-    const tangleOf = new Map(this.unitTangles().flatMap((cycle) => cycle.members.map((unit) => [unit, cycle])))
+    const cycleOf = new Map(this.unitCycles().flatMap((cycle) => cycle.members.map((unit) => [unit, cycle])))
     const found = new Map<string, Dependency>()
     for (const [file, from] of this.packageOf) {
-      const tangle = tangleOf.get(this.unitOf(file))
+      const cycle = cycleOf.get(this.unitOf(file))
       for (const [target, count] of file.uses) {
         const to = this.packageOf.get(target)
         if (to === undefined || to === from) continue
-        const dependency = found.get(`${from}\0${to}`) ?? { from, to, count: 0, cyclic: false }
+        const dependency = found.getOrInsert(`${from}\0${to}`, { from, to, count: 0, cyclic: false })
         dependency.count += count
-        dependency.cyclic ||= tangle !== undefined && tangle === tangleOf.get(this.unitOf(target))
-        found.set(`${from}\0${to}`, dependency)
+        dependency.cyclic ||= cycle !== undefined && cycle === cycleOf.get(this.unitOf(target))
       }
     }
     return [...found.values()].sort((one, other) => other.count - one.count)
@@ -80,10 +78,10 @@ export class Packages {
   /** Folders that depend on each other, then files that import each other. */
   cycles(): Cycle[] {
     const imports = new Map(this.files.map((file) => [file.path, [...file.imports].map(({ path }) => path)]))
-    return [...(this.flat ? [] : this.unitTangles()), ...cyclesOf("file", imports)]
+    return [...(this.flat ? [] : this.unitCycles()), ...cyclesOf("file", imports)]
   }
 
-  private unitTangles(): Cycle[] {
+  private unitCycles(): Cycle[] {
     const usedUnits = (files: CodeFile[]): string[] => [
       ...new Set(files.flatMap(({ uses }) => [...uses.keys()].map(this.unitOf))),
     ]
@@ -92,9 +90,19 @@ export class Packages {
   }
 }
 
+function linesOf(files: CodeFile[]): number {
+  return sum(files, ({ lines }) => lines)
+}
+
+function mainLanguage(files: CodeFile[]): string {
+  const byLanguage = [...Map.groupBy(files, ({ language }) => language)]
+  const [language] = largest(byLanguage, ([, written]) => linesOf(written))
+  return language
+}
+
 function cyclesOf(level: Cycle["level"], graph: Map<string, string[]>): Cycle[] {
-  const successors = (node: string): string[] => graph.get(node)!
-  return tangles([...graph.keys()], successors).map((members) => ({
+  const successors = (node: string): string[] => graph.get(node) ?? []
+  return stronglyConnectedComponents([...graph.keys()], successors).map((members) => ({
     level,
     members: members.sort(),
     loop: shortestLoop(members, successors),
@@ -104,8 +112,9 @@ function cyclesOf(level: Cycle["level"], graph: Map<string, string[]>): Cycle[] 
 function rollUp(files: CodeFile[]): Map<string, CodeFile[]> {
   const packages = new Map<string, CodeFile[]>()
   const waiting = [{ folder: "", files, lines: 0 }]
-  while (waiting.length > 0) {
-    const { folder, files } = waiting.sort((one, other) => one.lines - other.lines).pop()!
+  const takeLargest = () => waiting.sort((one, other) => one.lines - other.lines).pop()
+  for (let next = takeLargest(); next; next = takeLargest()) {
+    const { folder, files } = next
     const parts = Map.groupBy(files, ({ path }) => {
       const end = path.indexOf("/", folder.length + 1)
       return end < 0 ? folder : path.slice(0, end)
@@ -115,7 +124,7 @@ function rollUp(files: CodeFile[]): Map<string, CodeFile[]> {
     else {
       for (const [part, inside] of parts) {
         if (part === folder) packages.set(folder || ".", inside)
-        else waiting.push({ folder: part, files: inside, lines: sum(inside, ({ lines }) => lines) })
+        else waiting.push({ folder: part, files: inside, lines: linesOf(inside) })
       }
     }
   }

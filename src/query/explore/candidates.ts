@@ -32,32 +32,26 @@ export function findCandidates(
     return { id: row.id, score: (scores[row.id]! * priorOf(row)) / dilution }
   })
   const best = rough.sort((one, other) => other.score - one.score).slice(0, STAGES.read)
-  return {
-    words,
-    candidates: symbolsByIds(
-      snapshot,
-      best.map(({ id }) => id),
-    ),
-  }
+  const ids = best.map(({ id }) => id)
+  return { words, candidates: symbolsByIds(snapshot, ids) }
 }
 
 /** How likely a symbol is to be an answer, whatever the question. */
-export function priorOf({ kind, flags, role, container, startLine, endLine }: SymbolOutline): number {
-  const ofKind =
-    WEIGHTS.kind[
-      isCallableKind(kind) || (kind === "property" && endLine > startLine)
-        ? "callable"
-        : isTypeKind(kind)
-          ? "type"
-          : "other"
-    ]
+export function priorOf(symbol: SymbolOutline): number {
+  const { flags, role, container } = symbol
   const isInlineTest = /^tests?(\.|$)/.test(container)
   return (
-    ofKind *
-    WEIGHTS.role[isInlineTest ? FileRole.test : role]! *
+    weightOfKind(symbol) *
+    WEIGHTS.role[isInlineTest ? FileRole.test : role] *
     (flags & SymbolFlag.abstract ? WEIGHTS.bodiless : 1) *
     (flags & SymbolFlag.local ? WEIGHTS.local : 1)
   )
+}
+
+function weightOfKind({ kind, startLine, endLine }: SymbolOutline): number {
+  const hasBody = kind === "property" && endLine > startLine
+  if (isCallableKind(kind) || hasBody) return WEIGHTS.kind.callable
+  return isTypeKind(kind) ? WEIGHTS.kind.type : WEIGHTS.kind.other
 }
 
 /** Adds to each symbol's score what the best of a word's variants gives it. */
@@ -98,14 +92,18 @@ function keepAccepted(snapshot: Snapshot, scores: Float32Array, accept: (path: s
   scores.set(kept)
 }
 
+/** The ids with the highest scores. Each time twice as many are gathered, the worse half goes and raises the floor. */
 function highest(scores: Float32Array, count: number): number[] {
-  let ids: number[] = []
+  let best: { id: number; score: number }[] = []
   let floor = 0
-  const trim = (): number[] => ids.sort((one, other) => scores[other]! - scores[one]!).slice(0, count)
+  const trimmed = () => best.sort((one, other) => other.score - one.score).slice(0, count)
   for (let id = 0; id < scores.length; id++) {
-    if (scores[id]! <= floor || ids.push(id) < count * 2) continue
-    ids = trim()
-    floor = scores[ids.at(-1)!]!
+    const score = scores[id]!
+    if (score <= floor) continue
+    best.push({ id, score })
+    if (best.length < count * 2) continue
+    best = trimmed()
+    floor = Math.min(...best.map((entry) => entry.score))
   }
-  return trim()
+  return trimmed().map(({ id }) => id)
 }

@@ -4,6 +4,7 @@ import { markdownFiles } from "../../store/files"
 import type { Snapshot } from "../../store/snapshot"
 import { adrFolder, adrNumber } from "../adr-folder"
 import { clipLine } from "../source-text"
+import { largest } from "../tally"
 import type { Ranking } from "./rank"
 
 export interface Decision {
@@ -43,8 +44,8 @@ export function findDecision(snapshot: Snapshot, { matcher, ranked }: Ranking): 
     })
   const [found] = scored.filter(({ score }) => score >= BEARS).sort((one, other) => other.score - one.score)
   if (!found) return undefined
-  const lines = found.text.split("\n")
-  const shares = lines.map((text) => (text.startsWith("#") || !text.trim() ? -1 : matcher.share(text)))
-  const at = shares.reduce((top, share, index) => (share > shares[top]! ? index : top), 0)
-  return { file: found.file, title: found.title, status: found.status, line: at + 1, text: clipLine(lines[at]!.trim()) }
+  const relevance = (text: string): number => (text.startsWith("#") || !text.trim() ? -1 : matcher.share(text))
+  const lines = found.text.split("\n").map((text, at) => ({ line: at + 1, text, share: relevance(text) }))
+  const { line, text } = largest(lines, ({ share }) => share)
+  return { file: found.file, title: found.title, status: found.status, line, text: clipLine(text.trim()) }
 }

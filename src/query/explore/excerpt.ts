@@ -1,5 +1,6 @@
 import { isCommentLine } from "../comments"
 import { clipLine } from "../source-text"
+import type { Matcher } from "./matcher"
 import type { Ranked, Ranking } from "./rank"
 import type { Line } from "./symbol-text"
 
@@ -11,6 +12,8 @@ export interface ShownLine extends Line {
 /** What a line costs beside its text: its number, and a share of the marks for gaps. */
 const LINE_OVERHEAD = 10
 const MAX_LINE = 160
+/** What follows a match, such as the body of an `if`, tells more than what comes before it. */
+const NEIGHBOUR_GAPS = [-1, 1, 2, 3]
 
 /**
  * A symbol's source within about `room` characters. Its declaration, its best line and any that the question quotes
@@ -24,35 +27,47 @@ export function excerptOf(
 ): ShownLine[] {
   const written = lines.filter(({ text }) => text.trim() !== "")
   const margin = Math.min(...written.map(({ text }) => text.search(/\S/)))
-  const relevance = written.map(({ line, text }) => (line === symbol.line ? 0 : matcher.share(text)))
-  const best = Math.max(...relevance) || 1
-  const own = written.map(({ line, text }, at) => {
-    const matches = (relevance[at]! / best) * (line < symbol.line || isCommentLine(text) ? 0.8 : 1)
-    return matches + (callLines.includes(line) ? 0.8 : 0) + (line === symbol.line ? 0.5 : 0)
-  })
-  const rows = written.map(({ line, text }, at) => {
+  const scored = scoreLines(written, symbol.line, matcher, callLines)
+  const rows = scored.map(({ line, text, score, isBest }, at) => {
     const isQuoted = quoted.some((hit) => hit.fileId === symbol.fileId && hit.line === line)
-    // What follows a match, such as the body of an `if`, tells more than what comes before it.
-    const near = Math.max(...[-1, 1, 2, 3].map((gap) => (own[at - gap] ?? 0) * 0.6 ** Math.abs(gap)))
-    const shown = text
-      .slice(margin)
-      .trimEnd()
-      .replace(/^\t+/, (tabs) => "  ".repeat(tabs.length))
+    const fromNeighbours = NEIGHBOUR_GAPS.map((gap) => (scored[at - gap]?.score ?? 0) * 0.6 ** Math.abs(gap))
+    const shown = dedented(text, margin)
     return {
       line,
       text: clipLine(shown, line === symbol.line ? 0 : matcher.column(shown), MAX_LINE),
-      priority: Math.max(own[at]!, near),
-      required: line === symbol.line || isQuoted || at === relevance.indexOf(best),
+      priority: Math.max(score, ...fromNeighbours),
+      required: line === symbol.line || isQuoted || isBest,
     }
   })
   const inOrder = rows.toSorted((one, other) => +other.required - +one.required || other.priority - one.priority)
+  const kept = new Set<Line>()
   let left = room
-  const kept = inOrder.filter(({ text, required }) => {
-    left -= text.length + LINE_OVERHEAD
-    return required || left >= 0
-  })
+  for (const row of inOrder) {
+    left -= row.text.length + LINE_OVERHEAD
+    if (row.required || left >= 0) kept.add(row)
+  }
   return rows.flatMap((row, at) => {
-    const cutAfter = (at + 1 < rows.length && !kept.includes(rows[at + 1]!)) || undefined
-    return kept.includes(row) ? { line: row.line, text: row.text, cutAfter } : []
+    const next = rows[at + 1]
+    const cutAfter = (next && !kept.has(next)) || undefined
+    return kept.has(row) ? { line: row.line, text: row.text, cutAfter } : []
   })
+}
+
+/** What each line is worth by itself. The best is the first that holds most of the question, if any holds some. */
+function scoreLines(lines: Line[], declaration: number, matcher: Matcher, callLines: number[]) {
+  const matched = lines.map(({ line, text }) => ({ line, text, share: line === declaration ? 0 : matcher.share(text) }))
+  const bestShare = Math.max(...matched.map(({ share }) => share)) || 1
+  const best = matched.find(({ share }) => share === bestShare)
+  return matched.map(({ line, text, share }) => {
+    const isProse = line < declaration || isCommentLine(text)
+    const forWords = (share / bestShare) * (isProse ? 0.8 : 1)
+    const forCall = callLines.includes(line) ? 0.8 : 0
+    const forDeclaration = line === declaration ? 0.5 : 0
+    return { line, text, score: forWords + forCall + forDeclaration, isBest: line === best?.line }
+  })
+}
+
+function dedented(text: string, margin: number): string {
+  const rest = text.slice(margin).trimEnd()
+  return rest.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length))
 }

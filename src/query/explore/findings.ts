@@ -51,11 +51,14 @@ export function findAnswer(
   )
   findings.flow = chainsOf(steps.slice(0, Math.min(MAX_STEPS, room / 500))).map(toLinks)
   findings.decision = findDecision(snapshot, ranking)
-  for (const [at, entry] of shown.slice(0, SOURCE_SHARES.length).entries()) {
-    const share = (room - sizeOf(findings)) * SOURCE_SHARES[at]!
+  for (const [at, fraction] of SOURCE_SHARES.entries()) {
+    const entry = shown[at]
+    const finding = findings.symbols[at]
+    if (!entry || !finding) break
+    const share = (room - sizeOf(findings)) * fraction
     if (at > 0 && share < LEAST_SOURCE) break
     const callLines = steps.flatMap(({ from, line }) => (from === entry.symbol ? line : []))
-    findings.symbols[at]!.source = excerptOf(entry, ranking, callLines, share)
+    finding.source = excerptOf(entry, ranking, callLines, share)
   }
   return shrunk(findings, () => sizeOf(findings) <= room)
 }
@@ -63,8 +66,9 @@ export function findAnswer(
 /** The lines that must be shown can overrun a small budget; then what matters least gives way. */
 function shrunk(findings: Findings, fits: () => boolean): Findings {
   if (!fits() && findings.symbols.every(({ source }) => source)) findings.flow = []
-  while (!fits() && findings.symbols.length > 1) {
-    const { file, line } = findings.symbols.pop()!
+  for (const { file, line } of findings.symbols.slice(1).reverse()) {
+    if (fits()) break
+    findings.symbols.pop()
     findings.flow = findings.flow.filter((chain) => !chain.some((link) => link.file === file && link.line === line))
   }
   if (!fits()) findings.decision = undefined
@@ -84,5 +88,6 @@ function toFinding({ symbol, lines, score, why }: Ranked): Finding {
 
 function toLinks(chain: Step[]): Findings["flow"][number] {
   const link = (symbol: Step["to"]) => ({ name: qualifiedName(symbol), file: symbol.file, line: symbol.line })
-  return [link(chain[0]!.from), ...chain.map(({ to, kind }) => ({ ...link(to), via: kind }))]
+  const start = chain.slice(0, 1).map(({ from }) => link(from))
+  return [...start, ...chain.map(({ to, kind }) => ({ ...link(to), via: kind }))]
 }

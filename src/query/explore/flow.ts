@@ -43,8 +43,8 @@ export function chainsOf(steps: Step[]): Step[][] {
     const chain = left.splice(0, 1)
     for (let length = 0; length < chain.length; ) {
       length = chain.length
-      chain.unshift(...take(({ to }) => to === chain[0]!.from))
-      chain.push(...take(({ from }) => from === chain.at(-1)!.to))
+      chain.unshift(...take(({ to }) => to === chain[0]?.from))
+      chain.push(...take(({ from }) => from === chain.at(-1)?.to))
     }
     chains.push(chain)
   }

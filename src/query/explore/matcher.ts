@@ -1,15 +1,26 @@
 import { splitWords, termsOf } from "../../platform/words"
 import type { SymbolRow } from "../../store/symbols"
-import { sum } from "../tally"
+import { addTo, sum } from "../tally"
 import type { Word } from "./candidates"
 import type { Line } from "./symbol-text"
 import { WEIGHTS } from "./weights"
 
-/** A term of the text that stands for the question's word number `word`. */
+/** A word of the question. */
+interface Asked {
+  /** What the best of its variants is worth. */
+  worth: number
+  /** The words before and after it, each with the number of the pair that the two make. */
+  neighbours: { word: Asked; pair: number }[]
+}
+
+/** A term of the text that stands for a word of the question. */
 interface Match {
-  word: number
+  word: Asked
   worth: number
 }
+
+/** How far apart two words may be in the text and still count as a pair. */
+const MAX_PAIR_GAP = 3
 
 const NONE: Match[] = []
 
@@ -17,35 +28,45 @@ const NONE: Match[] = []
 export class Matcher {
   private readonly byTerm = new Map<string, Match[]>()
   private readonly bySpelling = new Map<string, Match[]>()
-  /** What each word is worth at best. */
-  private readonly worths: number[]
+  private readonly words: Asked[] = []
   private readonly whole: number
 
   constructor(words: Word[]) {
-    this.worths = words.map((variants) => Math.max(...variants.values()))
-    this.whole = sum(this.worths, (worth) => worth) || 1
-    for (const [word, variants] of words.entries()) {
-      for (const [term, worth] of variants) this.byTerm.set(term, [...(this.byTerm.get(term) ?? []), { word, worth }])
+    for (const [at, variants] of words.entries()) {
+      const word: Asked = { worth: Math.max(...variants.values()), neighbours: [] }
+      const previous = this.words.at(-1)
+      if (previous) {
+        previous.neighbours.push({ word, pair: at })
+        word.neighbours.push({ word: previous, pair: at })
+      }
+      this.words.push(word)
+      for (const [term, worth] of variants) this.byTerm.getOrInsert(term, []).push({ word, worth })
     }
+    this.whole = sum(this.words, ({ worth }) => worth) || 1
   }
 
   /** BM25 over the symbol's lines, plus what its name, its type and its path say. */
   score(symbol: SymbolRow, lines: Line[]): number {
     const { counts, length, pairs } = this.count(symbol, lines)
     const damping = WEIGHTS.saturation * (1 - WEIGHTS.dilution + (WEIGHTS.dilution * length) / WEIGHTS.typicalWords)
-    const [name, container, path] = [symbol.name, symbol.container, symbol.file].map((text) => this.worthsIn(text))
-    const shares = this.worths.map((best, word) => {
-      const inText = (best * counts[word]!) / (counts[word]! + damping)
-      return inText + WEIGHTS.name * name![word]! + WEIGHTS.container * container![word]! + WEIGHTS.path * path![word]!
-    })
-    const covered = sum(shares.entries(), ([word, share]) => Math.min(share * 2, this.worths[word]!)) / this.whole
-    const total = sum(shares, (share) => share) + WEIGHTS.pair * pairs
+    const shares = new Map<Asked, number>()
+    for (const [word, count] of counts) addTo(shares, word, (word.worth * count) / (count + damping))
+    const labels = [
+      [symbol.name, WEIGHTS.name],
+      [symbol.container, WEIGHTS.container],
+      [symbol.file, WEIGHTS.path],
+    ] as const
+    for (const [text, weight] of labels) {
+      for (const [word, worth] of this.worthsIn(text)) addTo(shares, word, weight * worth)
+    }
+    const covered = this.total(shares, (share, word) => Math.min(share * 2, word.worth)) / this.whole
+    const total = this.total(shares) + WEIGHTS.pair * pairs
     return total * (1 - WEIGHTS.coverage + WEIGHTS.coverage * covered)
   }
 
   /** How much of the question a text holds, from 0 to 1. */
   share(text: string): number {
-    return sum(this.worthsIn(text), (worth) => worth) / this.whole
+    return this.total(this.worthsIn(text)) / this.whole
   }
 
   /** Where in a line its most telling word stands. */
@@ -54,43 +75,49 @@ export class Matcher {
     return best && this.share(best) > 0 ? text.toLowerCase().indexOf(best) : 0
   }
 
-  private count(symbol: SymbolRow, lines: Line[]): { counts: number[]; length: number; pairs: number } {
-    const counts = this.worths.map(() => 0)
-    const lastSeen = this.worths.map(() => Number.NEGATIVE_INFINITY)
-    const pairs = this.worths.map(() => 0)
+  /** How often each word stands in the lines, how many words they have, and what their pairs of words are worth. */
+  private count(symbol: SymbolRow, lines: Line[]): { counts: Map<Asked, number>; length: number; pairs: number } {
+    const counts = new Map<Asked, number>()
+    const lastSeen = new Map<Asked, number>()
+    const pairs = new Map<number, number>()
     let length = 0
     for (const { line, text } of lines) {
       const weight = line < symbol.line ? WEIGHTS.doc : 1
       for (const spelling of splitWords(text)) {
         length++
         for (const { word, worth } of this.matches(spelling)) {
-          counts[word]! += weight * (worth / this.worths[word]!) ** 2
-          lastSeen[word] = length
-          for (const other of [word - 1, word + 1]) {
-            const gap = length - (lastSeen[other] ?? length)
-            const first = Math.min(word, other)
-            if (gap > 0 && gap <= 3) pairs[first] = Math.max(pairs[first]!, Math.min(worth, this.worths[other]!))
+          addTo(counts, word, weight * (worth / word.worth) ** 2)
+          lastSeen.set(word, length)
+          for (const { word: other, pair } of word.neighbours) {
+            const seen = lastSeen.get(other)
+            const isNear = seen !== undefined && seen < length && length - seen <= MAX_PAIR_GAP
+            if (isNear) raiseTo(pairs, pair, Math.min(worth, other.worth))
           }
         }
       }
     }
-    return { counts, length, pairs: sum(pairs, (worth) => worth) }
+    return { counts, length, pairs: sum(pairs.values(), (worth) => worth) }
   }
 
-  private worthsIn(text: string): number[] {
-    const found = this.worths.map(() => 0)
+  /** What the best variant of each word in a text is worth. */
+  private worthsIn(text: string): Map<Asked, number> {
+    const found = new Map<Asked, number>()
     for (const spelling of splitWords(text)) {
-      for (const { word, worth } of this.matches(spelling)) found[word] = Math.max(found[word]!, worth)
+      for (const { word, worth } of this.matches(spelling)) raiseTo(found, word, worth)
     }
     return found
+  }
+
+  /** Adds in the question's order, so that texts with the same words tie exactly. */
+  private total(amounts: Map<Asked, number>, counted = (amount: number, _word: Asked) => amount): number {
+    return sum(this.words, (word) => counted(amounts.get(word) ?? 0, word))
   }
 
   private matches(spelling: string): Match[] {
-    let found = this.bySpelling.get(spelling)
-    if (!found) {
-      found = this.byTerm.get(termsOf(spelling)[0] ?? "") ?? NONE
-      this.bySpelling.set(spelling, found)
-    }
-    return found
+    return this.bySpelling.getOrInsertComputed(spelling, () => this.byTerm.get(termsOf(spelling)[0] ?? "") ?? NONE)
   }
+}
+
+function raiseTo<Key>(highest: Map<Key, number>, key: Key, value: number): void {
+  highest.set(key, Math.max(value, highest.get(key) ?? value))
 }

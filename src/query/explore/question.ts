@@ -30,10 +30,10 @@ export function parseQuestion(text: string): Question {
     if (!next) continue
     for (const part of [word, next]) {
       const variants = words.get(termOf(part))?.set(termOf(word + next), 1)
-      if (!isFiller(word) && !isFiller(next)) variants?.set(word[0]! + next[0], WEIGHTS.variant.initials)
+      if (!isFiller(word) && !isFiller(next)) variants?.set(word.charAt(0) + next.charAt(0), WEIGHTS.variant.initials)
     }
   }
-  const quotations = [...text.matchAll(QUOTATION)].map((match) => match.slice(1).find(Boolean)!)
+  const quotations = [...text.matchAll(QUOTATION)].flatMap((match) => match.slice(1).filter(Boolean))
   return {
     words: [...words.values()].slice(0, MAX_WORDS),
     names: namesIn(text).slice(0, MAX_NAMES),

@@ -24,7 +24,8 @@ export function linesQuoting(snapshot: Snapshot, message: string, accept: (path:
   const run = (from: number, to: number): string => words.slice(from, to).join(" ")
   const search = (text: string): Hit[] =>
     matchingLines(snapshot, new RegExp(RegExp.escape(text)), accept, MAX_PLACES * 4)
-  const whole = words.length > 1 || words[0]!.length >= SHORTEST ? search(words.join(" ")) : []
+  const all = words.join(" ")
+  const whole = words.length > 1 || all.length >= SHORTEST ? search(all) : []
   if (whole.length > 0) return whole.length > MAX_PLACES ? [] : whole
   let best = { length: SHORTEST - 1, hits: [] as Hit[] }
   for (let from = 0, searches = 0; from + 3 <= words.length && searches < MAX_SEARCHES; from++) {

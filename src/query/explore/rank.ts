@@ -73,14 +73,17 @@ class Pool {
   add(symbols: SymbolRow[]): Ranked[] {
     const accepted = symbols.filter(({ file }) => this.accept(file))
     const unread = accepted.filter(({ id }) => !this.entries.has(id))
-    for (const inFile of Map.groupBy(unread, ({ fileId }) => fileId).values()) {
-      readOwnLines(this.snapshot, inFile).forEach((lines, at) => {
-        const symbol = inFile[at]!
+    for (const [fileId, inFile] of Map.groupBy(unread, (symbol) => symbol.fileId)) {
+      for (const [symbol, lines] of readOwnLines(this.snapshot, fileId, inFile)) {
         const words = this.matcher.score(symbol, lines) * this.scale
         this.entries.set(symbol.id, { symbol, lines, why: { words, exact: 0, file: 0, graph: 0 }, score: 0 })
-      })
+      }
     }
-    return [...new Set(accepted.map(({ id }) => this.entries.get(id)!))]
+    return [...new Set(accepted.flatMap((symbol) => this.entryFor(symbol) ?? []))]
+  }
+
+  entryFor({ id }: SymbolRow): Ranked | undefined {
+    return this.entries.get(id)
   }
 
   ranked(): Ranked[] {
@@ -118,15 +121,13 @@ function creditFiles(ranked: Ranked[]): void {
 
 /** An answer often has none of the question's words, but is called by a symbol that does, or calls it. */
 function spread(snapshot: Snapshot, pool: Pool): void {
-  const gains = new Map<number, number>()
-  const symbols = new Map<number, SymbolRow>()
-  const pass = (neighbours: SymbolRow[], amount: number): [SymbolRow, number][] =>
-    neighbours.map((neighbour) => {
-      const gain = amount / Math.sqrt(neighbours.length)
-      symbols.set(neighbour.id, neighbour)
-      addTo(gains, neighbour.id, gain)
-      return [neighbour, gain]
-    })
+  const gains = new Map<number, { symbol: SymbolRow; gain: number }>()
+  const pass = (neighbours: SymbolRow[], amount: number): { symbol: SymbolRow; gain: number }[] => {
+    const gain = amount / Math.sqrt(neighbours.length)
+    for (const symbol of neighbours) gains.getOrInsert(symbol.id, { symbol, gain: 0 }).gain += gain
+    return neighbours.map((symbol) => ({ symbol, gain }))
+  }
+  const byGain = (one: { gain: number }, other: { gain: number }): number => other.gain - one.gain
   const called = pool
     .ranked()
     .slice(0, STAGES.seeds)
@@ -136,12 +137,14 @@ function spread(snapshot: Snapshot, pool: Pool): void {
       pass(symbolsByIds(snapshot, users), WEIGHTS.caller * strength)
       return pass(calleesOf(snapshot, symbol), WEIGHTS.callee * strength)
     })
-  for (const [callee, gain] of called.sort((one, other) => other[1] - one[1]).slice(0, STAGES.seeds)) {
-    pass(calleesOf(snapshot, callee), WEIGHTS.secondHop * gain)
+  for (const { symbol, gain } of called.sort(byGain).slice(0, STAGES.seeds)) {
+    pass(calleesOf(snapshot, symbol), WEIGHTS.secondHop * gain)
   }
-  const best = [...gains].sort((one, other) => other[1] - one[1]).slice(0, STAGES.neighbours)
-  for (const { symbol, why } of pool.add(best.map(([id]) => symbols.get(id)!))) {
-    why.graph = WEIGHTS.graphAtMost * Math.tanh(gains.get(symbol.id)! / WEIGHTS.graphAtMost)
+  const best = [...gains.values()].sort(byGain).slice(0, STAGES.neighbours)
+  pool.add(best.map(({ symbol }) => symbol)) // all at once, which unpacks each file once
+  for (const { symbol, gain } of best) {
+    const entry = pool.entryFor(symbol)
+    if (entry) entry.why.graph = WEIGHTS.graphAtMost * Math.tanh(gain / WEIGHTS.graphAtMost)
   }
 }
 

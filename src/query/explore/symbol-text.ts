@@ -14,10 +14,11 @@ const MAX_DOC_LINES = 40
 const MAX_LINES = 600
 
 /** The lines of each of some symbols of one file, which is unpacked once for them all. */
-export function readOwnLines(snapshot: Snapshot, symbols: SymbolRow[]): Line[][] {
+export function readOwnLines(snapshot: Snapshot, fileId: number, symbols: SymbolRow[]): Map<SymbolRow, Line[]> {
   const first = Math.max(1, Math.min(...symbols.map(({ startLine }) => startLine)) - MAX_DOC_LINES)
-  const texts = fileLines(snapshot, symbols[0]!.fileId, first, Math.max(...symbols.map(lastLineOf)))
-  return symbols.map((symbol) => ownLines(snapshot, symbol, (line) => texts[line - first] ?? ""))
+  const texts = fileLines(snapshot, fileId, first, Math.max(...symbols.map(lastLineOf)))
+  const textOf = (line: number): string => texts[line - first] ?? ""
+  return new Map(symbols.map((symbol) => [symbol, ownLines(snapshot, symbol, textOf)]))
 }
 
 function lastLineOf({ line, endLine }: SymbolRow): number {

@@ -1,3 +1,5 @@
+import { FileRole } from "../../store/model"
+
 /** Everything that decides `explore`'s order. `test/bench/questions.ts` measures what a change does. */
 export const WEIGHTS = {
   /** What a word counts for when it stands in for the one that was asked. */
@@ -37,8 +39,7 @@ export const WEIGHTS = {
   kind: { callable: 1, type: 0.65, other: 0.45 },
   bodiless: 0.7,
   local: 0.8,
-  /** By FileRole: source, test, generated. */
-  role: [1, 0.3, 0.3],
+  role: { [FileRole.source]: 1, [FileRole.test]: 0.3, [FileRole.generated]: 0.3 },
 }
 
 /** How many symbols each stage hands to the next, which bounds the work whatever the project's size. */

@@ -37,7 +37,8 @@ export function changesOf(
   const top = topLevelOf(file ?? { id: 0, path, role: FileRole.source })
   const former = (formerSymbols ?? []).map((record) => formerUnit(top, record)).filter(isCode)
   const present = file ? units.inFile(file.id).filter(isCode) : []
-  const [formerKeys, byKey] = [new Set(former.map(({ key }) => key)), new Map(present.map((one) => [one.key, one]))]
+  const formerKeys = new Set(former.map(({ key }) => key))
+  const byKey = new Map(present.map((one) => [one.key, one]))
   const touched = [
     ...added.map((line) => enclosingSymbol(present, line)),
     ...removed.map((line) => enclosingSymbol(former, line)).map((old) => old && (byKey.get(old.key) ?? old)),
@@ -45,24 +46,29 @@ export function changesOf(
   ]
   // With no line removed the base was not parsed, and a symbol is new if its name's line is.
   const isNew = ({ key, line }: Unit): boolean => (formerSymbols ? !formerKeys.has(key) : added.includes(line))
+  const changeOf = (unit: Unit): Change["change"] => {
+    if (!byKey.has(unit.key)) return "deleted"
+    return isNew(unit) ? "added" : "modified"
+  }
   const changes = [...new Set(touched.filter((unit) => unit !== undefined))]
-    .map((unit): Change => ({ unit, change: !byKey.has(unit.key) ? "deleted" : isNew(unit) ? "added" : "modified" }))
+    .map((unit): Change => ({ unit, change: changeOf(unit) }))
     .filter(({ unit, change }) => change === "modified" || !(unit.flags & SymbolFlag.local))
   const outside = added.filter((line) => !enclosingSymbol(present, line))
   const isTopChanged =
     status === "deleted" ||
-    (file && !file.language) ||
-    (touched.includes(undefined) && (changes.length === 0 || !onlyImports(snapshot, file!, outside)))
+    !file?.language ||
+    (touched.includes(undefined) && (changes.length === 0 || !onlyImports(snapshot, file, outside)))
   return isTopChanged ? [{ unit: top, change: status, whole: true }, ...changes] : changes
 }
 
 /** Imports change along with the symbols that need them, and would otherwise make every edit one of the whole file. */
 function onlyImports(snapshot: Snapshot, file: StoredFile, lines: number[]): boolean {
   const imports = edgesOfFile(snapshot, file.id).filter(({ kind }) => kind === EdgeKind.import)
-  const [first, last] = [imports[0]?.line ?? 0, imports.findLast(({ source }) => source === null)?.line ?? 0]
-  return lines.length === 0
-    ? imports.length > 0
-    : lines.every((line) => first - 1 <= line && line <= last + 1 && last > 0)
+  if (lines.length === 0) return imports.length > 0
+  const [first] = imports
+  const last = imports.findLast(({ source }) => source === null)
+  if (!first || !last) return false
+  return lines.every((line) => first.line - 1 <= line && line <= last.line + 1)
 }
 
 function formerUnit(top: Unit, record: SymbolRecord): Unit {

@@ -37,16 +37,15 @@ export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] 
     const file = fileAt(snapshot, path)
     if (!file && (!blob || existsSync(join(root, path)))) return [] // the index ignores it
     if (!file && isSecretPath(path)) return { path, status: "deleted", added: [], removed: [] }
+    const ifPresent = blob ? "modified" : "added"
     if (file?.state === FileState.skipped) {
-      return blob && isUnchanged(root, path, blob)
-        ? []
-        : { path, status: blob ? "modified" : "added", added: [], removed: [] }
+      return blob && isUnchanged(root, path, blob) ? [] : { path, status: ifPresent, added: [], removed: [] }
     }
     const after = file ? fileText(snapshot, file.id) : ""
     if (file && blob && isBlobOf(blob, after)) return []
     const before = blob ? withoutPrivateKeys(decodeText(readBlob(root, blob)) ?? "") : ""
     const { added, removed } = changedLines(before, after)
-    const status = !file ? "deleted" : blob ? "modified" : "added"
+    const status = file ? ifPresent : "deleted"
     if (status === "modified" && before === after) return []
     return { path, status, added, removed, before: removed.length > 0 ? before : undefined }
   })

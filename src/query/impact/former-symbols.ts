@@ -3,6 +3,7 @@ import { detectLanguage } from "../../languages/registry"
 import type { Settings } from "../../platform/settings"
 import { compress } from "../../store/bytes"
 import type { SymbolRecord } from "../../store/model"
+import { sum } from "../tally"
 import type { Edit } from "./edits"
 
 const HANG_GRACE_MS = 5000
@@ -18,7 +19,7 @@ export async function withFormerSymbols(edits: Edit[], { extensions, parseTimeou
   try {
     await pool.run({
       items: jobs,
-      bytes: ({ packed }) => packed[0]!.length,
+      bytes: ({ packed }) => sum(packed, ({ length }) => length),
       async run(thread, batch) {
         const { results } = await thread.call("parse", { timeoutMs: parseTimeoutMs, jobs: batch })
         return results.map(({ graph }) => graph?.symbols)

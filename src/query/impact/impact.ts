@@ -53,13 +53,7 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
           }
         : [],
     ),
-    tests: [...Map.groupBy(inTests, ({ unit }) => unit.file)].map(([file, [nearest]]) => ({
-      file,
-      line: nearest!.via?.line ?? nearest!.unit.line,
-      distance: nearest!.distance,
-      chain: chainOf(nearest!),
-      confidence: certainty(nearest!.doubts),
-    })),
+    tests: firstOfEachFile(inTests).map(testOf),
     untraced: changes
       .filter(
         ({ unit }) =>
@@ -68,6 +62,23 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
       .flatMap(({ unit, change }) => (change === "deleted" ? [] : unit.file)),
     unfollowed,
     incomplete: reached.length >= MAX_DEPENDENTS || undefined,
+  }
+}
+
+function firstOfEachFile(dependents: Dependent[]): Dependent[] {
+  const first = new Map<string, Dependent>()
+  for (const dependent of dependents) first.getOrInsert(dependent.unit.file, dependent)
+  return [...first.values()]
+}
+
+function testOf(dependent: Dependent): Impact["tests"][number] {
+  const { unit, via, distance, doubts } = dependent
+  return {
+    file: unit.file,
+    line: via?.line ?? unit.line,
+    distance,
+    chain: chainOf(dependent),
+    confidence: certainty(doubts),
   }
 }
 

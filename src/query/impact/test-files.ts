@@ -21,10 +21,8 @@ export class TestFiles {
     if (role !== FileRole.test) return file.endsWith(".rs") && /^tests?(\.|$)/.test(container)
     if (DATA.test(file) || !isProgram(file)) return false
     if (NAMED_AS_TEST.test(baseName(file))) return true
-    if (!this.declaring.has(fileId)) {
-      this.declaring.set(fileId, !FOUND_BY_NAME.test(file) && DECLARES_TEST.test(fileText(this.snapshot, fileId)))
-    }
-    return this.declaring.get(fileId)!
+    if (FOUND_BY_NAME.test(file)) return false
+    return this.declaring.getOrInsertComputed(fileId, () => DECLARES_TEST.test(fileText(this.snapshot, fileId)))
   }
 }
 

@@ -19,8 +19,7 @@ export class Units {
   constructor(private readonly snapshot: Snapshot) {}
 
   inFile(fileId: number): SymbolRow[] {
-    if (!this.files.has(fileId)) this.files.set(fileId, symbolsInFile(this.snapshot, fileId))
-    return this.files.get(fileId)!
+    return this.files.getOrInsertComputed(fileId, () => symbolsInFile(this.snapshot, fileId))
   }
 
   /** The unit in which an edge starts. At the top level, that may be the variable that the line initializes. */

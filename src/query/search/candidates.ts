@@ -38,10 +38,12 @@ function holding(postings: PostingsReader, literal: string): number[] | undefine
 /** Of two ascending lists. */
 export function intersect(one: number[], other: number[]): number[] {
   const common: number[] = []
-  for (let left = 0, right = 0; left < one.length && right < other.length; ) {
-    if (one[left]! < other[right]!) left++
-    else if (one[left]! > other[right]!) right++
-    else common.push(one[left++]!)
+  let at = 0
+  for (const value of one) {
+    let candidate = other[at]
+    while (candidate !== undefined && candidate < value) candidate = other[++at]
+    if (candidate === undefined) break
+    if (candidate === value) common.push(value)
   }
   return common
 }

@@ -36,7 +36,7 @@ export class Nodes {
   sourceOf({ source, file }: EdgeRow): GraphNode {
     if (source === null) return { module: file }
     this.preload([source])
-    return this.byRow.get(source)!
+    return this.byRow.get(source) ?? { module: file }
   }
 
   /** Fetches the sources of many edges in one query. */

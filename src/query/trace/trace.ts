@@ -1,6 +1,6 @@
 import { countMentions } from "../../store/counts"
-import type { EdgeRow } from "../../store/edges"
-import { unresolvedCalls } from "../../store/edges"
+import type { NamedEdge } from "../../store/edges"
+import { isNamed, unresolvedCalls } from "../../store/edges"
 import { fileAt, filesUnder } from "../../store/files"
 import { Confidence, FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
@@ -79,11 +79,9 @@ export function trace(snapshot: Snapshot, question: Question): Trace {
   const page = steps.slice(offset, offset + limit)
   const direct = Map.groupBy(steps, (step) => step.depth === 1 && step.root)
   const paged = new Set(page.map(({ root }) => root))
-  const symbols = new Map<number, Trace["symbols"][number]>()
-  for (const [at, root] of roots.entries()) {
-    if (at < LISTED_DEFINITIONS || paged.has(at))
-      symbols.set(at, { ...graph.nodes.toPublic(root), edges: direct.get(at)?.length ?? 0 })
-  }
+  const symbols = roots
+    .filter((root, at) => at < LISTED_DEFINITIONS || paged.has(root))
+    .map((root) => ({ ...graph.nodes.toPublic(root), edges: direct.get(root)?.length ?? 0 }))
   const { calls, ...remainder } = to ? { calls: [] } : remainderOf(graph, relation, roots)
   const listed = calls.slice(0, limit)
   const sites = [...page.map(({ link }) => link.site), ...listed]
@@ -91,10 +89,10 @@ export function trace(snapshot: Snapshot, question: Question): Trace {
   graph.nodes.preload(sites.flatMap(({ source }) => source ?? []))
   return {
     relation,
-    symbols: [...symbols.values()],
+    symbols,
     definitions: roots.length,
     total: steps.length,
-    edges: page.map((step) => edgeOf(graph, relation, step, symbols.get(step.root)!.id, textAt)),
+    edges: page.map((step) => edgeOf(graph, relation, step, textAt)),
     unresolved: listed.map((call) => unresolvedOf(graph, relation, call, textAt)),
     unresolvedTotal: calls.length,
     ...remainder,
@@ -142,25 +140,28 @@ function remainderOf(
   graph: Graph,
   relation: Relation,
   roots: GraphNode[],
-): { calls: EdgeRow[] } & Pick<Trace, "account" | "external" | "mentions"> {
+): { calls: NamedEdge[] } & Pick<Trace, "account" | "external" | "mentions"> {
   if (relation === "callees") {
     const calls = Map.groupBy(
       roots.flatMap((root) => graph.callsFrom(root)),
       ({ confidence }) => confidence,
     )
-    return { calls: calls.get(Confidence.unresolved) ?? [], external: calls.get(Confidence.external)?.length ?? 0 }
+    const unresolved = calls.get(Confidence.unresolved) ?? []
+    return { calls: unresolved.filter(isNamed), external: calls.get(Confidence.external)?.length ?? 0 }
   }
   if (relation !== "callers" && relation !== "references") return { calls: [] }
   const aliases = roots.filter(isSymbol).flatMap((root) => graph.aliasesOf(root))
   // A constructor is called by the name of its class.
-  const { name } = aliases.find(({ kind }) => kind !== "constructor") ?? aliases[0]!
+  const called = aliases.find(({ kind }) => kind !== "constructor") ?? aliases[0]
+  if (!called) return { calls: [] }
+  const { name } = called
   const keys = [...new Set(aliases.map(({ key }) => key))]
   const account = accountFor(graph, name, keys)
   const mentions = relation === "callers" ? countMentions(graph.snapshot, keys) : undefined
   return { account, mentions, calls: account.unresolved > 0 ? unresolvedCalls(graph.snapshot, name) : [] }
 }
 
-function edgeOf(graph: Graph, relation: Relation, { link, depth }: Step, root: string, textAt: SiteText): TracedEdge {
+function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, textAt: SiteText): TracedEdge {
   const { site, kind, confidence, via, samples } = link
   const [near, far] = [graph.nodes.toPublic(link.near), graph.nodes.toPublic(link.far())]
   const [from, to] = isOutward(relation) ? [near, far] : [far, near]
@@ -173,18 +174,18 @@ function edgeOf(graph: Graph, relation: Relation, { link, depth }: Step, root: s
     confidence,
     kind,
     depth,
-    root,
+    root: graph.nodes.toPublic(root).id,
     via: via && toPublic(via),
     samples,
     test: site.role === FileRole.test || undefined,
   }
 }
 
-function unresolvedOf(graph: Graph, relation: Relation, call: EdgeRow, textAt: SiteText): UnresolvedCall {
+function unresolvedOf(graph: Graph, relation: Relation, call: NamedEdge, textAt: SiteText): UnresolvedCall {
   const { snapshot, nodes } = graph
-  const { file, line } = call
-  const name = call.name!
-  const candidate = relation === "callees" ? soleCallable(snapshot, name, fileAt(snapshot, file)!.language) : undefined
+  const { file, line, name } = call
+  const language = fileAt(snapshot, file)?.language ?? null
+  const candidate = relation === "callees" ? soleCallable(snapshot, name, language) : undefined
   const from = nodes.toPublic(nodes.sourceOf(call))
   return { name, from, file, line, text: textAt(call, name), candidate: candidate && toPublic(candidate) }
 }

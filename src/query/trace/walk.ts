@@ -3,8 +3,8 @@ import type { Graph, Link, Relation } from "./relations"
 
 export interface Step {
   link: Link
-  /** Which of the roots it descends from. */
-  root: number
+  /** The root that it descends from. */
+  root: GraphNode
   depth: number
 }
 
@@ -21,8 +21,8 @@ const MAX_SEARCHED_NODES = 20_000
 export function walkTrees(graph: Graph, relation: Relation, roots: GraphNode[], maxDepth: number): Walk {
   const opened = new Set(roots.map(identityOf))
   const children = new Map<Link, Link[]>()
-  const tops = roots.map((root) => graph.links(relation, root, false))
-  let level = tops.flat()
+  const tops = roots.map((root) => ({ root, links: graph.links(relation, root, false) }))
+  let level = tops.flatMap(({ links }) => links)
   let size = level.length
   let incomplete = false
   for (let depth = 1; depth < maxDepth; depth++) {
@@ -36,9 +36,9 @@ export function walkTrees(graph: Graph, relation: Relation, roots: GraphNode[], 
       return next
     })
   }
-  const flatten = (links: Link[], root: number, depth: number): Step[] =>
+  const flatten = (links: Link[], root: GraphNode, depth: number): Step[] =>
     links.flatMap((link) => [{ link, root, depth }, ...flatten(children.get(link) ?? [], root, depth + 1)])
-  return { steps: tops.flatMap((links, root) => flatten(links, root, 1)), incomplete }
+  return { steps: tops.flatMap(({ root, links }) => flatten(links, root, 1)), incomplete }
 }
 
 /** The fewest links from any start to any goal. One through a guess counts only if there is no other. */
@@ -54,7 +54,7 @@ function leadsOn({ confidence }: Link): boolean {
 
 interface Trail {
   node: GraphNode
-  root: number
+  root: GraphNode
   last?: { link: Link; before: Trail }
 }
 
@@ -66,7 +66,7 @@ function search(
   follows: (link: Link) => boolean,
 ): Walk {
   const wanted = new Set(goals.map(identityOf))
-  const trails = new Map(starts.map((node, root): [number | string, Trail] => [identityOf(node), { node, root }]))
+  const trails = new Map(starts.map((node): [number | string, Trail] => [identityOf(node), { node, root: node }]))
   for (const trail of trails.values()) {
     if (trails.size > MAX_SEARCHED_NODES) return { steps: [], incomplete: true }
     for (const link of graph.links(relation, trail.node, trail.last !== undefined).filter(follows)) {
