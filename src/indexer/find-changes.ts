@@ -3,7 +3,7 @@ import type { KnownFile } from "../store/latest"
 import { knownFiles } from "../store/latest"
 import { type ChunkRecord, type FileRecord, FileState, type StoredFile } from "../store/model"
 import type { Entry } from "./discover"
-import { readEntries, type Workshop } from "./pipeline"
+import { type IndexContext, readEntries } from "./pipeline"
 import { stampOf } from "./read-file"
 
 export interface Change {
@@ -14,7 +14,7 @@ export interface Change {
 
 /** Compares parts of the tree with the index: by `stat` data first, and by content where that differs. */
 export async function findChanges(
-  workshop: Workshop,
+  context: IndexContext,
   db: Connection,
   changedPaths: string[],
   onSuspects: (paths: string[]) => void,
@@ -22,33 +22,39 @@ export async function findChanges(
   const started = performance.now()
   const changes: Change[] = []
   const suspects: (Entry & { before?: KnownFile; knownHash?: number })[] = []
-  for (const path of workshop.discovery.affectedBy(changedPaths)) {
+  for (const path of context.discovery.affectedBy(changedPaths)) {
     const known = new Map(knownFiles(db, path).map((file) => [file.path, file]))
-    for (const entry of workshop.discovery.scan(path)) {
+    for (const entry of context.discovery.scan(path)) {
       const before = known.get(entry.path)
       known.delete(entry.path)
       // A file that an event names is read whatever its stamp: a write through mmap can leave that as it was.
-      const unchanged =
-        before &&
-        (entry.skip
-          ? isSkippedFor(before, entry.skip)
-          : entry.path !== path && before.stamp !== 0 && before.stamp === stampOf(entry.stats!))
-      if (!unchanged) suspects.push({ ...entry, before, knownHash: before?.hash })
+      const trustsStamp = entry.path !== path
+      if (before && looksUnchanged(before, entry, trustsStamp)) continue
+      suspects.push({ ...entry, before, knownHash: before?.hash })
     }
     for (const before of known.values()) changes.push({ path: before.path, before })
   }
   const scanMs = performance.now() - started
   onSuspects([...changes, ...suspects].map(({ path }) => path))
   const restamped: StoredFile[] = []
-  await readEntries(workshop, suspects, ({ path, before }, read) => {
-    if (read && !read.chunks) {
-      if (read.file.stamp !== before!.stamp) restamped.push({ ...read.file, id: before!.id })
-    } else if (read?.file.hash === 0 && before && isSkippedFor(before, read.file.reason!)) return
-    else if (read || before) changes.push({ path, before, after: read && { file: read.file, chunks: read.chunks! } })
+  await readEntries(context, suspects, ({ path, before }, read) => {
+    if (!read) {
+      if (before) changes.push({ path, before })
+      return
+    }
+    const { file, chunks } = read
+    const isStillUnread = before && file.hash === 0 && isSkippedFor(before, file.reason)
+    if (chunks && !isStillUnread) changes.push({ path, before, after: { file, chunks } })
+    if (!chunks && before && file.stamp !== before.stamp) restamped.push({ ...file, id: before.id })
   })
   return { changes, restamped, scanMs }
 }
 
-function isSkippedFor(file: KnownFile, reason: string): boolean {
+function looksUnchanged(before: KnownFile, { skip, stats }: Entry, trustsStamp: boolean): boolean {
+  if (skip) return isSkippedFor(before, skip)
+  return trustsStamp && before.stamp !== 0 && stats !== undefined && before.stamp === stampOf(stats)
+}
+
+function isSkippedFor(file: KnownFile, reason: string | null): boolean {
   return file.state === FileState.skipped && file.reason === reason
 }

@@ -11,12 +11,12 @@ import {
   removeDatabase,
   writeMeta,
 } from "../store/database"
-import type { StoredFile } from "../store/model"
+import type { ParsableFile, StoredFile } from "../store/model"
 import { indexPath } from "../store/registry"
 import { GenerationWriter } from "../store/writer"
 import type { Entry } from "./discover"
 import { writeLinks } from "./linker"
-import { parseFiles, readEntries, type Workshop, writeAnalysis } from "./pipeline"
+import { type IndexContext, parseFiles, readEntries, writeAnalysis } from "./pipeline"
 import { newBuildId, publish, recipeOf, soundPointer } from "./publish"
 import { isParsable } from "./read-file"
 
@@ -32,8 +32,12 @@ export interface BuildCost {
 }
 
 /** Builds a new index beside the published one, in three passes: text, facts, edges. A failure leaves no trace. */
-export async function buildIndex(workshop: Workshop, build: string, onTextPublished: () => void): Promise<BuildCost> {
-  const { project, settings, discovery, pool, report } = workshop
+export async function buildIndex(
+  context: IndexContext,
+  build: string,
+  onTextPublished: () => void,
+): Promise<BuildCost> {
+  const { project, settings, discovery, pool, report } = context
   const [started, cpuBefore] = [performance.now(), process.cpuUsage()]
   report({ phase: "scanning", done: 0, total: 0 })
   const entries = discovery.scan("")
@@ -47,11 +51,11 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
       writer.finish(headCommit(project.root))
       commit(db)
     }
-    const files = await storeText(workshop, writer, entries)
+    const files = await storeText(context, writer, entries)
     endPass()
     const parsedBytes = files.reduce((sum, file) => sum + file.size, 0)
     if (parsedBytes > settings.textFirstBytes && !soundPointer(project)) {
-      publishTextOnly(workshop, path)
+      publishTextOnly(context, path)
       onTextPublished()
     }
     const textMs = performance.now() - started
@@ -59,7 +63,7 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
     begin(db)
     const parsed = new Set<number>()
     const parserMs = await parseFiles(
-      workshop,
+      context,
       files,
       (file) => packedText(db, file.id),
       (file, analysis) => {
@@ -72,12 +76,8 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
     pool.close() // WebAssembly memory is returned only with its thread
     enableWal(db) // the threads read facts while their edges are written
     begin(db)
-    await storeEdges(
-      workshop,
-      writer,
-      path,
-      files.filter(({ id }) => parsed.has(id)),
-    )
+    const withFacts = files.filter(({ id }) => parsed.has(id))
+    await storeEdges(context, writer, path, withFacts)
     pool.close()
     report({ phase: "publishing", done: 0, total: 0 })
     createGraphIndexes(db)
@@ -104,18 +104,22 @@ export async function buildIndex(workshop: Workshop, build: string, onTextPublis
 }
 
 /** Returns the files to parse, by path: neighbours share imports, which keeps the resolver's cache warm. */
-async function storeText(workshop: Workshop, writer: GenerationWriter, entries: Entry[]): Promise<StoredFile[]> {
-  const files: StoredFile[] = []
-  await readEntries(workshop, entries, (_, read) => {
-    if (!read) return
-    const id = writer.addFile(read.file, read.chunks!)
+async function storeText(
+  context: IndexContext,
+  writer: GenerationWriter,
+  entries: Entry[],
+): Promise<(StoredFile & ParsableFile)[]> {
+  const files: (StoredFile & ParsableFile)[] = []
+  await readEntries(context, entries, (_, read) => {
+    if (!read?.chunks) return
+    const id = writer.addFile(read.file, read.chunks)
     if (isParsable(read.file)) files.push({ ...read.file, id })
   })
   return files.sort((one, other) => (one.path < other.path ? -1 : 1))
 }
 
 function storeEdges(
-  { pool, report }: Workshop,
+  { pool, report }: IndexContext,
   writer: GenerationWriter,
   database: string,
   files: StoredFile[],
@@ -133,7 +137,7 @@ function storeEdges(
 }
 
 /** Publishes a copy, so that the build goes on without a journal. */
-function publishTextOnly({ project }: Workshop, unfinished: string): void {
+function publishTextOnly({ project }: IndexContext, unfinished: string): void {
   const build = `${newBuildId()}t`
   const path = indexPath(project, build)
   try {

@@ -1,5 +1,5 @@
 import type { Settings } from "../platform/settings"
-import type { FileRecord } from "../store/model"
+import type { ParsableFile } from "../store/model"
 import type { Project } from "../store/registry"
 import type { GenerationWriter } from "../store/writer"
 import { type Analysis, unparsed } from "./analyze"
@@ -14,7 +14,7 @@ export interface Progress {
 }
 
 /** What builds and updates of one project work with. */
-export interface Workshop {
+export interface IndexContext {
   project: Project
   settings: Settings
   discovery: Discovery
@@ -26,7 +26,7 @@ export interface Workshop {
 const HANG_GRACE_MS = 5000
 
 export async function readEntries<E extends Entry & { knownHash?: number }>(
-  { project, settings, pool, report }: Workshop,
+  { project, settings, pool, report }: IndexContext,
   entries: E[],
   take: (entry: E, read: ReadFile | undefined) => void,
 ): Promise<void> {
@@ -50,8 +50,8 @@ export async function readEntries<E extends Entry & { knownHash?: number }>(
 }
 
 /** Returns the milliseconds that the threads spent inside the parser. */
-export async function parseFiles<F extends FileRecord>(
-  { settings, pool, report }: Workshop,
+export async function parseFiles<F extends ParsableFile>(
+  { settings, pool, report }: IndexContext,
   files: F[],
   packedText: (file: F) => Uint8Array[],
   take: (file: F, analysis: Analysis) => void,
@@ -63,7 +63,7 @@ export async function parseFiles<F extends FileRecord>(
     items: files,
     bytes: (file) => file.size,
     async run(thread, batch) {
-      const jobs = batch.map((file) => ({ path: file.path, language: file.language!, packed: packedText(file) }))
+      const jobs = batch.map((file) => ({ path: file.path, language: file.language, packed: packedText(file) }))
       const { results, parserMs } = await thread.call("parse", { timeoutMs, jobs })
       inParser += parserMs
       return results

@@ -6,6 +6,7 @@ import { systemCode } from "../platform/errors"
 import { isMissing } from "../platform/files"
 import { hash53 } from "../platform/hash"
 import type { Settings } from "../platform/settings"
+import type { ParsableFile } from "../store/model"
 import { type ChunkRecord, type FileRecord, FileRole, FileState } from "../store/model"
 import { chunkText } from "../store/text"
 import { isMinified, roleOf } from "./roles"
@@ -54,7 +55,7 @@ export function stampOf(stats: Stats): number {
   return hash53(`${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`)
 }
 
-export function isParsable(file: FileRecord): boolean {
+export function isParsable(file: FileRecord): file is ParsableFile {
   return file.language !== null && file.state === FileState.indexed
 }
 

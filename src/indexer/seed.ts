@@ -2,21 +2,21 @@ import { constants, copyFileSync } from "node:fs"
 import { isCorruption, openForReading, openForWriting, readMeta, removeDatabase } from "../store/database"
 import { indexPath, type Project } from "../store/registry"
 import { retireGenerations } from "../store/retire"
-import type { Workshop } from "./pipeline"
+import type { IndexContext } from "./pipeline"
 import { publish, recipeOf, soundPointer } from "./publish"
 import { Updater } from "./update"
 
 /** Starts a worktree's index from a sibling's and takes in the difference. False if the sibling has none that fits. */
-export async function seedFrom(workshop: Workshop, build: string, sibling: Project): Promise<boolean> {
+export async function seedFrom(context: IndexContext, build: string, sibling: Project): Promise<boolean> {
   const pointer = soundPointer(sibling)
   if (!pointer?.graph) return false
-  const path = indexPath(workshop.project, build)
+  const path = indexPath(context.project, build)
   try {
-    if (!copyIndex(indexPath(sibling, pointer.build), path, recipeOf(workshop.settings))) return false
+    if (!copyIndex(indexPath(sibling, pointer.build), path, recipeOf(context.settings))) return false
     using db = openForWriting(path)
-    await new Updater(workshop, db).update([""])
+    await new Updater(context, db).update([""])
     retireGenerations(db, Number.MAX_SAFE_INTEGER) // they show the sibling's files
-    publish(workshop.project, db, build, true)
+    publish(context.project, db, build, true)
     return true
   } catch (error) {
     removeDatabase(path)

@@ -36,7 +36,10 @@ export class ThreadPool {
         const results = await current.results
         current = start() // the thread works on while these results are written
         current?.results.catch(() => undefined) // awaited on the next turn, unless writing fails first
-        for (const [at, item] of batch.entries()) work.take(item, results[at]!)
+        for (const [at, result] of results.entries()) {
+          const item = batch[at]
+          if (item !== undefined) work.take(item, result)
+        }
       }
     }
     const lanes = Array.from({ length: Math.min(this.size, batches.length) }, (_, slot) => lane(slot))
@@ -53,9 +56,16 @@ export class ThreadPool {
     for (const thread of this.threads.splice(0)) thread?.end()
   }
 
+  private threadIn(slot: number): Thread<IndexService> {
+    const running = this.threads[slot]
+    if (running && !running.ended) return running
+    const thread = new Thread<IndexService>("index-thread")
+    this.threads[slot] = thread
+    return thread
+  }
+
   private async attempt<Item, Result>(slot: number, work: Work<Item, Result>, batch: Item[]): Promise<Result[]> {
-    if (this.threads[slot]?.ended !== false) this.threads[slot] = new Thread("index-thread")
-    const thread = this.threads[slot]!
+    const thread = this.threadIn(slot)
     const results = work.run(thread.rpc, batch)
     if (!work.isolate) return results
     try {
@@ -79,14 +89,15 @@ function threadCount(): number {
 
 function batchesOf<Item>({ items, bytes }: Pick<Work<Item, unknown>, "items" | "bytes">): Item[][] {
   const batches: Item[][] = []
-  let size = Number.POSITIVE_INFINITY
+  let batch: Item[] = []
+  let size = 0
   for (const item of items) {
-    if (size > BATCH_BYTES || batches.at(-1)!.length >= BATCH_FILES) {
-      batches.push([])
-      size = 0
-    }
-    batches.at(-1)!.push(item)
+    batch.push(item)
     size += bytes(item)
+    if (size <= BATCH_BYTES && batch.length < BATCH_FILES) continue
+    batches.push(batch)
+    batch = []
+    size = 0
   }
-  return batches
+  return batch.length > 0 ? [...batches, batch] : batches
 }

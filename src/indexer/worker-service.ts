@@ -3,7 +3,7 @@ import { checkpoint, isCorruption, openForWriting, readMeta } from "../store/dat
 import { corruptIndex, indexPath, type Project, readPointer } from "../store/registry"
 import { retireGenerations } from "../store/retire"
 import { type BuildCost, buildIndex } from "./full-build"
-import type { Progress, Workshop } from "./pipeline"
+import type { IndexContext, Progress } from "./pipeline"
 import { newBuildId, recipeOf, retireBuilds } from "./publish"
 import { seedFrom } from "./seed"
 import { type UpdateCounts, Updater } from "./update"
@@ -38,8 +38,8 @@ const CHECKPOINT_AFTER_MS = 200
 const CHECKPOINT_AFTER_EDITS = 32
 const MAX_SUSPECTS = 1000
 
-export function workerService(workshop: Workshop, emit: (event: WorkerEvent) => void): WorkerService {
-  const { project, settings } = workshop
+export function workerService(context: IndexContext, emit: (event: WorkerEvent) => void): WorkerService {
+  const { project, settings } = context
   let updater: Updater | undefined
   let checkpointTimer: Timer | undefined
   let unsettledEdits = 0
@@ -53,7 +53,7 @@ export function workerService(workshop: Workshop, emit: (event: WorkerEvent) => 
     if (!updater) {
       const pointer = readPointer(project)
       if (!pointer) throw new CairnError("not_found", `the index of ${project.name} was removed; ask again`)
-      updater = new Updater(workshop, openForWriting(indexPath(project, pointer.build)))
+      updater = new Updater(context, openForWriting(indexPath(project, pointer.build)))
       checkpoint(updater.db)
     }
     return updater
@@ -82,8 +82,8 @@ export function workerService(workshop: Workshop, emit: (event: WorkerEvent) => 
         close()
         const build = newBuildId()
         emit({ event: "writing", build })
-        for (const sibling of siblings) if (await seedFrom(workshop, build, sibling)) return undefined
-        return buildIndex(workshop, build, () => emit({ event: "text-published" }))
+        for (const sibling of siblings) if (await seedFrom(context, build, sibling)) return undefined
+        return buildIndex(context, build, () => emit({ event: "text-published" }))
       }),
     update: ({ paths }) =>
       explained(async () => {

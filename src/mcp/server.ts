@@ -79,8 +79,9 @@ function createServer({ host, caller }: Context): Server {
     const progressToken = params._meta?.progressToken
     let last = 0
     const onProgress = (progress: Progress): void => {
+      if (progressToken === undefined) return
       last = Math.max(last + 0.001, percentOf(progress)) // it must increase
-      const notice = { progressToken: progressToken!, progress: last, total: 100, message: describeProgress(progress) }
+      const notice = { progressToken, progress: last, total: 100, message: describeProgress(progress) }
       sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined) // the caller has left
     }
     const answer = await callTool(

@@ -53,7 +53,8 @@ export function knownAgents(): Agent[] {
   const isMac = process.platform === "darwin"
   const applications = isMac ? join(home, "Library/Application Support") : xdg
   const claudeFile = join(userFolder("CLAUDE_CONFIG_DIR", ""), ".claude.json")
-  const opencode = ["opencode.jsonc", "opencode.json"].map((name) => join(xdg, "opencode", name))
+  const opencodeJson = join(xdg, "opencode", "opencode.json")
+  const opencode = [`${opencodeJson}c`, opencodeJson]
   const [devin, codeium] = [
     join(home, ".config/devin/mcp_config.json"),
     join(home, ".codeium/windsurf/mcp_config.json"),
@@ -112,7 +113,7 @@ export function knownAgents(): Agent[] {
     {
       id: "opencode",
       name: "OpenCode",
-      file: opencode.find((file) => existsSync(file)) ?? opencode[1]!,
+      file: opencode.find((file) => existsSync(file)) ?? opencodeJson,
       otherFiles: opencode,
       section: "mcp",
       variablesKey: "environment",

@@ -13,7 +13,8 @@ const TIMEOUT_MS = 30_000
 
 /** Connects through an entry as its host would, and returns how many tools it is offered. */
 export function proveEntry({ url, command, variables }: EntryState): Promise<number> {
-  return url ? overHttp(new URL(url)) : overStdio(command!, variables)
+  if (url) return overHttp(new URL(url))
+  return command ? overStdio(command, variables) : Promise.reject(new Error("it has no entry for cairn"))
 }
 
 async function handshake(send: Send): Promise<number> {

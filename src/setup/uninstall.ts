@@ -42,7 +42,7 @@ export async function planRemoval(purge: boolean): Promise<Removal> {
   ]
   return {
     changes: planned.filter((change) => alters(change) || (change.problem && mentionsCairn(change.addition.file))),
-    service: service.installed ? service.file! : undefined,
+    service: service.installed && service.file ? service.file : undefined,
     files: leftovers.filter((path) => existsSync(path)),
     data: purge && hasData ? home.dir : undefined,
     notes: notes.filter((note) => typeof note === "string"),

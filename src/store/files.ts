@@ -26,7 +26,7 @@ export function filesEndingWith(snapshot: Snapshot, tail: string): StoredFile[] 
 }
 
 /** Files that are not fully indexed, those with least in the index first. */
-export function incompleteFiles(snapshot: Snapshot): StoredFile[] {
+export function incompleteFiles(snapshot: Snapshot): (StoredFile & { reason: string })[] {
   return selectAll(snapshot, `${FILES} AND state != ${FileState.indexed} ORDER BY reason = 'binary', state DESC, path`)
 }
 

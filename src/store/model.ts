@@ -50,6 +50,10 @@ export interface FileRecord {
   reason: string | null
 }
 
+export interface ParsableFile extends FileRecord {
+  language: string
+}
+
 export interface StoredFile extends FileRecord {
   id: number
 }

@@ -37,13 +37,12 @@ export function presentAnswer(tool: Tool, args: CommonArgs, outcome: Outcome<obj
   const footer = footerOf(args, outcome, remarks)
   const room = (args.budget ?? DEFAULT_BUDGET) - footer.length - 2
   const render = (shown: number): string => {
-    const body = tool.render(rows ? { ...data, [list!]: rows.slice(0, shown) } : data, args)
+    const page = list && rows ? { ...data, [list]: rows.slice(0, shown) } : data
+    const body = tool.render(page, args)
     return nextOffset(shown) === undefined ? body : `${body}\n… more: repeat with offset=${nextOffset(shown)}`
   }
-  return {
-    text: `${cutToFit(render(mostThatFit(rows?.length ?? 0, (shown) => render(shown).length <= room)), room)}\n${footer}`,
-    empty,
-  }
+  const fitting = mostThatFit(rows?.length ?? 0, (shown) => render(shown).length <= room)
+  return { text: `${cutToFit(render(fitting), room)}\n${footer}`, empty }
 }
 
 /** At least one row is shown, so that paging always moves on. */

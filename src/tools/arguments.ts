@@ -5,6 +5,13 @@ import type { CommonArgs, Tool } from "./define"
 /** Gemini CLI adds this to every call. */
 const ADDED_BY_HOSTS = ["wait_for_previous"]
 
+const TYPE_NAMES = {
+  string: "a string",
+  number: "a whole number",
+  boolean: "true or false",
+  array: "a list of strings",
+}
+
 export interface Argument {
   name: string
   type: "string" | "number" | "boolean" | "array" | "picklist"
@@ -15,20 +22,22 @@ export interface Argument {
 }
 
 export function argumentsOf(tool: Tool): Argument[] {
-  return Object.entries(tool.input).map(([name, entry]) => {
-    const optional = entry.type === "optional" ? (entry as v.OptionalSchema<v.GenericSchema, unknown>) : undefined
-    const schema = optional?.wrapped ?? (entry as v.GenericSchema)
-    const { options } = schema as { options?: string[] }
-    const type = schema.type as Argument["type"]
-    return {
-      name,
-      type,
-      required: !optional,
-      description: v.getDescription(schema),
-      options,
-      fallback: optional?.default,
-    }
-  })
+  return Object.entries(tool.input).map(([name, entry]) => describeArgument(name, entry))
+}
+
+function describeArgument(name: string, entry: v.ObjectEntries[string]): Argument {
+  const optional = entry.type === "optional" ? (entry as v.OptionalSchema<v.GenericSchema, unknown>) : undefined
+  const schema = optional?.wrapped ?? (entry as v.GenericSchema)
+  const { options } = schema as { options?: string[] }
+  const type = schema.type as Argument["type"]
+  return {
+    name,
+    type,
+    required: !optional,
+    description: v.getDescription(schema),
+    options,
+    fallback: optional?.default,
+  }
 }
 
 /** Checks arguments, forgiving what models and hosts commonly do to them. `ignored` names the unknown ones. */
@@ -37,14 +46,14 @@ export function parseArguments(tool: Tool, given: unknown): { args: CommonArgs; 
     throw new CairnError("invalid_argument", `the arguments of ${tool.name} must be a JSON object`)
   }
   const raw = given as Record<string, unknown>
-  const known = argumentsOf(tool)
   const args: Record<string, unknown> = {}
-  for (const argument of known) {
-    const value = coerce(raw[argument.name], argument)
-    const result = v.safeParse(tool.input[argument.name]!, value)
+  for (const [name, schema] of Object.entries(tool.input)) {
+    const argument = describeArgument(name, schema)
+    const value = coerce(raw[name], argument)
+    const result = v.safeParse(schema, value)
     const isPlaceholder = value === "" || value === 0 || (Array.isArray(value) && value.length === 0)
-    if (result.success) args[argument.name] = result.output
-    else if (isPlaceholder && !argument.required) args[argument.name] = argument.fallback
+    if (result.success) args[name] = result.output
+    else if (isPlaceholder && !argument.required) args[name] = argument.fallback
     else throw new CairnError("invalid_argument", complaint(tool, argument, value, result.issues[0]))
   }
   const ignored = Object.keys(raw).filter((name) => !Object.hasOwn(tool.input, name) && !ADDED_BY_HOSTS.includes(name))
@@ -65,24 +74,16 @@ function coerce(value: unknown, { type }: Argument): unknown {
   }
 }
 
-function complaint(
-  tool: Tool,
-  { name, type, options, description }: Argument,
-  value: unknown,
-  issue: v.BaseIssue<unknown>,
-): string {
+function complaint(tool: Tool, argument: Argument, value: unknown, issue: v.BaseIssue<unknown>): string {
+  const { name, description } = argument
   if (value === undefined || value === "")
     return `${tool.name} needs \`${name}\`${description ? `: ${description}` : ""}`
-  const wanted = options
-    ? `one of ${options.join(", ")}`
-    : issue.type.endsWith("_value")
-      ? issue.expected!.replace(">=", "at least ").replace("<=", "at most ")
-      : {
-          string: "a string",
-          number: "a whole number",
-          boolean: "true or false",
-          array: "a list of strings",
-          picklist: "",
-        }[type]
-  return `\`${name}\` must be ${wanted}, not ${JSON.stringify(value).slice(0, 60)}`
+  return `\`${name}\` must be ${expectation(argument, issue)}, not ${JSON.stringify(value).slice(0, 60)}`
+}
+
+function expectation({ type, options = [] }: Argument, issue: v.BaseIssue<unknown>): string {
+  if (type === "picklist") return `one of ${options.join(", ")}`
+  if (issue.type === "min_value") return `at least ${issue.requirement}`
+  if (issue.type === "max_value") return `at most ${issue.requirement}`
+  return TYPE_NAMES[type]
 }

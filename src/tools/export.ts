@@ -28,7 +28,7 @@ export const exportRows = defineTool({
 
   read(snapshot, { kind, after }): ExportPage {
     const files = filesAfter(snapshot, after, PAGE_FILES)
-    const targets = new Map<number, SymbolRow>()
+    const targets = new Map<number, SymbolRow | undefined>()
     const rows = files.flatMap(([id]): object[] =>
       kind === "symbols" ? symbolsInFile(snapshot, id).sort(byPlace).map(toPublic) : callsIn(snapshot, id, targets),
     )
@@ -38,12 +38,13 @@ export const exportRows = defineTool({
   render: ({ rows }) => rows.map((row) => JSON.stringify(row)).join("\n"),
 })
 
-function callsIn(snapshot: Snapshot, fileId: number, targets: Map<number, SymbolRow>): object[] {
+function callsIn(snapshot: Snapshot, fileId: number, targets: Map<number, SymbolRow | undefined>): object[] {
   return edgesOfFile(snapshot, fileId)
     .filter(({ kind, confidence }) => kind === EdgeKind.call && confidence <= Confidence.guess)
     .map((edge) => {
-      if (!targets.has(edge.target)) targets.set(edge.target, symbolByKey(snapshot, edge.target)!)
-      return { edge, target: targets.get(edge.target)! }
+      const target = targets.getOrInsertComputed(edge.target, () => symbolByKey(snapshot, edge.target))
+      if (!target) throw new Error(`the call at ${edge.file}:${edge.line} leads to a symbol that the index lacks`)
+      return { edge, target }
     })
     .sort((one, other) => one.edge.line - other.edge.line || byPlace(one.target, other.target))
     .map(({ edge: { file, line, confidence }, target }) => ({

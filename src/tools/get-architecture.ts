@@ -122,7 +122,7 @@ export const getArchitecture = defineTool({
   },
 
   render(report, { aspects, budget, offset }) {
-    const sections = NAMES.filter((name) => report[name]).map((name) => sectionOf(name, report, offset))
+    const sections = NAMES.flatMap((name) => sectionOf(name, report, offset) ?? [])
     const skipped = !aspects && !report.unused && "Unused code was not looked for: aspects=unused, best with path"
     return lines(fitSections(sections, roomIn(budget)), skipped)
   },
@@ -141,13 +141,15 @@ function aspectNamed(given: string): Aspect {
   return name
 }
 
-function sectionOf<Name extends Aspect>(name: Name, report: Report, offset: number): Section {
+function sectionOf<Name extends Aspect>(name: Name, report: Report, offset: number): Section | undefined {
+  const total = report.totals[name]
+  if (total === undefined) return undefined
   const { argument, title, open, rows } = ASPECTS[name]
   const found = rows(report[name] as Aspects[Name])
-  const total = report.totals[name]!
-  const count = total === 0 ? "none" : open && total > offset + found.length ? `over ${total - 1}` : total
+  const isUncounted = open && total > offset + found.length
+  const count = isUncounted ? `over ${total - 1}` : total
   return {
-    title: `${title} (${count})`,
+    title: `${title} (${total === 0 ? "none" : count})`,
     rows: found,
     more: (shown) => offset + shown < total && `… more: aspects=${argument} offset=${offset + shown}`,
   }

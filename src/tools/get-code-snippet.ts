@@ -111,8 +111,9 @@ function snippetOf(snapshot: Snapshot, { fileId, ...span }: Span, room: number):
   const all = fileLines(snapshot, fileId, span.line, span.endLine)
   if (room === Number.POSITIVE_INFINITY) return { ...span, text: all.join("\n") }
   const shown: string[] = []
-  for (let left = room; shown.length < all.length; ) {
-    const source = clipLine(all[shown.length]!, 0, MAX_LINE)
+  let left = room
+  for (const text of all) {
+    const source = clipLine(text, 0, MAX_LINE)
     left -= source.length + GUTTER
     if (left < 0 && shown.length > 0) break
     shown.push(source)

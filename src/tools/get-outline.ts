@@ -108,15 +108,15 @@ function fileOutline(snapshot: Snapshot, file: StoredFile, offset: number, limit
   const symbols = symbolsInFile(snapshot, file.id).filter(
     ({ flags, kind }) => !(flags & SymbolFlag.local) || kind !== "variable",
   )
-  const note = file.reason
-    ? `Not fully indexed: ${file.reason}`
-    : file.language
-      ? undefined
-      : "Its language is not parsed; it is searchable as text"
   return {
     path: file.path,
     total: symbols.length,
     symbols: symbols.slice(offset, offset + limit).map((symbol) => ({ ...toPublic(symbol), depth: symbol.depth })),
-    note,
+    note: noteOn(file),
   }
+}
+
+function noteOn({ reason, language }: StoredFile): string | undefined {
+  if (reason) return `Not fully indexed: ${reason}`
+  return language ? undefined : "Its language is not parsed; it is searchable as text"
 }

@@ -89,13 +89,13 @@ export const indexStatus: Tool = defineTool({
       total: incomplete.length,
       skipped: incomplete
         .slice(offset, offset + limit)
-        .map(({ path: file, state, reason }) => ({ file, state: labelOf(FileState, state), reason: reason! })),
+        .map(({ path: file, state, reason }) => ({ file, state: labelOf(FileState, state), reason })),
     }
   },
 
   isEmpty: ({ state, path }) => state === "not_indexed" || path?.indexed === false,
 
-  render: ({ state, root, watch, counts, indexBytes, path, total, skipped }) =>
+  render: ({ state, root, watch, counts, indexBytes = 0, path, total, skipped }) =>
     lines(
       path &&
         `${path.path || "."} is ${path.indexed ? "indexed" : "not indexed"}${path.reason ? `: ${path.reason}` : ""}`,
@@ -104,7 +104,7 @@ export const indexStatus: Tool = defineTool({
         : `${root}: ${state}${watch?.building ? ` (${describeProgress(watch.building)})` : ""}`,
       watch?.failure && `Last failure: ${watch.failure}`,
       counts && [
-        `${plural(counts.files, "file")}, ${plural(counts.symbols, "symbol")}, ${plural(counts.edges, "edge")}; ${megabytes(indexBytes!)}`,
+        `${plural(counts.files, "file")}, ${plural(counts.symbols, "symbol")}, ${plural(counts.edges, "edge")}; ${megabytes(indexBytes)}`,
         `Calls: ${Object.entries(counts.calls)
           .map(([confidence, count]) => `${count} ${confidence}`)
           .join(", ")}`,

@@ -47,7 +47,8 @@ function summaryOf(host: Host, project: Project): ProjectSummary {
   const watch = host.liveState(project)
   try {
     const pointer = readPointer(project)
-    const state = watch?.building ? "building" : pointer?.graph ? "ready" : "not_indexed"
+    const atRest = pointer?.graph ? "ready" : "not_indexed"
+    const state = watch?.building ? "building" : atRest
     return { name, root, state, indexBytes: pointer ? databaseBytes(indexPath(project, pointer.build)) : 0, watch }
   } catch (error) {
     if (!(error instanceof CairnError)) throw error

@@ -2,9 +2,11 @@ import * as v from "valibot"
 import { adrFolder } from "../query/adr-folder"
 import { markdownFiles } from "../store/files"
 import type { Project } from "../store/registry"
+import type { Adr } from "./adr/folder"
 import { readProjectFile, readRecords } from "./adr/folder"
 import { finishPending, writeOnce } from "./adr/journal"
 import type { Fields } from "./adr/markdown"
+import type { Written } from "./adr/plans"
 import { type AdrSummary, planCreate, planSupersede, planUpdate, requireRecord, summaryOf } from "./adr/plans"
 import { choice, defineTool, type Outcome, paging, type Tool, text } from "./define"
 import { locateRoot } from "./locate"
@@ -21,14 +23,9 @@ interface Request extends Fields {
   limit: number
 }
 
-interface Decisions {
-  folder: string
-  total?: number
-  records?: AdrSummary[]
-  record?: AdrSummary & { text?: string }
-  superseded?: AdrSummary
-  replayed?: boolean
-}
+type Performed = { total: number; records: AdrSummary[] } | { record: Adr } | (Written & { replayed?: boolean })
+
+type Decisions = { folder: string } & Performed
 
 export const manageAdr: Tool = defineTool({
   name: "manage_adr",
@@ -65,22 +62,16 @@ export const manageAdr: Tool = defineTool({
     return { ...outcome, data: { folder, ...(await owner.enqueue(() => perform(project, folder, args))) } }
   },
 
-  read: (snapshot): Decisions => ({
-    folder: adrFolder(markdownFiles(snapshot).map(([, path]) => path)),
-  }),
-
-  render({ folder, total, records, record, superseded, replayed }, { action }) {
-    if (records) return lines(`${plural(total!, "decision record")} in ${folder}`, records.map(summaryLine))
-    if (action === "read") return lines(record!.file, record!.text!.trimEnd())
-    return lines(
-      `${action === "update" ? "Updated" : "Created"} ${summaryLine(record!)}`,
-      superseded && `Updated ${summaryLine(superseded)}`,
-      replayed && "This is the earlier answer to the same idempotency_key; nothing was written again",
-    )
+  // Only the folder comes from the index. The records are read from the disk, in turn with the writes.
+  read(snapshot): Decisions {
+    const paths = markdownFiles(snapshot).map(([, path]) => path)
+    return { folder: adrFolder(paths), total: 0, records: [] }
   },
+
+  render: (decisions, { action }) => describe(decisions, decisions.folder, action),
 })
 
-function perform(project: Project, folder: string, request: Request): Omit<Decisions, "folder"> {
+function perform(project: Project, folder: string, request: Request): Performed {
   const { action, id, title, status, content, offset, limit } = request
   finishPending(project)
   const records = readRecords(project.root, folder)
@@ -92,6 +83,19 @@ function perform(project: Project, folder: string, request: Request): Omit<Decis
     const record = requireRecord(records, id)
     return action === "update" ? planUpdate(record, fields) : planSupersede(folder, records, record, fields)
   })
+}
+
+function describe(performed: Performed, folder: string, action: Request["action"]): string {
+  if ("records" in performed) {
+    return lines(`${plural(performed.total, "decision record")} in ${folder}`, performed.records.map(summaryLine))
+  }
+  if ("text" in performed.record) return lines(performed.record.file, performed.record.text.trimEnd())
+  const { record, superseded, replayed }: Written & { replayed?: boolean } = performed
+  return lines(
+    `${action === "update" ? "Updated" : "Created"} ${summaryLine(record)}`,
+    superseded && `Updated ${summaryLine(superseded)}`,
+    replayed && "This is the earlier answer to the same idempotency_key; nothing was written again",
+  )
 }
 
 function summaryLine({ id, title, status, file }: AdrSummary): string {

@@ -2,9 +2,11 @@ import * as v from "valibot"
 import { CairnError } from "../platform/errors"
 import { pathFilter } from "../query/files"
 import { compilePattern } from "../query/search/pattern"
+import type { Hit } from "../query/search/text-search"
 import { searchText } from "../query/search/text-search"
 import { clipLine, SourceLines } from "../query/source-text"
 import { enclosingSymbol, qualifiedName } from "../query/symbols"
+import type { SymbolSpan } from "../store/symbols"
 import { symbolSpans, symbolsSpelled } from "../store/symbols"
 import { defineTool, flag, paging, text, whole } from "./define"
 import { gapNote } from "./gaps"
@@ -88,18 +90,15 @@ export const searchCode = defineTool({
     })
     const source = new SourceLines(snapshot)
     const page = hits.slice(args.offset)
-    const spans = new Map(
-      [...Map.groupBy(page, ({ fileId }) => fileId)].map(([id, inFile]) => [
-        id,
-        symbolSpans(
-          snapshot,
-          id,
-          inFile.map(({ line }) => line),
-        ),
-      ]),
-    )
-    const matches = page.map(({ file, fileId, line, text }): Match => {
-      const symbol = enclosingSymbol(spans.get(fileId)!, line)
+    const symbols = new Map<Hit, SymbolSpan | undefined>()
+    for (const [fileId, inFile] of Map.groupBy(page, (hit) => hit.fileId)) {
+      const numbers = inFile.map(({ line }) => line)
+      const spans = symbolSpans(snapshot, fileId, numbers)
+      for (const hit of inFile) symbols.set(hit, enclosingSymbol(spans, hit.line))
+    }
+    const matches = page.map((hit): Match => {
+      const { file, fileId, line, text } = hit
+      const symbol = symbols.get(hit)
       const around = (first: number, last: number): string[] | undefined =>
         args.context > 0 ? source.range(fileId, first, last).map((other) => clipLine(other)) : undefined
       return {

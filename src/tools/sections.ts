@@ -1,3 +1,4 @@
+import { largest, sum } from "../query/tally"
 import { DEFAULT_BUDGET } from "./define"
 import { lines } from "./wording"
 
@@ -28,10 +29,10 @@ export function fitSections(sections: Section[], room: number): string {
   })
   if (parts.length === 0) return ""
   const frame = lines(parts.flatMap(({ title, more }) => [title, `  ${more(0)}  `])).length
-  for (let size = parts.reduce((sum, part) => sum + part.size, frame); size > room; ) {
-    const longest = parts.reduce((one, other) => (other.size > one.size ? other : one))
+  for (let size = frame + sum(parts, (part) => part.size); size > room; ) {
+    const longest = largest(parts, (part) => part.size)
     if (longest.rows.length <= 1) break
-    const freed = longest.rows.pop()!.length + 1
+    const freed = sum(longest.rows.splice(-1), (row) => row.length + 1)
     longest.size -= freed
     size -= freed
   }

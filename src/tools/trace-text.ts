@@ -21,11 +21,12 @@ const NOUNS: Record<Relation, [one: string, none: string]> = {
 }
 
 export function renderTrace(answer: TraceAnswer, question: Question): string {
+  const { mentions = 0 } = answer
   return lines(
     question.to ? pathLines(answer, question) : treeLines(answer, question),
     answer.incomplete && "The search stopped at its size limit; start nearer, or lower `depth`.",
-    Boolean(answer.mentions) &&
-      `Also named ${plural(answer.mentions!, "time")} without a call, as a value or type: see relation=references`,
+    mentions > 0 &&
+      `Also named ${plural(mentions, "time")} without a call, as a value or type: see relation=references`,
     answer.account && accountLine(answer.account),
     answer.external !== undefined &&
       `Not shown: ${plural(answer.external, "call")} to libraries and built-ins, ${answer.unresolvedTotal} unresolved`,
@@ -52,14 +53,13 @@ function treeLines({ symbols, definitions, total, edges, relation }: Trace, ques
     `${heading(symbol)}: ${symbol.edges > 0 ? plural(symbol.edges, noun) : none}`,
     ...branchLines(trees.get(symbol.id) ?? [], relation),
   ])
-  if (definitions === 1 && shown.length === 1 && total === symbols[0]!.edges) return body
-  const scope =
-    definitions > 1 ? ` for ${plural(definitions, symbols[0]!.kind === "file" ? "file" : "definition")}` : ""
+  const [first] = symbols
+  if (definitions === 1 && shown.length === 1 && total === first?.edges) return body
+  const rootNoun = first?.kind === "file" ? "file" : "definition"
+  const levels = question.depth > 1 ? ` within ${question.depth} levels` : ""
+  const scope = definitions > 1 ? ` for ${plural(definitions, rootNoun)}` : ""
   const hidden = definitions > shown.length && shown.length > 0 ? ` (${shown.length} on this page)` : ""
-  return [
-    `${plural(total, noun)}${question.depth > 1 ? ` within ${question.depth} levels` : ""}${scope}${hidden}`,
-    ...body,
-  ]
+  return [`${plural(total, noun)}${levels}${scope}${hidden}`, ...body]
 }
 
 function heading(symbol: PublicSymbol): string {
@@ -75,8 +75,9 @@ function branchLines(edges: TracedEdge[], relation: Relation): string[] {
 }
 
 function farEnd({ from, to, kind }: TracedEdge, relation: Relation): string {
-  if (!isOutward(relation)) return from.kind !== "file" ? from.qualifiedName : kind === "import" ? "" : "(top level)"
-  return `→ ${to.qualifiedName}${kind === "call" ? ` (${place(to)})` : ""}`
+  if (isOutward(relation)) return `→ ${to.qualifiedName}${kind === "call" ? ` (${place(to)})` : ""}`
+  if (from.kind !== "file") return from.qualifiedName
+  return kind === "import" ? "" : "(top level)"
 }
 
 function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
@@ -92,9 +93,10 @@ function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
 }
 
 function accountLine({ name, total, here, elsewhere, external, unresolved }: Account): string {
-  const alike = Map.groupBy(elsewhere, ({ symbol }) => symbol)
+  const groups = [...Map.groupBy(elsewhere, ({ symbol }) => symbol)]
+  const repeated = new Set(groups.flatMap(([symbol, { length }]) => (length > 1 ? symbol : [])))
   const others = elsewhere.map(({ symbol, file, calls }) => {
-    const needsFile = symbol === name || alike.get(symbol)!.length > 1
+    const needsFile = symbol === name || repeated.has(symbol)
     return `${calls} to ${needsFile ? `${file}:` : ""}${symbol}`
   })
   const parts = [

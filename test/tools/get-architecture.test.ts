@@ -55,7 +55,7 @@ test("finds cycles of folders and of files", async () => {
   expect(dependencies.filter(({ cyclic }) => !cyclic)).toMatchObject([{ from: "c", to: "a" }])
 })
 
-test("tangles are exactly the nodes that reach each other", () => {
+test("strongly connected components are exactly the nodes that reach each other", () => {
   const node = fc.nat(6)
   const property = fc.property(fc.array(fc.tuple(node, node), { maxLength: 14 }), (edges) => {
     const nodes = [0, 1, 2, 3, 4, 5, 6]
@@ -66,7 +66,7 @@ test("tangles are exactly the nodes that reach each other", () => {
       return seen.has(to)
     }
     const groups = nodes.map((one) => nodes.filter((other) => reaches(one, other) && reaches(other, one)).join(""))
-    const found = tangles(nodes, next).map((group) => group.sort().join(""))
+    const found = stronglyConnectedComponents(nodes, next).map((group) => group.sort().join(""))
     expect(found.sort()).toEqual([...new Set(groups.filter(({ length }) => length > 1))].sort())
   })
   fc.assert(property, { seed: 1 })

@@ -1,4 +1,4 @@
-import { type Config, type Format, isEmpty, nested, type Path, valueAt } from "./format"
+import { type Config, type Format, isEmpty, isObject, nested, type Path, valueAt } from "./format"
 
 /** Something that cairn adds to another program's config file. */
 export interface Addition {
@@ -16,11 +16,8 @@ export function withAddition({ format, desire }: Addition, text: string): string
   const config = format.parse(text)
   const { path, value } = desire(config)
   if (sameData(valueAt(config, path), value)) return text
-  const depth = path.findIndex((_, at) => valueAt(config, path.slice(0, at + 1)) === undefined)
-  const at = depth === -1 ? path.length - 1 : depth
   const edited = format.set(text, path, value)
-  ;(valueAt(config, path.slice(0, at)) as Config)[path[at]!] = nested(path.slice(at + 1), value)
-  return verified(format, edited, config)
+  return verified(format, edited, withValueAt(config, path, value))
 }
 
 /**
@@ -34,7 +31,7 @@ export function withoutAddition(addition: Addition, text: string, backup: string
   if (!path) return text
   const earlier = backup === undefined ? undefined : format.parse(backup)
   const original = earlier && !locate(earlier) ? earlier : undefined
-  if (original && sameText(() => withAddition(addition, backup!), text)) return backup
+  if (original && backup !== undefined && sameText(() => withAddition(addition, backup), text)) return backup
   let edited = text
   do {
     if (valueAt(format.parse(edited), path) !== undefined) edited = format.remove(edited, path)
@@ -44,13 +41,21 @@ export function withoutAddition(addition: Addition, text: string, backup: string
   return !original && /^\s*(\{\s*\})?\s*$/.test(edited) ? undefined : verified(format, edited, config)
 }
 
-function deleteAt(config: Config, path: Path): void {
-  const parent = valueAt(config, path.slice(0, -1))
-  if (Array.isArray(parent)) parent.splice(path.at(-1) as number, 1)
-  else delete (parent as Config)[path.at(-1)!]
+/** Changes `container`, and makes what the path lacks. */
+function withValueAt(container: unknown, [key, ...rest]: Path, value: unknown): unknown {
+  if (key === undefined) return value
+  if (container === undefined) return nested([key, ...rest], value)
+  return Object.assign(container as Config, { [key]: withValueAt(valueAt(container, [key]), rest, value) })
 }
 
-function verified(format: Format, edited: string, expected: Config): string {
+function deleteAt(config: Config, path: Path): void {
+  const parent = valueAt(config, path.slice(0, -1))
+  const key = path.at(-1)
+  if (Array.isArray(parent)) parent.splice(Number(key), 1)
+  else if (isObject(parent)) delete parent[String(key)]
+}
+
+function verified(format: Format, edited: string, expected: unknown): string {
   if (sameText(() => canonical(format.parse(edited)), canonical(expected))) return edited
   throw new Error("its layout does not allow a safe edit")
 }

@@ -70,8 +70,9 @@ export function alters({ before, after }: Change): boolean {
 
 /** It has no lines of context, since a neighbouring entry may hold a secret. */
 export function diffOf({ addition: { file }, before, after }: Change): string {
-  const [from, to] = [before, after].map((text) => (text === undefined ? "/dev/null" : file))
-  const patch = createTwoFilesPatch(from!, to!, before ?? "", after ?? "", undefined, undefined, { context: 0 })
+  const from = before === undefined ? "/dev/null" : file
+  const to = after === undefined ? "/dev/null" : file
+  const patch = createTwoFilesPatch(from, to, before ?? "", after ?? "", undefined, undefined, { context: 0 })
   return patch.slice(patch.indexOf("--- ")).trimEnd()
 }
 

@@ -28,24 +28,22 @@ export const json: Format = {
     const root = parseTree(text, [], LENIENT)
     const eol = lineEnd(text)
     if (!root) return `${text}${/[^\n]$/.test(text) ? eol : ""}${render(text, nested(path, value), "")}${eol}`
-    const depth = path.findIndex((_, at) => !findNodeAtLocation(root, path.slice(0, at + 1)))
-    if (depth === -1) {
-      const node = findNodeAtLocation(root, path)!
-      return splice(text, node.offset, endOf(node), render(text, value, indentAt(text, node.offset)))
+    let node = root
+    for (const [depth, key] of path.entries()) {
+      const child = findNodeAtLocation(node, [key])
+      if (!child) return append(text, node, key, nested(path.slice(depth + 1), value))
+      node = child
     }
-    return append(
-      text,
-      findNodeAtLocation(root, path.slice(0, depth))!,
-      path[depth]!,
-      nested(path.slice(depth + 1), value),
-    )
+    return splice(text, node.offset, endOf(node), render(text, value, indentAt(text, node.offset)))
   },
 
   remove(text, path) {
-    const value = findNodeAtLocation(parseTree(text, [], LENIENT)!, path)!
-    const member = value.parent!.type === "property" ? value.parent! : value
-    const container = member.parent!
-    const previous = container.children![container.children!.indexOf(member) - 1]
+    const root = parseTree(text, [], LENIENT)
+    const value = root && findNodeAtLocation(root, path)
+    const member = value?.parent?.type === "property" ? value.parent : value
+    const container = member?.parent
+    if (!member || !container) return text
+    const previous = container.children?.findLast((sibling) => sibling.offset < member.offset)
     const following = commaAfter(text, member)
     const rest = following === undefined ? text : splice(text, following, following + 1)
     const [before, after] = [rest.slice(0, member.offset), rest.slice(endOf(member))]
@@ -63,7 +61,7 @@ function append(text: string, container: Node, key: string | number, value: unkn
   if (container.type !== wanted) throw new Error(`the place for ${key} is not an ${wanted}`)
   const eol = lineEnd(text)
   const outer = indentAt(text, container.offset)
-  const last = container.children!.at(-1)
+  const last = container.children?.at(-1)
   const isBelow = last !== undefined && text.slice(container.offset, last.offset).includes("\n")
   const indent = isBelow ? indentAt(text, last.offset) : outer + indentUnit(text)
   const hasTrailingComma = last !== undefined && commaAfter(text, last) !== undefined
@@ -88,7 +86,8 @@ function commaAfter(text: string, node: Node): number | undefined {
 }
 
 function indentAt(text: string, offset: number): string {
-  return text.slice(text.lastIndexOf("\n", offset) + 1, offset).match(/^[ \t]*/)![0]
+  const line = text.slice(text.lastIndexOf("\n", offset) + 1, offset)
+  return line.slice(0, line.search(/[^ \t]|$/))
 }
 
 function indentUnit(text: string): string {

@@ -9,7 +9,8 @@ export const toml: Format = {
   set(text, path, value) {
     const eol = lineEnd(text)
     const rest = toml.remove(text, path)
-    const gap = rest === "" ? "" : rest.endsWith("\n") ? eol : eol + eol
+    const blankLine = rest.endsWith("\n") ? eol : eol + eol
+    const gap = rest === "" ? "" : blankLine
     return rest + gap + [`[${path.map(renderKey).join(".")}]`, ...renderPairs(value), ""].join(eol)
   },
 

@@ -23,9 +23,9 @@ export function systemd(): ServiceManager {
   }
 }
 
-function render({ command: [program, ...args], variables }: ServiceDefinition): string {
+function render({ command, variables }: ServiceDefinition): string {
   // Variables are expanded in arguments, but not in the program's path.
-  const words = [program!, ...args.map((word) => word.replaceAll("$", "$$$$"))]
+  const words = command.map((word, at) => (at === 0 ? word : word.replaceAll("$", "$$$$")))
   return [
     "[Unit]",
     "Description=cairn code index",

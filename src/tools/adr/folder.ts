@@ -18,14 +18,17 @@ export function readRecords(root: string, folder: string): Adr[] {
   const path = confined(root, folder)
   if (!existsSync(path)) return []
   return readdirSync(path, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && adrNumber(entry.name) !== undefined)
-    .map(({ name }) => recordOf(posix.join(folder, name), readText(join(path, name)) ?? ""))
+    .flatMap((entry) => {
+      const id = adrNumber(entry.name)
+      if (id === undefined || !entry.isFile()) return []
+      return recordOf(id, posix.join(folder, entry.name), readText(join(path, entry.name)) ?? "")
+    })
     .sort((one, other) => one.id - other.id || (one.file < other.file ? -1 : 1))
 }
 
-export function recordOf(file: string, text: string): Adr {
+export function recordOf(id: number, file: string, text: string): Adr {
   const { title = basename(file, ".md"), status = null } = fieldsOf(text)
-  return { id: adrNumber(basename(file))!, title, status, file, text }
+  return { id, title, status, file, text }
 }
 
 export function readProjectFile(root: string, file: string): string | undefined {

@@ -15,9 +15,9 @@ export function fieldsOf(markdown: string): Pick<Fields, "title" | "status"> {
   return { title: markdown.replace(FRONT_MATTER, "").match(TITLE)?.[2]?.trim(), status: status?.trim() }
 }
 
-export function newRecord(number: number, { title, status = "Accepted", content = "" }: Fields): string {
+export function newRecord(number: number, title: string, { status = "Accepted", content = "" }: Fields): string {
   const date = new Date().toISOString().slice(0, 10)
-  return withContent(`# ${number}. ${oneLine(title!)}\n\nDate: ${date}\n\n## Status\n\n${oneLine(status)}\n`, content)
+  return withContent(`# ${number}. ${oneLine(title)}\n\nDate: ${date}\n\n## Status\n\n${oneLine(status)}\n`, content)
 }
 
 /** Changes the given fields, and keeps the rest as its authors wrote it. */

@@ -16,11 +16,10 @@ export const summaryOf = ({ text: _text, ...summary }: Adr): AdrSummary => summa
 /** By number, file name or path. */
 export function requireRecord(records: Adr[], id: string | undefined): Adr {
   if (id === undefined) throw new CairnError("invalid_argument", "this action needs `id`: a record's number")
-  const found = records.filter(
-    (record) => record.id === Number(id) || [record.file, basename(record.file)].includes(id),
-  )
-  if (found.length === 1) return found[0]!
-  if (found.length === 0) throw new CairnError("not_found", `there is no decision record ${id}; action=list shows them`)
+  const found = records.filter(({ id: number, file }) => number === Number(id) || [file, basename(file)].includes(id))
+  const [record] = found
+  if (!record) throw new CairnError("not_found", `there is no decision record ${id}; action=list shows them`)
+  if (found.length === 1) return record
   throw new CairnError(
     "conflict",
     `${found.map(({ file }) => file).join(" and ")} share a number; pass the file as \`id\``,
@@ -33,15 +32,15 @@ export function planCreate(folder: string, records: Adr[], fields: Fields): Plan
   const id = (last?.id ?? 0) + 1
   const [, prefix = "", digits = "0000"] = basename(last?.file ?? "").match(/^(\D*)(\d+)/) ?? []
   const file = posix.join(folder, `${prefix}${String(id).padStart(digits.length, "0")}-${slugOf(fields.title)}.md`)
-  const write = { file, text: newRecord(id, fields) }
-  return { writes: [write], result: { record: outcomeOf(write) } }
+  const write = { file, text: newRecord(id, fields.title, fields) }
+  return { writes: [write], result: { record: outcomeOf(id, write) } }
 }
 
-export function planUpdate({ file, text }: Adr, fields: Fields): Plan<Written> {
+export function planUpdate({ id, file, text }: Adr, fields: Fields): Plan<Written> {
   if (Object.values(fields).every((value) => value === undefined))
     throw new CairnError("invalid_argument", "an update needs `title`, `status` or `content`")
   const write = { file, before: text, text: edited(text, fields) }
-  return { writes: [write], result: { record: outcomeOf(write) } }
+  return { writes: [write], result: { record: outcomeOf(id, write) } }
 }
 
 export function planSupersede(folder: string, records: Adr[], old: Adr, fields: Fields): Plan<Written> {
@@ -58,6 +57,6 @@ function linkTo({ id, file }: AdrSummary): string {
   return `[${id}](${encodeURI(basename(file))})`
 }
 
-function outcomeOf({ file, text }: FileWrite): AdrSummary {
-  return summaryOf(recordOf(file, text))
+function outcomeOf(id: number, { file, text }: FileWrite): AdrSummary {
+  return summaryOf(recordOf(id, file, text))
 }

@@ -131,13 +131,14 @@ function pathOf(graph: Graph, { from, to, minor }: Arrow): string {
         .edge(from, to)
         .points.slice(1, -1)
         .filter((_: Point, at: number) => at % 2)
-  const points = [first, ...bends, last]
-  const curves = points.slice(1).map(({ x, y }, at) => {
-    const before = points[at]!
+  let path = `M${first.x} ${first.y}`
+  let before = first
+  for (const { x, y } of [...bends, last]) {
     const middle = (before.x + x) / 2
-    return `C${middle} ${before.y} ${middle} ${y} ${x} ${y}`
-  })
-  return `M${first.x} ${first.y}${curves.join("")}`
+    path += `C${middle} ${before.y} ${middle} ${y} ${x} ${y}`
+    before = { x, y }
+  }
+  return path
 }
 
 /** What each style of arrow means. */

@@ -32,7 +32,7 @@ export function Source({ project, snippet, mark }: { project: string; snippet: S
 
 /** Tokens become text nodes: no repository text is ever parsed as markup. */
 function highlight({ file, text }: Snippet) {
-  const name = lang(file.split(/[./]/).at(-1)!)
+  const name = lang(file.replace(/.*[./]/s, ""))
   const language = languages.find(({ id }) => id === name)
   if (!language || text.length > MAX_HIGHLIGHTED) return text.split("\n")
   return parse(text, language.config).lines.map(({ tokens }) =>

@@ -89,6 +89,7 @@ function drawingOf(place: Place, { packages, dependencies: all }: Architecture) 
   const paths = new Set(packages.map(({ path }) => path))
   const dependencies = all.filter(({ from, to }) => paths.has(from) && paths.has(to))
   const major = heaviest(dependencies)
+  const mostUses = Math.max(...dependencies.map(({ count }) => count))
   const arrows = dependencies.map((dependency): Arrow => {
     const { from, to, count, cyclic } = dependency
     return {
@@ -96,7 +97,7 @@ function drawingOf(place: Place, { packages, dependencies: all }: Architecture) 
       to,
       title: `${from} → ${to}: ${counted(count, "use")}`,
       style: cyclic ? "cyclic" : "certain",
-      width: 1 + 2 * Math.sqrt(count / dependencies[0]!.count),
+      width: 1 + 2 * Math.sqrt(count / mostUses),
       minor: !major.has(dependency),
     }
   })
@@ -109,7 +110,7 @@ function drawingOf(place: Place, { packages, dependencies: all }: Architecture) 
 function heaviest(dependencies: Dependency[]): Set<Dependency> {
   if (dependencies.length <= FEW_ARROWS) return new Set(dependencies)
   const first = (end: "from" | "to"): Dependency[] =>
-    [...Map.groupBy(dependencies, (dependency) => dependency[end]).values()].map(([top]) => top!)
+    [...Map.groupBy(dependencies, (dependency) => dependency[end]).values()].flatMap((group) => group.slice(0, 1))
   const outgoing = first("from")
   const joined = endsOf(outgoing)
   return new Set([...outgoing, ...first("to").filter(({ to }) => !joined.has(to))])

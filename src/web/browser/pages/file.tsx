@@ -23,13 +23,15 @@ export function FilePage({ project, path, line }: { project: string; path: strin
     <div class="columns with-outline">
       <Panel title={path}>
         <Loaded query={source}>
-          {({ snippets: [snippet] }) => (
-            <>
-              {start > 1 && part("Earlier lines", start - 1)}
-              <Source project={project} snippet={snippet!} mark={line} />
-              {snippet!.endLine === last && part("Later lines", start + PART)}
-            </>
-          )}
+          {({ snippets: [snippet] }) =>
+            snippet && (
+              <>
+                {start > 1 && part("Earlier lines", start - 1)}
+                <Source project={project} snippet={snippet} mark={line} />
+                {snippet.endLine === last && part("Later lines", start + PART)}
+              </>
+            )
+          }
         </Loaded>
       </Panel>
       <Panel title="Outline" aside={path.split("/").at(-1)}>

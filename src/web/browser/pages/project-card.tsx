@@ -32,9 +32,9 @@ export function ProjectCard({ project, onChange }: { project: ProjectSummary; on
   )
   const answer = async (confirmed: boolean): Promise<void> => {
     ask(undefined)
-    if (!confirmed) return
+    if (!confirmed || !asking) return
     setFailure(undefined)
-    await ACTIONS[asking!].run(name).catch(setFailure)
+    await ACTIONS[asking].run(name).catch(setFailure)
     onChange()
     status.reload()
   }
@@ -76,12 +76,7 @@ function Details({
   status: Answer<"index_status">
 }) {
   const { counts, updatedAt, total, skipped } = status
-  if (!counts) return null
-  const freshness = !watch
-    ? "Not being watched: the next question catches it up"
-    : watch.mode === "inotify"
-      ? "Follows edits as they happen"
-      : `Compared with the disk before answers${watch.reason ? ` (${watch.reason})` : ""}`
+  if (!counts || !updatedAt) return null
   return (
     <>
       <Figures
@@ -94,7 +89,7 @@ function Details({
         }}
       />
       <p class="footnote">
-        {freshness}. Last changed {ago(Date.parse(updatedAt!))}.
+        {freshnessOf(watch)}. Last changed {ago(Date.parse(updatedAt))}.
       </p>
       {total > 0 && (
         <details>
@@ -124,7 +119,7 @@ function Confirmation({
   onAnswer(confirmed: boolean): void
 }) {
   const dialog = useRef<HTMLDialogElement>(null)
-  useEffect(() => dialog.current!.showModal(), [])
+  useEffect(() => dialog.current?.showModal(), [])
   return (
     <dialog ref={dialog} onClose={() => onAnswer(false)}>
       <h2>{`${action} ${name}?`}</h2>
@@ -137,4 +132,10 @@ function Confirmation({
       </button>
     </dialog>
   )
+}
+
+function freshnessOf(watch: Answer<"index_status">["watch"]): string {
+  if (!watch) return "Not being watched: the next question catches it up"
+  if (watch.mode === "inotify") return "Follows edits as they happen"
+  return `Compared with the disk before answers${watch.reason ? ` (${watch.reason})` : ""}`
 }

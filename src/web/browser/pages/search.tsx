@@ -26,7 +26,7 @@ export function SearchPage({ project, initial }: { project: string; initial: str
   const results = found.data?.flatMap((group) => group.results) ?? []
   // Not deferred, or it would wipe out what is typed just after the page opens.
   useLayoutEffect(() => setWords(initial), [initial])
-  useEffect(() => input.current!.focus(), [])
+  useEffect(() => input.current?.focus(), [])
   useEffect(() => document.querySelector(".chosen")?.scrollIntoView({ block: "nearest" }), [chosen])
 
   const type = (value: string): void => {

@@ -53,7 +53,8 @@ export function SymbolPage({ project, id }: { project: string; id: string }) {
 async function load(project: string, id: string, signal: AbortSignal) {
   const named = await callTool("trace_path", { project, symbol: id, relation: "implementations", limit: 1 }, signal)
   const pinned = { project, snapshot: named.snapshot }
-  const symbol = named.symbols[0]!
+  const [symbol, ...namesakes] = named.symbols
+  if (!symbol) throw new Error(`symbol ${id} not found`)
   const trace = (relation: string) =>
     callTool("trace_path", { ...pinned, symbol: symbol.id, relation, limit: LISTED }, signal)
   const [{ snippets }, callers, callees, implementations] = await Promise.all([
@@ -62,9 +63,11 @@ async function load(project: string, id: string, signal: AbortSignal) {
     trace("callees"),
     trace("implementations"),
   ])
-  const lines = snippets[0]!.text.split("\n").slice(0, MAX_SOURCE_LINES)
-  const snippet = { ...snippets[0]!, text: lines.join("\n"), endLine: snippets[0]!.line + lines.length - 1 }
-  return { symbol, namesakes: named.symbols.slice(1), snippet, callers, callees, implementations }
+  const [whole] = snippets
+  if (!whole) throw new Error(`the source of ${symbol.qualifiedName} is not in the index`)
+  const lines = whole.text.split("\n").slice(0, MAX_SOURCE_LINES)
+  const snippet = { ...whole, text: lines.join("\n"), endLine: whole.line + lines.length - 1 }
+  return { symbol, namesakes, snippet, callers, callees, implementations }
 }
 
 interface GraphProps {
@@ -102,8 +105,10 @@ function drawingOf({ project, symbol, callers, callees }: GraphProps): { boxes: 
     const groups = [...Map.groupBy(edges, (edge) => edge[end].id).values()]
     const drawn = groups.slice(0, groups.length > DRAWN_PER_SIDE ? DRAWN_PER_SIDE - 1 : undefined)
     for (const calls of drawn) {
-      const other = calls[0]![end]
-      const style = styleOf(calls[0]!)
+      const [first] = calls
+      if (!first) continue
+      const other = first[end]
+      const style = styleOf(first)
       const box = {
         id: end + other.id,
         label: other.qualifiedName,
