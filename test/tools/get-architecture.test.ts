@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "bun:test"
 import { dirname, relative } from "node:path"
 import fc from "fast-check"
+import { stronglyConnectedComponents } from "../../src/query/architecture/cycles"
 import { parseFixture } from "../support/fixture"
 import { Sandbox } from "../support/sandbox"
 
