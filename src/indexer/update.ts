@@ -1,3 +1,7 @@
+// Takes edits into a published index. Each changed file gets a new version, and the files that had looked up a name
+// whose answer changed are resolved again. Renaming `total` touches its file and its callers; editing its body touches
+// one file.
+
 import { isManifest } from "../languages/registry"
 import { headCommit } from "../platform/git"
 import { hash32 } from "../platform/hash"

@@ -40,7 +40,7 @@ export function createGraphIndexes(db: Database): void {
   db.run(GRAPH_INDEXES)
 }
 
-/** Opens a build for the threads that resolve it. Its facts no longer change, and one transaction saves each query its locking. */
+/** For the threads that resolve a build. Its facts no longer change, and one transaction saves each query its locking. */
 export function openForLinking(path: string): Database {
   const db = new Database(path, { readonly: true })
   db.run("PRAGMA busy_timeout = 5000; PRAGMA cache_size = -16000; BEGIN")

@@ -1,3 +1,7 @@
+// Builds inverted lists from documents and their keys: chunks 1 and 3 with the trigram "foo" give `foo → [1, 3]`. An
+// edit stores its few documents as they are, in `recent`. Once there are enough they are inverted into a segment, and
+// small segments are merged.
+
 import type { Database } from "bun:sqlite"
 import { ByteReader, ByteWriter, toBlob } from "./bytes"
 import { type Family, KEY_BITS } from "./keys"

@@ -92,7 +92,7 @@ export function writePointer(project: Project, pointer: Pointer): void {
   writeRecord(pointerPath(project), pointer)
 }
 
-/** The indexes and pointers that earlier releases left. A later release's are not this one's to judge. */
+/** The indexes and pointers that earlier releases left. Those of a later release are left alone. */
 export function olderIndexFiles(project: Project): string[] {
   const isOlder = (name: string): boolean => Number(name.match(/^(?:index|current)-v(\d+)[-.]/)?.[1]) < FORMAT
   const names = existsSync(project.folder) ? readdirSync(project.folder) : []

@@ -1,4 +1,4 @@
-// Runs the store's statements on a snapshot. Bindings are named, and `$generation` is always bound, for `live()`:
+// Runs the store's statements on a snapshot. Parameters are named, and `$generation` is always bound, for `live()`:
 //   selectOne<{ id: number }>(snapshot, `SELECT id FROM files f WHERE ${live("f")} AND path = $path`, { path })
 // Nothing outside the store imports this module, which is what keeps SQL inside it.
 
@@ -37,7 +37,7 @@ export function selectColumn<Value>(from: Readable, sql: string, parameters: Bin
   return selectTuples<[Value]>(from, sql, parameters).map(([value]) => value)
 }
 
-/** The first value of a statement on a connection that writes, with positional parameters. NULL is undefined. */
+/** The first value of a statement on a bare connection, with positional parameters. NULL is undefined. */
 export function selectValue<Value = number>(db: Database, sql: string, ...parameters: number[]): Value | undefined {
   const [row] = db.query(sql).values(...parameters) as [Value | null][]
   return row?.[0] ?? undefined

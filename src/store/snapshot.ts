@@ -1,3 +1,6 @@
+// A snapshot is one generation of one build, and its id names both: `my5h07fa5.2`. An edit adds a generation and
+// leaves the rows of the earlier one for a while, so a client that passes an id back sees the same index again.
+
 import type { Database } from "bun:sqlite"
 import { CairnError } from "../platform/errors"
 import { isCorruption, openForReading, type ReadConnection, readMeta } from "./database"

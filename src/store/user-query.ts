@@ -1,3 +1,6 @@
+// Runs the SQL of `query_graph`. A query is first compiled in an empty database that has only the names of the public
+// views, so `SELECT * FROM chunks` fails there, and never reaches the index's own tables.
+
 import { Database } from "bun:sqlite"
 import { CairnError, messageOf } from "../platform/errors"
 import { isCorruption } from "./database"

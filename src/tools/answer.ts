@@ -1,3 +1,6 @@
+// Turns what a tool found into its answer: JSON with its provenance, or text within the caller's budget. If 200 rows
+// do not fit, the text has as many as do, and ends with `… more: repeat with offset=N` and the footer.
+
 import type { ErrorBody } from "../platform/errors"
 import { type CommonArgs, DEFAULT_BUDGET, type Outcome, type Tool } from "./define"
 import { some } from "./wording"

@@ -38,7 +38,7 @@ export const explore = defineTool({
     const room = roomIn(budget)
     if (!query?.trim()) {
       const map = mapRepository(snapshot, accept, MAX_SYMBOLS)
-      while (renderLeanedOn(map).length > room * 0.4 && map.symbols.length > 0) map.symbols.pop()
+      while (renderHotspots(map).length > room * 0.4 && map.symbols.length > 0) map.symbols.pop()
       return map
     }
     const sizeOf = (findings: Findings): number => renderFindings(findings).length
@@ -59,16 +59,11 @@ export const explore = defineTool({
 })
 
 function renderFindings({ symbols, flow, decision }: Findings): string {
-  const listed = [
-    ...Map.groupBy(
-      symbols.filter(({ source }) => !source),
-      ({ file }) => file,
-    ),
-  ]
+  const withoutSource = symbols.filter(({ source }) => !source)
+  const listed = [...Map.groupBy(withoutSource, ({ file }) => file)]
   const vias = new Set(flow.flat().map(({ via }) => via))
-  const legend = [vias.has("guess") && "→? is a guess", vias.has("dispatch") && "⇒ leads to an override"].filter(
-    Boolean,
-  )
+  const notes = [vias.has("guess") && "→? is a guess", vias.has("dispatch") && "⇒ leads to an override"]
+  const legend = notes.filter(Boolean)
   const parts = [
     flow.length > 0 &&
       lines(
@@ -105,7 +100,7 @@ function renderMap(map: RepositoryMap, budget: number | undefined): string {
     5,
   )
   const head = `Languages: ${languages || "none that cairn parses"}`
-  const leanedOn = renderLeanedOn(map)
+  const hotspots = renderHotspots(map)
   const packages = map.packages.map(
     ({ path, files, lines, uses }) =>
       `${path}: ${plural(files, "file")}, ${plural(lines, "line")}${uses.length > 0 ? `; uses ${some(uses, 3)}` : ""}`,
@@ -114,10 +109,10 @@ function renderMap(map: RepositoryMap, budget: number | undefined): string {
   const sections = [wholeSection("Packages", packages), wholeSection("Entry points", starts)].filter(
     ({ rows }) => rows.length,
   )
-  return lines(head, fitSections(sections, roomIn(budget) - head.length - leanedOn.length) || false, leanedOn || false)
+  return lines(head, fitSections(sections, roomIn(budget) - head.length - hotspots.length) || false, hotspots || false)
 }
 
-function renderLeanedOn({ symbols }: RepositoryMap): string {
+function renderHotspots({ symbols }: RepositoryMap): string {
   return lines(
     symbols.length > 0 && "Most depended on",
     symbols.map((symbol) => `  ${place(symbol)}  ${symbol.signature.slice(0, 100)}`),

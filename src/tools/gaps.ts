@@ -14,9 +14,8 @@ export function gapNote(
       reason !== "binary" && (about === "symbols" || state === FileState.skipped) && accept(path),
   )
   if (gaps.length === 0) return undefined
-  const named = some(
-    gaps.map(({ path, reason }) => `${path} (${reason})`),
-    3,
-  )
-  return `${plural(gaps.length, "file was", "files were")} ${about === "text" ? "skipped" : "skipped or not fully parsed"}: ${named}. index_status lists them.`
+  const named = gaps.map(({ path, reason }) => `${path} (${reason})`)
+  const count = plural(gaps.length, "file was", "files were")
+  const outcome = about === "text" ? "skipped" : "skipped or not fully parsed"
+  return `${count} ${outcome}: ${some(named, 3)}. index_status lists them.`
 }

@@ -46,9 +46,9 @@ export const indexRepository: Tool = defineTool({
 
   read: (snapshot): Indexed => ({ counts: countIndex(snapshot), note: gapNote(snapshot, "symbols") }),
 
-  render: ({ counts, cost, note }) =>
-    lines(
-      `Indexed ${plural(counts.files, "file")}: ${plural(counts.symbols, "symbol")}, ${plural(counts.edges, "edge")}${cost ? `, in ${(cost.elapsedMs / 1000).toFixed(1)} s` : ""}`,
-      note,
-    ),
+  render({ counts, cost, note }) {
+    const found = `${plural(counts.symbols, "symbol")}, ${plural(counts.edges, "edge")}`
+    const time = cost ? `, in ${(cost.elapsedMs / 1000).toFixed(1)} s` : ""
+    return lines(`Indexed ${plural(counts.files, "file")}: ${found}${time}`, note)
+  },
 })

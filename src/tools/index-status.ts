@@ -97,23 +97,36 @@ export const indexStatus: Tool = defineTool({
 
   render: ({ state, root, watch, counts, indexBytes = 0, path, total, skipped }) =>
     lines(
-      path &&
-        `${path.path || "."} is ${path.indexed ? "indexed" : "not indexed"}${path.reason ? `: ${path.reason}` : ""}`,
-      state === "not_indexed"
-        ? `${root} is not indexed; the first question about it, or \`cairn index\`, does that`
-        : `${root}: ${state}${watch?.building ? ` (${describeProgress(watch.building)})` : ""}`,
+      path && pathLine(path),
+      stateLine(root, state, watch),
       watch?.failure && `Last failure: ${watch.failure}`,
-      counts && [
-        `${plural(counts.files, "file")}, ${plural(counts.symbols, "symbol")}, ${plural(counts.edges, "edge")}; ${megabytes(indexBytes)}`,
-        `Calls: ${Object.entries(counts.calls)
-          .map(([confidence, count]) => `${count} ${confidence}`)
-          .join(", ")}`,
-        `Freshness: ${watch ? `${watch.mode}${watch.reason ? ` (${watch.reason})` : ""}` : "not being watched"}`,
-      ],
+      counts && [...countLines(counts, indexBytes), `Freshness: ${freshnessOf(watch)}`],
       total > 0 && `${plural(total, "file")} not fully indexed:`,
       skipped.map(({ file, state: outcome, reason }) => `  ${file}: ${OUTCOMES[outcome]}, ${reason}`),
     ),
 })
+
+function pathLine({ path, indexed, reason }: PathStatus): string {
+  const verdict = `${path || "."} is ${indexed ? "indexed" : "not indexed"}`
+  return reason ? `${verdict}: ${reason}` : verdict
+}
+
+function stateLine(root: string, state: Status["state"], watch: LiveState | undefined): string {
+  if (state === "not_indexed")
+    return `${root} is not indexed; the first question about it, or \`cairn index\`, does that`
+  return watch?.building ? `${root}: ${state} (${describeProgress(watch.building)})` : `${root}: ${state}`
+}
+
+function countLines({ files, symbols, edges, calls }: Counts, indexBytes: number): string[] {
+  const sizes = [plural(files, "file"), plural(symbols, "symbol"), plural(edges, "edge")]
+  const byConfidence = Object.entries(calls).map(([confidence, count]) => `${count} ${confidence}`)
+  return [`${sizes.join(", ")}; ${megabytes(indexBytes)}`, `Calls: ${byConfidence.join(", ")}`]
+}
+
+function freshnessOf(watch: LiveState | undefined): string {
+  if (!watch) return "not being watched"
+  return watch.reason ? `${watch.mode} (${watch.reason})` : watch.mode
+}
 
 function pathStatus(snapshot: Snapshot, path: string): PathStatus {
   for (const candidate of foldersUp(path)) {

@@ -1,3 +1,6 @@
+// Groups files into the few packages that an overview can show, with the dependencies and cycles between them. A small
+// tree gets one for each folder. In a large one, `src/db/pool` and `src/db/sql` may be rolled up into `src/db`.
+
 import { folderOf } from "../../platform/paths"
 import { largest, sum } from "../tally"
 import { shortestLoop, stronglyConnectedComponents } from "./cycles"

@@ -1,3 +1,7 @@
+// Ranks symbols for a question. The word postings give candidates, their own text gives each a score, and then names,
+// quotations, files and calls add to it. For "how are requests retried?", `retry` matches by its words, and the
+// `backoff` that it calls gains through the graph. The weights are in weights.ts.
+
 import { isCallableKind } from "../../ir/facts"
 import { usesOf } from "../../store/edges"
 import { EdgeKind } from "../../store/model"

@@ -1,3 +1,6 @@
+// Walks breadth first from what changed to all that depends on it, counting the doubtful ties on the way. If `total`
+// changed, its caller `checkout` is at distance 1, and the test that calls `checkout` at distance 2.
+
 import type { Change } from "./changes"
 import type { Links, Tie } from "./links"
 import type { Unit } from "./units"
@@ -14,7 +17,7 @@ export interface Dependent {
 export const MAX_DEPENDENTS = 10_000
 /** Guesses compound: a few in a row lead from anything to everything. */
 const MAX_DOUBTS = 2
-/** More doubtful dependents than this, as `String` and `write` have, are followed only from the change itself. */
+/** A common name such as `write` has more doubtful dependents than this. They are followed only if it changed itself. */
 const MAX_DOUBTFUL = 60
 
 /** All that depends on the changes, starting with the changes themselves, and how many were too doubtful to follow. */
@@ -31,12 +34,16 @@ export function findDependents(graph: Links, changes: Change[]): { reached: Depe
     const isCommon = on.distance > 0 && links.filter(({ certain }) => !certain).length > MAX_DOUBTFUL
     for (const { unit, tie, line, certain } of links) {
       const next = { unit, distance: on.distance + 1, via: { on, tie, line }, doubts: on.doubts + (certain ? 0 : 1) }
-      if (next.doubts > MAX_DOUBTS || (isCommon && !certain)) doubted.add(unit.key)
-      else if (next.doubts < (surest.get(unit.key)?.doubts ?? Number.POSITIVE_INFINITY)) {
-        surest.set(unit.key, next)
-        queue.push(next)
-        if (next.distance <= (nearest.get(unit.key)?.distance ?? next.distance)) nearest.set(unit.key, next)
+      if (next.doubts > MAX_DOUBTS || (isCommon && !certain)) {
+        doubted.add(unit.key)
+        continue
       }
+      const surestSoFar = surest.get(unit.key)
+      if (surestSoFar && surestSoFar.doubts <= next.doubts) continue
+      surest.set(unit.key, next)
+      queue.push(next)
+      const nearestSoFar = nearest.get(unit.key)
+      if (!nearestSoFar || next.distance <= nearestSoFar.distance) nearest.set(unit.key, next)
     }
   }
   return { reached: [...nearest.values()], unfollowed: doubted.difference(nearest).size }

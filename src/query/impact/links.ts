@@ -1,3 +1,6 @@
+// One step of the impact walk: what depends directly on a symbol or a file. That is its edges, and also what no edge
+// shows: a call of `Shape.area` may run a changed `Circle.area`, and an unresolved `x.area()` may too.
+
 import { isCallableKind, isTypeKind, isValueKind } from "../../ir/facts"
 import { baseName, folderOf } from "../../platform/paths"
 import type { EdgeRow } from "../../store/edges"
@@ -53,14 +56,14 @@ export class Links {
     const direct = [...this.fromEdges(edges), ...this.throughBases(unit)]
     const hasCallers = direct.some((link) => link.unit.role !== FileRole.test)
     const isOrphan = edges.length === 0 && unit.kind === "function" && !/^(main|init)$/.test(unit.name)
+    const searchesText = isOrphan && unit.role !== FileRole.test && this.searches < MAX_SEARCHES
+    if (searchesText) this.searches++
     return [
       ...direct,
       ...this.throughHolder(unit, hasCallers),
       ...this.unresolved(unit),
       ...byName(this.mentions.ofFixture(unit)),
-      ...byName(
-        isOrphan && unit.role !== FileRole.test && this.searches++ < MAX_SEARCHES ? this.mentions.ofName(unit) : [],
-      ),
+      ...byName(searchesText ? this.mentions.ofName(unit) : []),
     ]
   }
 
@@ -96,7 +99,7 @@ export class Links {
     })
   }
 
-  /** As in a list of exports. A symbol that is handed to a call may be run by it. */
+  /** A symbol that is only named, as in a list of exports, is not run. One that is handed to a call may be run by it. */
   private isBareMention({ kind, role, fileId, line }: EdgeRow): boolean {
     if (kind !== EdgeKind.reference || role === FileRole.test) return false
     return !hasTopLevelCall(this.snapshot, { fileId, startLine: line - 3, endLine: line })
@@ -116,7 +119,7 @@ export class Links {
     return this.fromEdges(uses, "dispatch")
   }
 
-  /** A nested function is part of the one around it. So is a member of its type, unless its callers can be seen. */
+  /** A change to a nested function affects the one around it. One to a member affects its type, if no caller is seen. */
   private throughHolder(unit: Unit, hasCallers: boolean): Link[] {
     const around = this.units.around(unit)
     const isPart = around && (unit.flags & SymbolFlag.local || isCallableKind(around.kind) || isValueKind(around.kind))
@@ -134,7 +137,7 @@ export class Links {
   }
 }
 
-/** A decorator does, and so does a call that gives a variable of the module its value. */
+/** Whether a call runs when its file is imported, as a decorator or the initializer of a module's variable does. */
 function runsOnImport({ kind, line }: EdgeRow, source: Unit): boolean {
   if (source.flags & SymbolFlag.local || isFile(source)) return false
   const isDecorator = line < source.line && (source.flags & SymbolFlag.decorated) !== 0

@@ -11,7 +11,7 @@ export interface Pattern {
   /** Decides whether one line matches. */
   line: RegExp
   /** Finds the lines worth testing in a whole text, or is absent if every line must be tested. */
-  scout: RegExp | undefined
+  prefilter: RegExp | undefined
   plan: Plan
 }
 
@@ -26,7 +26,7 @@ export function compilePattern(pattern: string, { regex, word, ignoreCase }: Pat
   const isLineBound = !regex || !/\(\?<?!|\(\?-?[ims]|\[\^|\\[DWP]|\\s.*\\S|\\S.*\\s/.test(body)
   return {
     line: new RegExp(source, `${flags}s`),
-    scout: isLineBound ? new RegExp(regex ? withoutLeadingRepeat(body) : body, `${flags}gm`) : undefined,
+    prefilter: isLineBound ? new RegExp(regex ? withoutLeadingRepeat(body) : body, `${flags}gm`) : undefined,
     plan: planRegex(body, insensitive, unicode),
   }
 }

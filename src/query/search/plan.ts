@@ -1,3 +1,6 @@
+// Turns a regex into the literals that a text must hold for it to match, so that the trigram postings can rule out
+// most chunks. `(get|set)Name\d+` needs "getName" or "setName". A plan may admit too much, and never too little.
+
 import { type AST, RegExpParser } from "@eslint-community/regexpp"
 
 /** What a text must hold for a pattern to match in it. An empty `all` is no condition. */
@@ -18,7 +21,7 @@ export function planRegex(source: string, ignoreCase: boolean, unicode: boolean)
   const summarize = (node: AST.Element): Summary => {
     switch (node.type) {
       case "Character":
-        return isReliable(node.value) && node.value >> 11 !== 0x1b
+        return isReliable(node.value) && !isSurrogate(node.value)
           ? { exact: [String.fromCodePoint(node.value)] }
           : { plan: ANYTHING }
       case "CharacterClass": {
@@ -47,6 +50,10 @@ export function planRegex(source: string, ignoreCase: boolean, unicode: boolean)
   } catch {
     return ANYTHING // the engine accepts it, so a scan of everything still answers rightly
   }
+}
+
+function isSurrogate(code: number): boolean {
+  return code >= 0xd800 && code <= 0xdfff
 }
 
 function sequence(parts: Summary[]): Summary {

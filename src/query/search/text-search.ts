@@ -1,3 +1,7 @@
+// Text search in three steps: the postings name the chunks that may match, a scan of each finds the lines worth
+// testing, and the pattern decides each of those. A search for `refused` unpacks only the chunks that hold its
+// trigrams.
+
 import { liveChunks, textOfChunk } from "../../store/chunks"
 import { Family } from "../../store/keys"
 import { postingsOf } from "../../store/postings"
@@ -31,12 +35,8 @@ const SUSPICIOUS_MS = 20
 export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[]; total: number; exact: boolean } {
   const candidates = candidateChunks(postingsOf(snapshot, Family.trigrams), search.pattern.plan)
   const chunks = liveChunks(snapshot, candidates).filter(([, , , path]) => search.accept(path))
-  const defined = new Map(
-    [...Map.groupBy(search.definitions, ({ fileId }) => fileId)].map(([id, symbols]) => [
-      id,
-      new Set(symbols.map(({ line }) => line)),
-    ]),
-  )
+  const defined = new Map<number, Set<number>>()
+  for (const { fileId, line } of search.definitions) defined.getOrInsert(fileId, new Set()).add(line)
   const hits: Hit[] = []
   let total = 0
   let counted = 0
@@ -49,7 +49,8 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
       forEachMatch(text, search.pattern, (offset, start, end) => {
         const line = firstLine + offset
         if ((definitionLines?.has(line) ?? false) !== ofDefinitions) return
-        if (total++ < search.needed) hits.push({ file, fileId, line, text: text.slice(start, end) })
+        total++
+        if (total <= search.needed) hits.push({ file, fileId, line, text: text.slice(start, end) })
       })
       if (total > search.needed) counted += text.length
     }
@@ -60,11 +61,12 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
 /** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */
 function forEachMatch(
   text: string,
-  { line, scout }: Pattern,
+  { line, prefilter }: Pattern,
   found: (before: number, start: number, end: number) => void,
 ): void {
-  // To a scout, these end a line too, so its `.` would stop at them.
-  let finder = scout && !(scout.source.includes(".") && /[\r\u2028\u2029]/.test(text)) ? scout : undefined
+  // The prefilter's `.` stops at these characters, which do not end a line here, so it could miss a match.
+  const couldMiss = prefilter?.source.includes(".") && /[\r\u2028\u2029]/.test(text)
+  let finder = couldMiss ? undefined : prefilter
   for (let start = 0, before = 0; start < text.length; before++) {
     let end = text.indexOf("\n", start)
     const index = finder ? scan(finder, text, start) : start
@@ -84,8 +86,8 @@ function forEachMatch(
 }
 
 /** The engine reports no match when it tires of backtracking, and only the time that it took tells the two apart. */
-function scan(scout: RegExp, text: string, from: number): number | "none" | "gave up" {
+function scan(prefilter: RegExp, text: string, from: number): number | "none" | "gave up" {
   const started = performance.now()
-  scout.lastIndex = from
-  return scout.exec(text)?.index ?? (performance.now() - started > SUSPICIOUS_MS ? "gave up" : "none")
+  prefilter.lastIndex = from
+  return prefilter.exec(text)?.index ?? (performance.now() - started > SUSPICIOUS_MS ? "gave up" : "none")
 }

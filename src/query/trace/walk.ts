@@ -1,3 +1,6 @@
+// The two walks of `trace_path`: a tree of callers or callees down to a depth, and the shortest path between two
+// symbols. In `main → run → save`, the callers of `save` at depth 2 are `run`, and under it `main`.
+
 import { type GraphNode, identityOf } from "./nodes"
 import type { Graph, Link, Relation } from "./relations"
 

@@ -1,3 +1,7 @@
+// Adds cairn's entry to another program's config file, and removes it again, by editing the text in place. Each edit
+// is parsed and compared with the data that was intended, so setting `mcpServers.cairn` either changes just that or
+// fails.
+
 import { type Config, type Format, isEmpty, isObject, nested, type Path, valueAt } from "./format"
 
 /** Something that cairn adds to another program's config file. */

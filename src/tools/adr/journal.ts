@@ -1,3 +1,7 @@
+// Makes writes to decision records safe to retry. A journal in the data folder records each write before the
+// repository is touched, so a `create` that is repeated with its `idempotency_key` gets the first answer, and no
+// second record.
+
 import { join } from "node:path"
 import { CairnError, messageOf } from "../../platform/errors"
 import { readRecord, writeRecord } from "../../platform/files"
@@ -20,7 +24,7 @@ export interface Plan<Result> {
 interface Journal<Result> {
   version: 1
   replays: Replay<Result>[]
-  /** Promised, and perhaps not yet made. */
+  /** Writes that were recorded here, and may not have reached the repository. */
   pending: FileWrite[]
 }
 
@@ -62,7 +66,7 @@ export function finishPending<Result>(project: Project): Journal<Result> {
   const journal = readRecord<Journal<Result>>(journalPath(project), 1) ?? { version: 1, replays: [], pending: [] }
   if (journal.pending.length === 0) return journal
   for (const { file, before, text } of journal.pending) {
-    // Anything else is this write, or someone's later edit.
+    // A file with other content already has this write, or someone's later edit.
     if (readProjectFile(project.root, file) === before) writeProjectFile(project.root, file, text)
   }
   const finished = { ...journal, pending: [] }

@@ -106,7 +106,7 @@ function drawingOf(place: Place, { packages, dependencies: all }: Architecture) 
   return { arrows, boxes: boxes.filter(({ id }) => joined.has(id)), apart: boxes.filter(({ id }) => !joined.has(id)) }
 }
 
-/** Of dependencies that come heaviest first: each package's first, and the first on a package that would stand alone. */
+/** Each package's heaviest dependency, and the heaviest on any package that would else have no arrow. They come sorted. */
 function heaviest(dependencies: Dependency[]): Set<Dependency> {
   if (dependencies.length <= FEW_ARROWS) return new Set(dependencies)
   const first = (end: "from" | "to"): Dependency[] =>
