@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Home } from "../../src/platform/home"
 import { projectFolder } from "../../src/store/registry"
@@ -29,6 +29,9 @@ function restore(sandbox, release) {
   cpSync(join(RELEASES, release, "shop"), project, { recursive: true })
   cpSync(join(RELEASES, release, "data"), sandbox.home, { recursive: true })
   const home = new Home(sandbox.home)
+  // Git does not keep these modes, and cairn refuses a token that others can read.
+  chmodSync(home.dir, 0o700)
+  chmodSync(home.token, 0o600)
   const folder = projectFolder(home, project)
   renameSync(projectFolder(home, RECORDED_ROOT), folder)
   for (const path of [home.principals, join(folder, "project.json")]) {
