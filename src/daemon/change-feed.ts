@@ -9,8 +9,8 @@ export const EVERYTHING = ""
 
 /** NFS, SMB, CIFS, SMB2, FUSE, 9p, Ceph and AFS: inotify sees only the writes made from this machine. */
 const REMOTE_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x65735546, 0x1021997, 0xc36400, 0x5346414f]
-/** Of what changes under `.git`, only these decide which files belong to the project. */
-const IRRELEVANT_GIT_FILE = /(^|\/)\.git\/(?!index$|info\/exclude$)/
+/** Of what changes under `.git`, only the index decides which files belong to the project. */
+const IRRELEVANT_GIT_FILE = /(^|\/)\.git\/(?!index$)/
 const MAX_PATHS = 20_000
 /** Draining costs microseconds, so a slow poll notices edits without a thread of its own. */
 const POLL_MS = 500
@@ -27,7 +27,7 @@ export class ChangeFeed {
   private source: Source
   private timer: Timer | undefined
   private readonly folders = new Map<number, string>()
-  /** Git's configuration and excludes file, which may lie anywhere, each with its stamp when it was read. */
+  /** Git's configuration and excludes files, which may lie anywhere, each with its stamp when it was read. */
   private readonly ruleFiles = new Map<string, string>()
   /** Names by watch. They become paths as late as possible, when the worker has reported where a moved folder went. */
   private events = new Map<number, Set<string>>()
@@ -90,7 +90,8 @@ export class ChangeFeed {
 
   addWatches({ folders, ruleFiles, exhausted }: Watches): void {
     for (const [watch, path] of folders) this.folders.set(watch, path)
-    for (const [path, stamp] of ruleFiles) this.ruleFiles.set(path, stamp)
+    // An earlier stamp stays, or a change that no scan of everything has seen yet would be forgotten.
+    for (const [path, stamp] of ruleFiles) if (!this.ruleFiles.has(path)) this.ruleFiles.set(path, stamp)
     if (!exhausted || !this.inotify) return
     this.close()
     this.source = { is: "sweep", reason: "inotify watches are used up; raise fs.inotify.max_user_watches" }

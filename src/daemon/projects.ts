@@ -203,9 +203,11 @@ export class Projects implements Owner {
   }
 
   private async runBuild(entry: Entry, full: boolean, signal: AbortSignal): Promise<BuildCost | undefined> {
-    const { home, log } = this.context
+    const { home, settings, log } = this.context
     const { project } = entry.live
-    const roots = full ? [] : siblingWorktrees(project.root)
+    // With an encoding that is set by absolute path, a sibling may have read the same bytes as other text.
+    const isReadAlike = !Object.keys(settings.encoding).some((glob) => glob.startsWith("/"))
+    const roots = !full && isReadAlike ? siblingWorktrees(project.root) : []
     const siblings = knownProjects(home).filter(({ root }) => roots.includes(root))
     try {
       const cost = await entry.live.build(siblings, soundPointer(project)?.graph === true, signal)

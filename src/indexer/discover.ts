@@ -1,13 +1,13 @@
 import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs"
 import { join, relative } from "node:path"
-import { CairnError, systemCode } from "../platform/errors"
-import { isInside, isMissing } from "../platform/files"
-import { gitFolders } from "../platform/git"
+import { CairnError, isMissing, messageOf, systemCode } from "../platform/errors"
+import { fileStamp, isInside } from "../platform/files"
+import { type GitFolders, gitFolders } from "../platform/git"
 import { baseName, folderOf } from "../platform/paths"
 import type { Settings } from "../platform/settings"
-import { globalExcludesFile, IgnoreRules } from "./ignore-rules"
+import { IgnoreRules, MAX_RULES_BYTES } from "./ignore-rules"
+import { Repository } from "./repository"
 import { isSecretPath, SECRET } from "./secrets"
-import { TrackedFiles } from "./tracked"
 
 /** A file to index, or something that is left out for the reason in `skip`. */
 export interface Entry {
@@ -21,42 +21,50 @@ interface Folder {
   path: string
   git: IgnoreRules
   cairn: IgnoreRules
-  tracked: TrackedFiles | undefined
+  /** The innermost one around it. */
+  repository: Repository | undefined
   /** Set if an ignore file excludes it, and it is entered only for what is tracked or re-included. */
   excludedBy: string | undefined
   /** The targets of the links that were followed to get here. */
   links: string[]
 }
 
-type Verdict = { entry: Entry } | { folder: Folder } | { ignoredBy: string } | undefined
+type Verdict =
+  | { is: "entry"; entry: Entry }
+  | { is: "folder"; folder: Folder }
+  | { is: "ignored"; by: string }
+  /** It is gone, or no part of any project. */
+  | { is: "nothing" }
 
-/** Called before a folder is read. `as` is the path under which changes in it are to be reported. */
-export type WatchFolder = (absolute: string, as: string) => void
+/** Told of all that a scan depends on, before it is read. */
+export interface Watcher {
+  /** `as` is the path under which changes in the folder are to be reported. */
+  folder(absolute: string, as: string): void
+  ruleFile(absolute: string, stamp: string): void
+}
 
+/** The last part of the path of the entry that says why git could not be asked about a repository. */
+export const GIT_ENTRY = ".git"
+const NOTHING: Verdict = { is: "nothing" }
+const IGNORE_FILES = new Set([".gitignore", ".cairnignore"])
 const VCS_FOLDERS = new Set([".git", ".hg", ".svn", ".jj"])
-const RULE_FILES = new Set([".gitignore", ".cairnignore", ".gitmodules", ".git"])
+const RULE_FILES = new Set([...IGNORE_FILES, ".gitmodules", ".git"])
 
 /** Finds a project's files as git would, inside a repository or not. */
 export class Discovery {
   private readonly folders = new Map<string, Folder>()
-  private readonly repositories = new Map<string, TrackedFiles>()
+  private readonly repositories = new Map<string, Repository>()
 
   constructor(
     private readonly root: string,
     private readonly settings: Settings,
     private readonly dataFolder: string,
-    private readonly watch: WatchFolder = () => {},
+    private readonly watcher?: Watcher,
   ) {}
 
-  /** The smallest set of paths whose scan takes in these changes. A changed rule affects its whole folder. */
+  /** The smallest set of paths whose scan takes in these changes. */
   affectedBy(changed: string[]): string[] {
-    const paths = new Set(
-      changed.flatMap((path) => {
-        const [, repository = "", gitFile] = path.match(/^(?:(.*)\/)?\.git\/(.+)$/) ?? []
-        if (gitFile === "index") return this.repositories.get(repository)?.refresh() ?? [repository]
-        return gitFile ? repository : RULE_FILES.has(baseName(path)) ? folderOf(path) : path
-      }),
-    )
+    const paths = new Set(changed.flatMap((path) => this.reachOf(path)))
     const isCovered = (path: string): boolean => path !== "" && (paths.has(folderOf(path)) || isCovered(folderOf(path)))
     return [...paths].filter((path) => !isCovered(path))
   }
@@ -64,21 +72,20 @@ export class Discovery {
   /** Everything at or under `path`, in a fixed order. */
   scan(path: string): Entry[] {
     const entries: Entry[] = []
-    const start = this.judgePath(path)
-    if (start && "entry" in start) entries.push(start.entry)
-    if (this.folders.has(path))
-      for (const known of this.folders.keys()) if (isInside(known, path)) this.folders.delete(known)
-    const pending = start && "folder" in start ? [start.folder] : []
+    const pending: Folder[] = []
+    const take = (verdict: Verdict): void => {
+      if (verdict.is === "entry") entries.push(verdict.entry)
+      if (verdict.is === "folder") pending.push(verdict.folder)
+    }
+    take(this.judgePath(path))
+    if (this.folders.has(path)) this.forgetFoldersUnder(path)
     for (let folder = pending.pop(); folder; folder = pending.pop()) {
       this.folders.set(folder.path, folder)
-      for (const name of this.list(folder, entries)) {
-        const verdict = this.judge(folder, name)
-        if (verdict && "entry" in verdict) entries.push(verdict.entry)
-        else if (verdict && "folder" in verdict) pending.push(verdict.folder)
-      }
+      take(gitFailureAt(folder))
+      for (const name of this.list(folder, entries)) take(this.judge(folder, name))
       if (entries.length > this.settings.maxFiles) {
         const fix = "list folders to leave out in .cairnignore, or raise the maxFiles setting"
-        throw new CairnError("build_failed", `${this.root} has more than ${this.settings.maxFiles} files; ${fix}`)
+        throw new CairnError("build_failed", `${this.root} has more than ${this.settings.maxFiles} files`, { fix })
       }
     }
     return entries
@@ -87,22 +94,32 @@ export class Discovery {
   /** The ignore file that keeps `path` out, if one does. */
   ignoredBy(path: string): string | undefined {
     const verdict = this.judgePath(path)
-    const file =
-      verdict &&
-      ("ignoredBy" in verdict ? verdict.ignoredBy : "folder" in verdict ? verdict.folder.excludedBy : undefined)
+    if (verdict.is === "entry" || verdict.is === "nothing") return undefined
+    const file = verdict.is === "ignored" ? verdict.by : verdict.folder.excludedBy
     return file && isInside(file, this.root) ? relative(this.root, file) : file
+  }
+
+  /** A changed rule affects its whole folder. */
+  private reachOf(path: string): string[] {
+    const [, repository = "", gitFile] = path.match(/^(?:(.*)\/)?\.git\/(.+)$/s) ?? []
+    if (gitFile === "index") return this.repositories.get(repository)?.changesToIndex() ?? [repository]
+    if (gitFile) return [repository]
+    return [RULE_FILES.has(baseName(path)) ? folderOf(path) : path]
+  }
+
+  private forgetFoldersUnder(path: string): void {
+    for (const known of this.folders.keys()) if (isInside(known, path)) this.folders.delete(known)
   }
 
   private judgePath(path: string): Verdict {
     if (path === "") {
       const none = new IgnoreRules()
-      return {
-        folder: this.enter({ path, git: none, cairn: none, tracked: undefined, excludedBy: undefined, links: [] }),
-      }
+      const root = { path, git: none, cairn: none, repository: undefined, excludedBy: undefined, links: [] }
+      return { is: "folder", folder: this.enter(root, gitFolders(this.root)) }
     }
     const known = this.folders.get(folderOf(path))
-    const parent = known ? { folder: known } : this.judgePath(folderOf(path))
-    if (!parent || !("folder" in parent)) return parent && "ignoredBy" in parent ? parent : undefined
+    const parent: Verdict = known ? { is: "folder", folder: known } : this.judgePath(folderOf(path))
+    if (parent.is !== "folder") return parent.is === "ignored" ? parent : NOTHING
     this.folders.set(parent.folder.path, parent.folder)
     return this.judge(parent.folder, baseName(path))
   }
@@ -120,28 +137,35 @@ export class Discovery {
   private judge(parent: Folder, name: string): Verdict {
     const path = parent.path ? `${parent.path}/${name}` : name
     const absolute = `${this.root}/${path}`
-    if (VCS_FOLDERS.has(name) || absolute === this.dataFolder) return undefined
+    if (VCS_FOLDERS.has(name) || absolute === this.dataFolder) return NOTHING
     try {
       let stats = lstatSync(absolute)
       const excludedBy = this.exclusion(parent, path, stats.isDirectory())
-      if (excludedBy && !(stats.isDirectory() && this.mustEnter(parent, path))) return { ignoredBy: excludedBy }
+      if (excludedBy && !(stats.isDirectory() && this.mustEnter(parent, path))) return { is: "ignored", by: excludedBy }
       let { links } = parent
       if (stats.isSymbolicLink()) {
-        const { target, skip } = this.follow(absolute, links)
-        if (!target) return { entry: { path, skip } }
-        links = [...links, target]
-        stats = statSync(target)
+        const link = this.follow(absolute, links)
+        if ("skip" in link) return skipped(path, link.skip)
+        links = [...links, link.target]
+        stats = statSync(link.target)
       }
-      if (!stats.isDirectory()) return { entry: { path, stats, skip: this.reasonToSkip(path, stats) } }
-      if (gitFolders(absolute) && !parent.tracked?.isSubmodule(path)) {
-        this.watch(absolute, path)
-        return { entry: { path, skip: "a repository or worktree of its own, to be indexed as its own project" } }
+      if (!stats.isDirectory()) return { is: "entry", entry: { path, stats, skip: this.reasonToSkip(path, stats) } }
+      const git = gitFolders(absolute)
+      if (git && !this.belongs(parent, path, git)) {
+        this.watcher?.folder(absolute, path)
+        return skipped(path, "a repository or worktree of its own, to be indexed as its own project")
       }
-      return { folder: this.enter({ ...parent, path, excludedBy, links }) }
+      return { is: "folder", folder: this.enter({ ...parent, path, excludedBy, links }, git) }
     } catch (error) {
-      if (!isMissing(error)) return { entry: { path, skip: `unreadable (${systemCode(error)})` } }
-      return name.includes("\uFFFD") ? { entry: { path, skip: "its name is not valid UTF-8" } } : undefined
+      if (!isMissing(error)) return skipped(path, `unreadable (${systemCode(error) || messageOf(error)})`)
+      return name.includes("\uFFFD") ? skipped(path, "its name is not valid UTF-8") : NOTHING
     }
+  }
+
+  /** A repository takes in its submodules. A plain folder takes in every repository, but only one worktree of each. */
+  private belongs(parent: Folder, path: string, git: GitFolders): boolean {
+    if (parent.repository) return parent.repository.isSubmodule(path)
+    return git.own === git.common || !isInside(git.common, this.root)
   }
 
   /** `.cairnignore` has the last word, then what git tracks, then `.gitignore`. */
@@ -150,16 +174,15 @@ export class Discovery {
     if (own) return own.ignored ? own.file : undefined
     if (parent.excludedBy?.endsWith(".cairnignore")) return parent.excludedBy
     const git = parent.excludedBy ? { ignored: true, file: parent.excludedBy } : parent.git.verdict(path, isFolder)
-    return git?.ignored && (isFolder || !parent.tracked?.has(path)) ? git.file : undefined
+    return git?.ignored && (isFolder || !parent.repository?.tracks(path)) ? git.file : undefined
   }
 
   private mustEnter(parent: Folder, path: string): boolean {
-    return (
-      parent.cairn.reopens(path) || (!parent.cairn.verdict(path, true)?.ignored && parent.tracked?.has(path) === true)
-    )
+    if (parent.cairn.reopens(path)) return true
+    return !parent.cairn.verdict(path, true)?.ignored && parent.repository?.tracks(path) === true
   }
 
-  private follow(link: string, followed: string[]): { target?: string; skip?: string } {
+  private follow(link: string, followed: string[]): { target: string } | { skip: string } {
     let target: string
     try {
       target = realpathSync(link)
@@ -177,33 +200,55 @@ export class Discovery {
   private reasonToSkip(path: string, stats: Stats): string | undefined {
     if (!stats.isFile()) return "not a regular file"
     if (isSecretPath(path)) return SECRET
+    if (stats.size > MAX_RULES_BYTES && IGNORE_FILES.has(baseName(path))) {
+      return `larger than ${MAX_RULES_BYTES} bytes, so its rules are not applied`
+    }
     const { maxFileBytes } = this.settings
     return stats.size > maxFileBytes ? `larger than ${maxFileBytes} bytes, the maxFileBytes setting` : undefined
   }
 
-  /** Watches a folder, then adds its own rules to those that it inherits. */
-  private enter(folder: Folder): Folder {
+  /** Watches a folder, then adds its own rules to those that it inherits. `git` is set if it is a worktree's root. */
+  private enter(folder: Folder, git: GitFolders | undefined): Folder {
     const { path } = folder
     const absolute = join(this.root, path)
-    this.watch(absolute, path)
-    let { tracked } = folder
-    let git = folder.git.entering(path)
-    const repository = gitFolders(absolute)
-    if (repository) {
-      this.watch(repository.own, join(path, ".git"))
-      this.watch(join(repository.common, "info"), join(path, ".git/info"))
-      tracked = this.repositories.get(path) ?? new TrackedFiles(this.root, path, repository)
-      tracked.refresh()
-      this.repositories.set(path, tracked)
-      git = new IgnoreRules()
-        .with(globalExcludesFile(repository.common), path)
-        .with(join(repository.common, "info/exclude"), path)
-    }
+    this.watcher?.folder(absolute, path)
+    const own = git && this.openRepository(path, git)
+    const inherited = own ? this.excludesOf(own) : folder.git.entering(path)
     return {
       ...folder,
-      tracked,
-      git: git.with(join(absolute, ".gitignore"), path),
+      repository: own ?? folder.repository,
+      git: inherited.with(join(absolute, ".gitignore"), path),
       cairn: folder.cairn.entering(path).with(join(absolute, ".cairnignore"), path),
     }
   }
+
+  private openRepository(path: string, git: GitFolders): Repository {
+    this.watcher?.folder(git.own, join(path, ".git"))
+    const known = this.repositories.get(path)
+    const repository = known?.git.own === git.own ? known : new Repository(this.root, path, git)
+    if (repository === known) repository.refresh()
+    this.repositories.set(path, repository)
+    for (const [file, stamp] of repository.config.sources) this.watcher?.ruleFile(file, stamp)
+    return repository
+  }
+
+  private excludesOf({ folder, git, config }: Repository): IgnoreRules {
+    let rules = new IgnoreRules(config.ignoreCase)
+    for (const file of [config.excludesFile, join(git.common, "info/exclude")]) {
+      this.watcher?.ruleFile(file, fileStamp(file))
+      rules = rules.with(file, folder)
+    }
+    return rules
+  }
+}
+
+function skipped(path: string, skip: string): Verdict {
+  return { is: "entry", entry: { path, skip } }
+}
+
+function gitFailureAt({ path, repository }: Folder): Verdict {
+  const failure = repository?.folder === path && repository.failure
+  if (!failure) return NOTHING
+  const reason = `git failed (${failure}), so tracked files that an ignore rule matches are left out`
+  return skipped(join(path, GIT_ENTRY), reason)
 }

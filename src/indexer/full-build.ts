@@ -67,7 +67,7 @@ export async function buildIndex(
       files,
       (file) => packedText(db, file.id),
       (file, analysis) => {
-        writeAnalysis(writer, file.id, analysis)
+        writeAnalysis(writer, file, analysis)
         if (analysis.graph) parsed.add(file.id)
       },
     )
@@ -82,6 +82,7 @@ export async function buildIndex(
     report({ phase: "publishing", done: 0, total: 0 })
     createGraphIndexes(db)
     writeMeta(db, "graph", 1)
+    writeMeta(db, "encodings", JSON.stringify(settings.encoding))
     writeMeta(db, "recipe", recipeOf(settings))
     endPass()
     publish(project, db, build, true)

@@ -1,7 +1,9 @@
-import { homedir } from "node:os"
-import { join } from "node:path"
+import { statSync } from "node:fs"
 import ignore, { type Ignore } from "ignore"
 import { readText } from "../platform/files"
+
+/** Every pattern is tried on every path. */
+export const MAX_RULES_BYTES = 1024 * 1024
 
 interface Layer {
   /** The folder that its patterns are relative to, with a closing slash; "" for the root. */
@@ -15,15 +17,19 @@ interface Layer {
 
 /** The ignore files that bear on one folder, nearest first. */
 export class IgnoreRules {
-  constructor(private readonly layers: Layer[] = []) {}
+  constructor(
+    private readonly ignoreCase = false,
+    private readonly layers: Layer[] = [],
+  ) {}
 
   /** These rules and those of `file`, which overrule them. A file that cannot be read has none. */
   with(file: string, folder: string): IgnoreRules {
-    const text = readQuietly(file)
+    const text = readRules(file)
     if (!text) return this
     const base = folder && `${folder}/`
     const reopened = [...text.matchAll(/^!\/?([^*?[\n]*\/)/gm)].map((match) => base + match[1])
-    return new IgnoreRules([{ base, file, matcher: matcher().add(text), reopened }, ...this.layers])
+    const layer = { base, file, matcher: matcher(this.ignoreCase).add(text), reopened }
+    return new IgnoreRules(this.ignoreCase, [layer, ...this.layers])
   }
 
   /** The nearest file's word on a path, if any has one. */
@@ -47,32 +53,23 @@ export class IgnoreRules {
       if (!layer.matcher.ignores(`${relative}/`)) return layer
       return {
         ...layer,
-        matcher: matcher()
+        matcher: matcher(this.ignoreCase)
           .add(layer.matcher)
           .add(`!/${relative.replace(/[*?[\]\\]/g, "\\$&")}/`),
       }
     })
-    return layers.some((layer, at) => layer !== this.layers[at]) ? new IgnoreRules(layers) : this
+    return layers.some((layer, at) => layer !== this.layers[at]) ? new IgnoreRules(this.ignoreCase, layers) : this
   }
 }
 
-function matcher(): Ignore {
-  return ignore({ ignorecase: false, allowRelativePaths: true })
+function matcher(ignorecase: boolean): Ignore {
+  return ignore({ ignorecase, allowRelativePaths: true })
 }
 
-/** The user's `core.excludesFile`, from the config files that usually set it. */
-export function globalExcludesFile(gitFolder: string): string {
-  const xdg = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git")
-  for (const config of [join(gitFolder, "config"), join(homedir(), ".gitconfig"), join(xdg, "config")]) {
-    const path = readQuietly(config)?.match(/^\s*excludesfile\s*=\s*"?([^"\n]+?)"?\s*$/im)?.[1]
-    if (path) return path.replace(/^~(?=\/)/, homedir())
-  }
-  return join(xdg, "ignore")
-}
-
-function readQuietly(path: string): string | undefined {
+function readRules(path: string): string | undefined {
   try {
-    return readText(path)
+    const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0
+    return size > 0 && size <= MAX_RULES_BYTES ? readText(path) : undefined
   } catch {
     return undefined // git, too, goes on without an ignore file that it may not read
   }

@@ -1,10 +1,10 @@
 import type { Settings } from "../platform/settings"
-import type { ParsableFile } from "../store/model"
+import type { ParsableFile, StoredFile } from "../store/model"
 import type { Project } from "../store/registry"
 import type { GenerationWriter } from "../store/writer"
 import { type Analysis, unparsed } from "./analyze"
 import type { Discovery, Entry } from "./discover"
-import { type ReadFile, skippedFile } from "./read-file"
+import { joinReasons, type ReadFile, skippedFile } from "./read-file"
 import type { ThreadPool } from "./thread-pool"
 
 export interface Progress {
@@ -80,7 +80,7 @@ export async function parseFiles<F extends ParsableFile>(
   return inParser
 }
 
-export function writeAnalysis(writer: GenerationWriter, fileId: number, { graph, problem }: Analysis): void {
-  if (graph) writer.addGraph(fileId, graph)
-  if (problem) writer.setState(fileId, problem.state, problem.reason)
+export function writeAnalysis(writer: GenerationWriter, file: StoredFile, { graph, problem }: Analysis): void {
+  if (graph) writer.addGraph(file.id, graph)
+  if (problem) writer.setState(file.id, problem.state, joinReasons(file.reason, problem.reason))
 }

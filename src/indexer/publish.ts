@@ -12,8 +12,8 @@ export function newBuildId(): string {
 }
 
 /** All that decides an index's content, apart from the files. An index made otherwise is rebuilt. */
-export function recipeOf({ extensions, maxParseBytes }: Settings): string {
-  return JSON.stringify([FINGERPRINT, extensions, maxParseBytes])
+export function recipeOf({ extensions, maxParseBytes, encoding }: Settings): string {
+  return JSON.stringify([FINGERPRINT, extensions, maxParseBytes, encoding])
 }
 
 /** Closes a finished build, makes it durable, and points the project at it. */

@@ -1,19 +1,19 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from "node:fs"
 import type { Language } from "../languages/language"
 import { detectLanguage } from "../languages/registry"
-import { decodeText } from "../platform/decode"
-import { systemCode } from "../platform/errors"
-import { isMissing } from "../platform/files"
+import { decodeText, encodingOf, firstUnreadableLine } from "../platform/decode"
+import { isMissing, systemCode } from "../platform/errors"
 import { hash53 } from "../platform/hash"
 import type { Settings } from "../platform/settings"
-import type { ParsableFile } from "../store/model"
-import { type ChunkRecord, type FileRecord, FileRole, FileState } from "../store/model"
+import { type ChunkRecord, type FileRecord, FileRole, FileState, type ParsableFile } from "../store/model"
 import { chunkText } from "../store/text"
 import { isMinified, roleOf } from "./roles"
 import { SECRET, withoutPrivateKeys } from "./secrets"
 
 /** A second write within one tick of a coarse file system clock would leave `stat` data as it is. */
 const TOO_RECENT_MS = 2000
+
+const MISREAD = "has bytes that cannot be read"
 
 export interface ReadFile {
   file: FileRecord
@@ -32,16 +32,22 @@ export function readFile(root: string, path: string, settings: Settings, knownHa
   const { stats, stamp, bytes } = read
   const base = { ...skippedFile(path, "binary"), size: bytes.length, mtime: stats.mtimeMs, stamp, hash: hash53(bytes) }
   if (base.hash === knownHash) return { file: base }
-  const decoded = decodeText(bytes)
+  const encoding = encodingOf(settings.encoding, root, path)
+  const decoded = decodeText(bytes, encoding)
   if (decoded === undefined) return { file: base, chunks: [] }
   const text = withoutPrivateKeys(decoded)
   const language = detectLanguage(path, text, settings.extensions)
   if (text !== decoded && !language?.grammar) return { file: { ...base, reason: SECRET }, chunks: [] }
   const { chunks, lines } = chunkText(text)
-  const reason = language && reasonNotToParse(language, text, lines, settings)
-  const state = reason ? FileState.unparsed : FileState.indexed
+  const misreadAt = firstUnreadableLine(decoded, bytes)
+  const misread =
+    misreadAt && `${MISREAD} as ${encoding}, first on line ${misreadAt}; the encoding setting names another`
+  const unparsed = language && reasonNotToParse(language, text, lines, settings)
+  const reason = joinReasons(misread || null, unparsed ?? null) || null
+  const stateIfParsed = misread ? FileState.partial : FileState.indexed
+  const state = unparsed ? FileState.unparsed : stateIfParsed
   const role = roleOf(path, text, lines)
-  return { file: { ...base, language: language?.name ?? null, lines, role, state, reason: reason ?? null }, chunks }
+  return { file: { ...base, language: language?.name ?? null, lines, role, state, reason }, chunks }
 }
 
 export function skippedFile(path: string, reason: string): FileRecord {
@@ -56,7 +62,16 @@ export function stampOf(stats: Stats): number {
 }
 
 export function isParsable(file: FileRecord): file is ParsableFile {
-  return file.language !== null && file.state === FileState.indexed
+  return file.language !== null && (file.state === FileState.indexed || file.state === FileState.partial)
+}
+
+export function joinReasons(...reasons: (string | null)[]): string {
+  return reasons.filter(Boolean).join("; also ")
+}
+
+/** Whether a search could miss some of a file's text. */
+export function lacksText({ state, reason }: FileRecord): boolean {
+  return state === FileState.skipped || reason?.startsWith(MISREAD) === true
 }
 
 function readBytes(path: string): { stats: Stats; stamp: number; bytes: Buffer } {

@@ -101,7 +101,7 @@ function replaceFile(
   }
   const id = after && writer.addFile(after.file, after.chunks)
   if (id && after.file.state !== FileState.skipped) source.add(path, id)
-  if (id && analysis) writeAnalysis(writer, id, analysis)
+  if (id && analysis) writeAnalysis(writer, { ...after.file, id }, analysis)
   const current = version()
   if (!old && !current) return { id, changed: [] }
   const enteredOrLeft = [...spacesIn(old).symmetricDifference(spacesIn(current))]

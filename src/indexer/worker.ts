@@ -7,10 +7,10 @@ import { dieWithParent } from "../platform/libc"
 import { rpcHandler } from "../platform/rpc"
 import type { Settings } from "../platform/settings"
 import { type Project, workerLockPath } from "../store/registry"
-import { Discovery, type WatchFolder } from "./discover"
+import { Discovery, type Watcher } from "./discover"
 import type { Progress } from "./pipeline"
 import { ThreadPool } from "./thread-pool"
-import { type WorkerEvent, workerService } from "./worker-service"
+import { type Watches, type WorkerEvent, workerService } from "./worker-service"
 
 export interface WorkerOptions {
   project: Project
@@ -39,13 +39,13 @@ export async function runIndexWorker([fingerprint, json]: string[]): Promise<voi
   if (getPriority() < constants.priority.PRIORITY_BELOW_NORMAL) setPriority(constants.priority.PRIORITY_BELOW_NORMAL)
   lockProject(project)
 
-  const send = (message: unknown): void => void process.send!(message)
+  const send = (message: unknown): void => void process.send?.(message)
   const watches = watching ? watchRecorder(new Inotify(0), send) : undefined
   const emit = (message: unknown): void => {
     watches?.flush()
     send(message)
   }
-  const discovery = new Discovery(project.root, settings, dataFolder, watches?.watch)
+  const discovery = new Discovery(project.root, settings, dataFolder, watches)
   const report = throttled((progress) => emit({ event: "progress", progress }))
   process.on(
     "message",
@@ -55,28 +55,29 @@ export async function runIndexWorker([fingerprint, json]: string[]): Promise<voi
 
 /** A killed daemon's own lock is free a moment before its worker is gone. */
 function lockProject(project: Project): void {
-  for (
-    const deadline = Date.now() + LOCK_WAIT_MS;
-    !tryLock(project.folder, workerLockPath(project));
+  const deadline = Date.now() + LOCK_WAIT_MS
+  while (!tryLock(project.folder, workerLockPath(project))) {
+    if (Date.now() > deadline) {
+      throw new CairnError("busy", `another worker holds ${project.folder}`, { fix: "run `cairn doctor`" })
+    }
     Bun.sleepSync(20)
-  ) {
-    if (Date.now() > deadline)
-      throw new CairnError("busy", `another worker holds ${project.folder}; run \`cairn doctor\``)
   }
 }
 
-function watchRecorder(inotify: Inotify, send: (event: WorkerEvent) => void): { watch: WatchFolder; flush(): void } {
-  let folders: [number, string][] = []
-  let exhausted = false
+function watchRecorder(inotify: Inotify, send: (event: WorkerEvent) => void): Watcher & { flush(): void } {
+  const unsent: Watches = { folders: [], ruleFiles: [], exhausted: false }
   return {
-    watch(absolute, as) {
+    folder(absolute, as) {
       const watch = inotify.watch(absolute)
-      if (watch === "exhausted") exhausted = true
-      else if (watch !== undefined) folders.push([watch, as])
+      if (watch === "exhausted") unsent.exhausted = true
+      else if (watch !== undefined) unsent.folders.push([watch, as])
+    },
+    ruleFile(absolute, stamp) {
+      unsent.ruleFiles.push([absolute, stamp])
     },
     flush() {
-      if (folders.length > 0 || exhausted) send({ event: "watching", folders, ruleFiles: [], exhausted })
-      folders = []
+      if (unsent.folders.length + unsent.ruleFiles.length === 0 && !unsent.exhausted) return
+      send({ ...unsent, event: "watching", folders: unsent.folders.splice(0), ruleFiles: unsent.ruleFiles.splice(0) })
     },
   }
 }

@@ -1,57 +1,56 @@
+// Bytes become text by the Encoding Standard's "decode": a byte order mark decides, and else the encoding that is given.
+// Nothing is guessed. Bytes that are wrong in that encoding become U+FFFD, so a Latin-1 `café` reads `caf\uFFFD`.
+import { isUtf8 } from "node:buffer"
+import { legacyHookDecode } from "@exodus/bytes/encoding.js"
+
+const DEFAULT_ENCODING = "utf-8"
 const SAMPLE_BYTES = 8192
-const strictUtf8 = new TextDecoder("utf-8", { fatal: true })
+const REPLACEMENT = "\uFFFD"
 
-/**
- * The text of a file, without a BOM and with LF for CRLF, or undefined if it is binary.
- * Line numbers are the same as in the file.
- */
-export function decodeText(bytes: Uint8Array): string | undefined {
-  const text = decodeCharacters(bytes)
-  return text?.includes("\r") ? text.replaceAll("\r\n", "\n") : text
+/** One encoding for all files, or one for each glob. */
+export type Encodings = string | Record<string, string>
+
+/** The text of a file, without a BOM and with LF for every line end, or undefined if it is binary. */
+export function decodeText(bytes: Uint8Array, encoding = DEFAULT_ENCODING): string | undefined {
+  if (looksBinary(legacyHookDecode(bytes.subarray(0, SAMPLE_BYTES), encoding))) return undefined
+  return withLineFeeds(legacyHookDecode(bytes, encoding))
 }
 
-function decodeCharacters(bytes: Uint8Array): string | undefined {
-  const wide = utf16Order(bytes)
-  if (wide) {
-    const text = new TextDecoder(wide as Bun.Encoding).decode(bytes)
-    return looksBinary(Buffer.from(text.slice(0, SAMPLE_BYTES))) ? undefined : text
-  }
-  if (looksBinary(bytes)) return undefined
-  try {
-    return strictUtf8.decode(bytes)
-  } catch {
-    // A few damaged bytes do not turn a UTF-8 file into a Latin-1 one.
-    const lenient = new TextDecoder().decode(bytes)
-    const damaged = lenient.match(/\uFFFD/g)?.length ?? 0
-    const wellFormed = (lenient.match(/[\u0080-\uFFFF]/g)?.length ?? 0) - damaged
-    return wellFormed > damaged ? lenient : new TextDecoder("windows-1252").decode(bytes)
-  }
+/** The first line of `text` that lost bytes in decoding. A UTF-8 file may also just spell U+FFFD. */
+export function firstUnreadableLine(text: string, bytes: Buffer): number | undefined {
+  const at = text.indexOf(REPLACEMENT)
+  if (at < 0 || (isUtf8(bytes) && bytes.includes(REPLACEMENT))) return undefined
+  return text.slice(0, at).split("\n").length
 }
 
-function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le"
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be"
-  // Without a BOM, mostly-ASCII UTF-16 has a zero in every other byte.
-  const pairs = Math.min(bytes.length, 512) >> 1
-  if (pairs < 4 || bytes.length % 2 === 1) return undefined
-  let low = 0
-  let high = 0
-  for (let pair = 0; pair < pairs; pair++) {
-    if (bytes[pair * 2] === 0) low++
-    if (bytes[pair * 2 + 1] === 0) high++
+/** The first glob that matches decides. One that starts with a slash is matched against the absolute path. */
+export function encodingOf(encodings: Encodings, root: string, path: string): string {
+  if (typeof encodings === "string") return encodings
+  const matches = (glob: string): boolean => {
+    if (glob.startsWith("/")) return new Bun.Glob(glob).match(`${root}/${path}`)
+    return new Bun.Glob(glob.includes("/") ? glob : `**/${glob}`).match(path)
   }
-  if (high > pairs * 0.7 && low === 0) return "utf-16le"
-  if (low > pairs * 0.7 && high === 0) return "utf-16be"
-  return undefined
+  return Object.entries(encodings).find(([glob]) => matches(glob))?.[1] ?? DEFAULT_ENCODING
 }
 
-/** A stray NUL leaves a file text; a scattering of control bytes does not. */
-function looksBinary(bytes: Uint8Array): boolean {
-  const sample = bytes.subarray(0, SAMPLE_BYTES)
+/** A lone CR ends a line only in a file where most lines end so. Elsewhere, line numbers stay those of git and grep. */
+function withLineFeeds(text: string): string {
+  if (!text.includes("\r")) return text
+  const withoutCrLf = text.replaceAll("\r\n", "\n")
+  const endsInCr = withoutCrLf.includes("\r") && countOf("\r", withoutCrLf) > countOf("\n", withoutCrLf)
+  return endsInCr ? withoutCrLf.replaceAll("\r", "\n") : withoutCrLf
+}
+
+function countOf(character: string, text: string): number {
+  return text.length - text.replaceAll(character, "").length
+}
+
+/** A stray NUL leaves a file text; a scattering of control characters does not. */
+function looksBinary(sample: string): boolean {
   let controls = 0
   for (let at = 0; at < sample.length; at++) {
-    const byte = sample[at]!
-    if (byte < 8 || (byte > 13 && byte < 27)) controls++
+    const code = sample.charCodeAt(at)
+    if (code < 8 || (code > 13 && code < 27)) controls++
   }
   return controls > 3 && controls > sample.length / 100
 }

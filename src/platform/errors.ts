@@ -67,6 +67,10 @@ export function systemCode(error: unknown): string {
   return String((error as { code?: unknown } | null)?.code ?? "")
 }
 
+export function isMissing(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR"].includes(systemCode(error))
+}
+
 export function isDiskFull(error: unknown): boolean {
   return /^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|ENOSPC|EDQUOT)$/.test(systemCode(error))
 }

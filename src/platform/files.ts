@@ -2,6 +2,7 @@ import {
   accessSync,
   closeSync,
   constants,
+  existsSync,
   fsyncSync,
   openSync,
   readFileSync,
@@ -12,7 +13,10 @@ import {
 } from "node:fs"
 import { dirname } from "node:path"
 import { decodeText } from "./decode"
-import { CairnError, systemCode } from "./errors"
+import { CairnError, isMissing, systemCode } from "./errors"
+import { parseJson } from "./json"
+
+const MAX_TEXT_BYTES = 256 * 1024 * 1024
 
 /** Readers see the old content or the new, never a part, even after a power cut. */
 export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
@@ -37,15 +41,14 @@ export function syncPath(path: string): void {
   }
 }
 
-export function isMissing(error: unknown): boolean {
-  return ["ENOENT", "ENOTDIR"].includes(systemCode(error))
-}
-
-/** A text file in any encoding that people save, or undefined if there is no such file. */
+/** A text file in UTF-8, or as its BOM says. Undefined if there is no such file, or if it is binary. */
 export function readText(path: string): string | undefined {
   try {
     // Opening a FIFO would block for ever.
-    return statSync(path).isFile() ? decodeText(readFileSync(path)) : undefined
+    const stats = statSync(path)
+    if (!stats.isFile()) return undefined
+    if (stats.size <= MAX_TEXT_BYTES) return decodeText(readFileSync(path))
+    throw new CairnError("invalid_argument", `${path} is over ${MAX_TEXT_BYTES} bytes, too large to read`)
   } catch (error) {
     if (isMissing(error)) return undefined
     throw error
@@ -55,18 +58,14 @@ export function readText(path: string): string | undefined {
 /** A small JSON file of cairn's own. Each carries a `version`, and one from a later release is refused. */
 export function readRecord<T extends { version: number }>(path: string, version: T["version"]): T | undefined {
   const text = readText(path)
-  if (text === undefined) return undefined
-  let record: T | null
-  try {
-    record = JSON.parse(text)
-  } catch {
-    record = null
-  }
+  if (text === undefined && !existsSync(path)) return undefined
+  // After a power cut a file may hold zeros, which is damage and not absence.
+  const record = parseJson(text ?? "") as T | null | undefined
   if (record?.version === version) return record
   if (record && record.version > version) {
-    throw new CairnError("conflict", `${path} was written by a newer cairn; update this one`)
+    throw new CairnError("conflict", `${path} was written by a newer cairn`, { fix: "update this one" })
   }
-  throw new CairnError("index_corrupt", `${path} is damaged; run \`cairn doctor\``)
+  throw new CairnError("index_corrupt", `${path} is damaged`, { fix: "run `cairn doctor`" })
 }
 
 export function writeRecord<T extends { version: number }>(path: string, record: T): void {

@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync } from "node:fs"
 import { constants as system } from "node:os"
-import { isMissing } from "./files"
+import { isMissing } from "./errors"
 import { errno, openLibc } from "./libc"
 
 const LOCK_SH = 1

@@ -1,3 +1,4 @@
+import { normalizeEncoding } from "@exodus/bytes/encoding.js"
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser"
 import * as v from "valibot"
 import { CairnError } from "./errors"
@@ -16,6 +17,15 @@ const duration = (fallback: number, description: string) =>
   v.optional(v.pipe(count(fallback, description).wrapped, v.toMaxValue(LONGEST_TIMER_MS)), fallback)
 const flag = (description: string) => v.optional(v.pipe(v.boolean(), v.description(description)), false)
 
+const encodingName = v.pipe(
+  v.string(),
+  v.check(
+    (label) => !["replacement", null].includes(normalizeEncoding(label)),
+    "the name of an encoding, such as shift_jis, gbk or windows-1251",
+  ),
+)
+const encodings = v.lazy((given) => (typeof given === "object" ? v.record(v.string(), encodingName) : encodingName))
+
 export const settingsSchema = v.object({
   watch: v.optional(
     v.pipe(v.picklist(["auto", "sweep"]), v.description("`sweep` compares `stat` data even where inotify works")),
@@ -25,6 +35,10 @@ export const settingsSchema = v.object({
   extensions: v.optional(
     v.pipe(v.record(v.string(), v.string()), v.description('Extra extensions, such as `{".inc": "php"}`')),
     {},
+  ),
+  encoding: v.optional(
+    v.pipe(encodings, v.description('Of files without a BOM: a name, or names by glob, as in `{"old/**": "gbk"}`')),
+    "utf-8",
   ),
   maxFileBytes: count(64 * MIB, "Larger files are skipped"),
   maxParseBytes: count(2 * MIB, "Larger files are searchable, but not parsed"),

@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from "node:fs"
-import { CairnError } from "./errors"
-import { isMissing } from "./files"
+import { CairnError, isMissing } from "./errors"
 import type { Home } from "./home"
 
 export function newToken(): string {

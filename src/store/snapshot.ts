@@ -2,6 +2,7 @@
 // leaves the rows of the earlier one for a while, so a client that passes an id back sees the same index again.
 
 import type { Database } from "bun:sqlite"
+import type { Encodings } from "../platform/decode"
 import { CairnError } from "../platform/errors"
 import { isCorruption, openForReading, type ReadConnection, readMeta } from "./database"
 import { corruptIndex, indexPath, type Project, readPointer, wasIndexed } from "./registry"
@@ -24,6 +25,11 @@ export class Snapshot {
 
   get id(): string {
     return `${this.build}.${this.generation.toString(36)}`
+  }
+
+  /** The `encoding` setting that its files were read with. */
+  get encodings(): Encodings {
+    return JSON.parse(readMeta<string>(this[CONNECTION], "encodings") ?? "{}")
   }
 
   get details(): { createdAt: number; commit: string | null } {

@@ -1,5 +1,5 @@
+import { lacksText } from "../indexer/read-file"
 import { incompleteFiles } from "../store/files"
-import { FileState } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
 import { plural, some } from "./wording"
 
@@ -10,8 +10,7 @@ export function gapNote(
   accept: (path: string) => boolean = () => true,
 ): string | undefined {
   const gaps = incompleteFiles(snapshot).filter(
-    ({ path, state, reason }) =>
-      reason !== "binary" && (about === "symbols" || state === FileState.skipped) && accept(path),
+    (file) => file.reason !== "binary" && (about === "symbols" || lacksText(file)) && accept(file.path),
   )
   if (gaps.length === 0) return undefined
   const named = gaps.map(({ path, reason }) => `${path} (${reason})`)

@@ -4,11 +4,11 @@ import * as v from "valibot"
 import { isSecretPath, SECRET } from "../indexer/secrets"
 import { CairnError } from "../platform/errors"
 import { isInside, readText } from "../platform/files"
-import { parseProfile } from "../query/profiles/formats"
+import { malformedProfile, parseProfile } from "../query/profiles/formats"
 import { matchProfile, sumCalls } from "../query/profiles/match"
 import type { Project } from "../store/registry"
 import { findReplay, withReplay } from "../store/replays"
-import { type ObservedCall, readTraces, writeTraces } from "../store/traces"
+import { noTraces, type ObservedCall, readTraces, setTracesAside, type Traces, writeTraces } from "../store/traces"
 import { type Context, defineTool, flag, type Outcome, type Tool, text } from "./define"
 import { locateRoot, registeredProject } from "./locate"
 import { retrieveFrom } from "./retrieve"
@@ -27,7 +27,16 @@ interface Ingested {
   observed?: ObservedCall[]
 }
 
+interface Write {
+  replace: boolean
+  key: string | undefined
+  /** What a retry must repeat. */
+  request: unknown[]
+}
+
 const MAX_PROFILE_MB = 200
+const EXAMPLES = 5
+const EXAMPLE_LENGTH = 200
 
 export const ingestTraces: Tool = defineTool({
   name: "ingest_traces",
@@ -52,32 +61,30 @@ export const ingestTraces: Tool = defineTool({
 
   async write(owner, context, args): Promise<Outcome<Ingested>> {
     const { path, content, replace, idempotency_key: key } = args
-    if (path ? content : !content && !replace)
-      throw new CairnError("invalid_argument", "ingest_traces needs either `path` or `content`")
+    const isComplete = path ? !content : content || replace
+    if (!isComplete) throw new CairnError("invalid_argument", "ingest_traces needs either `path` or `content`")
     const root = locateRoot(context, args.project)
-    const request = [path, content, replace]
-    const replay = (project: Project | undefined): Ingested | undefined => {
-      const result = project && findReplay(readTraces<Ingested>(project).replays, key, request)
-      return result && { ...result, replayed: true }
-    }
+    const write = { replace, key, request: [path, content, replace] }
     // A retry must not need the file again.
-    const profile = replay(registeredProject(context, root))
-      ? {}
-      : { path: path && profilePath(context, root, path), content }
+    const isRetry = replayOf(registeredProject(context, root), write) !== undefined
+    const profile = isRetry ? {} : { path: path && profilePath(context, root, path), content }
     const outcome = await retrieveFrom<Ingested>(context, ingestTraces, { format: args.format, ...profile }, root)
-    const project = outcome.project!
-    const data = await owner.enqueue(() => replay(project) ?? store(project, outcome.data, replace, key, request))
+    const data = await owner.enqueue(() => {
+      const project = registeredProject(context, root)
+      if (!project) throw new CairnError("conflict", `the index of ${root} was deleted meanwhile`, { fix: "ask again" })
+      return replayOf(project, write) ?? store(project, outcome.data, write)
+    })
     return { ...outcome, data }
   },
 
   read(snapshot, { path, content }): Ingested {
     const profile = path ? readText(path) : content
+    if (path && profile === undefined) throw malformedProfile("it is binary")
     const { calls, frames, unmatched } = matchProfile(snapshot, profile === undefined ? [] : parseProfile(profile))
-    const unmatchedExamples = unmatched.slice(0, 5)
     return {
       frames,
       unmatchedFrames: unmatched.length,
-      unmatchedExamples,
+      unmatchedExamples: unmatched.slice(0, EXAMPLES).map((label) => label.slice(0, EXAMPLE_LENGTH).toWellFormed()),
       calls: calls.length,
       added: 0,
       stored: 0,
@@ -108,21 +115,31 @@ function profilePath({ caller }: Context, root: string, given: string): string {
   return path
 }
 
-function store(
-  project: Project,
-  { observed = [], ...matched }: Ingested,
-  replace: boolean,
-  key: string | undefined,
-  request: unknown[],
-): Ingested {
-  const traces = readTraces<Ingested>(project)
+function replayOf(project: Project | undefined, { key, request }: Write): Ingested | undefined {
+  const traces = project && readTraces<Ingested>(project)
+  if (!traces || traces instanceof CairnError) return undefined
+  const result = findReplay(traces.replays, key, request)
+  return result && { ...result, replayed: true }
+}
+
+function store(project: Project, { observed = [], ...matched }: Ingested, { replace, key, request }: Write): Ingested {
+  const traces = tracesToChange(project, replace)
+  // Any text that ends its lines in numbers reads as folded stacks, so this is most likely the wrong file.
+  if (replace && matched.frames > 0 && observed.length === 0 && traces.calls.length > 0) {
+    const problem = "the profile has no call between this project's functions, so the stored ones were kept"
+    throw new CairnError("invalid_argument", problem, { fix: "`replace` alone clears them" })
+  }
   const kept = replace ? [] : traces.calls
   const calls = sumCalls([...kept, ...observed])
-  const result = {
-    ...matched,
-    added: calls.length - kept.length,
-    stored: calls.length,
-  }
+  const result = { ...matched, added: calls.length - kept.length, stored: calls.length }
   writeTraces(project, { ...traces, calls, replays: withReplay(traces.replays, key, request, result) })
   return result
+}
+
+function tracesToChange(project: Project, replace: boolean): Traces<Ingested> {
+  const traces = readTraces<Ingested>(project)
+  if (!(traces instanceof CairnError)) return traces
+  if (!replace || traces.code !== "index_corrupt") throw traces
+  setTracesAside(project)
+  return noTraces()
 }

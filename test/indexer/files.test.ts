@@ -61,7 +61,7 @@ test("tracked files are kept in ignored folders, submodules are included, and .c
   expect(await filesOf(root)).toEqual([".cairnignore", "deps/library/lib.ts", "dist/tracked.js", "gen/api/client.ts"])
 })
 
-test("ignore files, tsconfig and settings are read in any encoding", async () => {
+test("ignore files, tsconfig and settings are read as their BOM says", async () => {
   await using own = new Sandbox()
   const windows = (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le")
   await own.run(["token", "rotate"])
@@ -78,6 +78,35 @@ test("ignore files, tsconfig and settings are read in any encoding", async () =>
   expect(await filesOf(project, own)).not.toContain("ignoré.txt")
   const { edges } = await own.api("trace_path", { project, symbol: "greet" })
   expect(edges.map(({ file, line }) => `${file}:${line}`)).toEqual(["UPPER.TS:3", "main.script:2", "tool:3"])
+})
+
+test("a file with bytes that cannot be read is named, with the setting that reads them", async () => {
+  await using own = new Sandbox()
+  const source = (hex) =>
+    Buffer.concat([Buffer.from("def greet():\r    return '"), Buffer.from(hex, "hex"), Buffer.from("'\r")])
+  const project = own.repository({
+    "ja/a.py": source("93fa967b8cea"),
+    "ru/a.py": source("cff0e8e2e5f2"),
+    "b.py": "é = 1\n",
+  })
+  const found = async (pattern) =>
+    (await own.call("search_code", { project, pattern })).matches.map(({ file, line }) => `${file}:${line}`)
+  await own.run(["index", project])
+  const reason = "has bytes that cannot be read as utf-8, first on line 2; the encoding setting names another"
+  expect(await reasonsOf(project, own)).toEqual({ "ja/a.py": reason, "ru/a.py": reason })
+  expect((await own.api("search_graph", { project, query: "greet" })).total).toBe(2)
+  expect(await own.text("search_code", { project, pattern: "日本語" })).toContain("encoding setting")
+
+  expect((await own.run(["config", "set", "encoding", "klingon"])).stderr).toContain("the name of an encoding")
+  await own.run(["config", "set", "encoding", '{"ja/**": "Shift_JIS", "ru/**": "cp1251"}'])
+  await own.run(["index", project])
+  expect([await found("日本語"), await found("Привет"), await found("é")]).toEqual([
+    ["ja/a.py:2"],
+    ["ru/a.py:2"],
+    ["b.py:1"],
+  ])
+  expect(await reasonsOf(project, own)).toEqual({})
+  expect((await own.api("detect_changes", { project })).changed).toEqual([])
 })
 
 test("odd files never end a build, and each has its reason", async () => {

@@ -100,7 +100,7 @@ export class Sandbox {
     ]
     const done = Bun.spawnSync(["git", ...identity, ...args], {
       cwd: root,
-      env: { PATH: process.env.PATH, HOME: this.user },
+      env: { PATH: this.env.PATH, HOME: this.user },
     })
     if (!done.success) throw new Error(`git ${args.join(" ")}: ${done.stderr}`)
     return done.stdout.toString().trim()

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "bun:test"
-import { readFileSync, rmSync } from "node:fs"
-import { join } from "node:path"
+import { readdirSync, readFileSync, rmSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { indexFile } from "../support/processes"
 import { lacks, Sandbox, writeFiles } from "../support/sandbox"
 
 const sandbox = Sandbox.shared()
@@ -63,4 +64,71 @@ test.each([
   await ingest({ content: FOLDED })
   expect((await ingest({ content, replace: true })).error.code).toBe("invalid_argument")
   expect(await callers("work")).toEqual(["run observed"])
+})
+
+test.each([
+  ["binary", Buffer.alloc(300)],
+  ["empty", ""],
+  ["of another program", "total 48\n"],
+])("a file that is %s replaces nothing", async (_, bytes) => {
+  await ingest({ content: FOLDED })
+  writeFiles(project, { "wrong.out": bytes })
+  expect((await ingest({ path: "wrong.out", replace: true })).error.code).toBe("invalid_argument")
+  expect(await callers("work")).toEqual(["run observed"])
+})
+
+test.each([
+  ["cut short", '{"version": 1, "ca'],
+  ["zeros", Buffer.alloc(64)],
+  ["of another shape", '{"version": 1, "calls": [null]}'],
+])("traces that are %s are named, take no other caller away, and are never overwritten", async (_, damaged) => {
+  const folder = dirname(indexFile(sandbox.home))
+  writeFiles(folder, { "traces.json": damaged })
+  expect(await callers("dispatch")).toEqual(["main certain"])
+  expect(await sandbox.run(["doctor"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("traces.json is damaged"),
+  })
+  expect((await ingest({ content: FOLDED })).error.message).toContain("--replace")
+  expect(await ingest({ content: FOLDED, replace: true })).toMatchObject({ stored: 1 })
+  const copies = readdirSync(folder).filter((name) => name.startsWith("traces.json.damaged"))
+  expect(readFileSync(join(folder, copies.sort().at(-1)))).toEqual(Buffer.from(damaged))
+})
+
+test("frames of Rust and C++ find their functions, among namesakes too", async () => {
+  const native = sandbox.project(
+    {
+      "Cargo.toml": '[package]\nname = "big-kiln"\n',
+      "src/main.rs": `struct Pot<T>(T);
+impl<T> std::fmt::Display for Pot<T> { fn fmt(&self) {} }
+impl<T> std::fmt::Debug for Pot<T> { fn fmt(&self) {} }
+trait Heat { fn heat(&self); fn warm(&self) {} }
+impl Heat for [u8; 4] { fn heat(&self) {} }
+fn run() {}
+`,
+      "src/fmt.rs": "pub fn write() {}\n",
+      "oven.h":
+        "namespace ns {\nstruct Oven {\n  void fire(int a);\n  void fire(int a, int b);\n  bool operator<(int) const { return 1; }\n};\n}\n",
+      "oven.cc":
+        '#include "oven.h"\nvoid ns::Oven::fire(int a) {}\nvoid ns::Oven::fire(int a, int b) {}\nvoid cool(int) {}\nvoid cool(char) {}\n',
+    },
+    "native",
+  )
+  const stacks = [
+    "big_kiln::run::h0123456789abcdef;big_kiln::run::{{closure}};core::fmt::write;<big_kiln::Pot<T> as core::fmt::Debug>::fmt 1",
+    "big_kiln::run;<[u8; 4] as big_kiln::Heat>::warm;<[u8; 4] as big_kiln::Heat>::heat 2",
+    "ns::Oven::fire(std::map<int, int> const&, int);ns::Oven::operator<(int) const 3",
+    "ns::Oven::fire(int);cool(int);ns::Oven::operator<(int) const 4",
+  ]
+  const ingested = await sandbox.api("ingest_traces", { project: native, content: stacks.join("\r\n") })
+  expect(ingested).toMatchObject({ calls: 4, unmatchedExamples: ["core::fmt::write", "cool(int)"] })
+  const callees = async (symbol) =>
+    (await sandbox.api("trace_path", { project: native, symbol, relation: "callees" })).edges
+      .map(({ to }) => `${to.name}:${to.line}`)
+      .sort()
+  expect([await callees("run"), await callees("warm"), await callees("oven.cc:3")]).toEqual([
+    ["fmt:3", "warm:4"],
+    ["heat:5"],
+    ["operator<:5"],
+  ])
 })

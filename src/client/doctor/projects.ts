@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs"
 import { findLeftovers } from "../../daemon/leftovers"
+import { GIT_ENTRY } from "../../indexer/discover"
 import { CairnError } from "../../platform/errors"
 import { isLocked } from "../../platform/flock"
 import type { Home } from "../../platform/home"
+import { baseName } from "../../platform/paths"
 import { shellWord } from "../../platform/shell"
 import { findDamage } from "../../store/database"
+import { incompleteFiles } from "../../store/files"
 import {
   indexPath,
   knownProjects,
@@ -13,6 +16,8 @@ import {
   readPointer,
   workerLockPath,
 } from "../../store/registry"
+import { SnapshotReader } from "../../store/snapshot"
+import { tracesProblem } from "../../store/traces"
 import type { ProjectSummary } from "../../tools/list-projects"
 import { findDaemon } from "../find-daemon"
 import { post } from "../owner-request"
@@ -30,6 +35,7 @@ export async function checkProjects(home: Home): Promise<Finding[]> {
         isLocked(home.dir, home.lock),
       ),
     ),
+    ...known.flatMap((project) => [...checkTraces(project), ...checkGit(project)]),
     ...strays.map((folder) =>
       problem(
         "project",
@@ -77,6 +83,26 @@ function checkProject(project: Project, live: ProjectSummary | undefined, hasOwn
   if (live?.watch?.mode === "sweep")
     return note(subject, `it is swept, since ${live.watch.reason}`, "answers stay right, but large trees are slower")
   return ok(subject, readPointer(project) ? "its index is sound" : "not indexed yet")
+}
+
+function checkTraces(project: Project): Finding[] {
+  const fault = tracesProblem(project)
+  return fault ? [problem(`project ${project.name}`, fault.problem, fault.fix ?? "remove it")] : []
+}
+
+/** Read from the index, since git may work here and not for the daemon. */
+function checkGit(project: Project): Finding[] {
+  const reader = new SnapshotReader(0)
+  try {
+    const failures = reader.read(project, undefined, incompleteFiles).filter(({ path }) => baseName(path) === GIT_ENTRY)
+    const fix = "make `git ls-files` work there, then run `cairn daemon restart`"
+    return failures.map(({ path, reason }) => problem(`project ${project.name}`, `${path}: ${reason}`, fix))
+  } catch (error) {
+    if (error instanceof CairnError) return [] // it has no sound index, which is a finding of its own
+    throw error
+  } finally {
+    reader.close()
+  }
 }
 
 function damageOf(project: Project): string | undefined {

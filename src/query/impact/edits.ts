@@ -2,14 +2,12 @@ import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { diffArrays } from "diff"
 import { isSecretPath, withoutPrivateKeys } from "../../indexer/secrets"
-import { decodeText } from "../../platform/decode"
-import { runGit } from "../../platform/git"
 import { fileText } from "../../store/chunks"
 import { fileAt } from "../../store/files"
 import { FileState, type SymbolRecord } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import { isCommentLine } from "../comments"
-import { changedPaths, isBlobOf, readBlob } from "./git-changes"
+import { baseText, changedPaths, isBlobOf, isUnchangedOnDisk } from "./git-changes"
 
 /** How a file differs between the base and the snapshot. Blank lines and comments do not count. */
 export interface Edit {
@@ -33,26 +31,23 @@ const DIRECTIVE =
 
 export function findEdits(snapshot: Snapshot, base: string | undefined): Edit[] {
   const { root } = snapshot.project
-  return changedPaths(root, base).flatMap(({ path, blob }): Edit | [] => {
+  return changedPaths(snapshot, base).flatMap((change): Edit | [] => {
+    const { path, blob } = change
     const file = fileAt(snapshot, path)
     if (!file && (!blob || existsSync(join(root, path)))) return [] // the index ignores it
     if (!file && isSecretPath(path)) return { path, status: "deleted", added: [], removed: [] }
     const ifPresent = blob ? "modified" : "added"
     if (file?.state === FileState.skipped) {
-      return blob && isUnchanged(root, path, blob) ? [] : { path, status: ifPresent, added: [], removed: [] }
+      return isUnchangedOnDisk(root, change) ? [] : { path, status: ifPresent, added: [], removed: [] }
     }
     const after = file ? fileText(snapshot, file.id) : ""
     if (file && blob && isBlobOf(blob, after)) return []
-    const before = blob ? withoutPrivateKeys(decodeText(readBlob(root, blob)) ?? "") : ""
+    const before = withoutPrivateKeys(baseText(snapshot, change))
     const { added, removed } = changedLines(before, after)
     const status = file ? ifPresent : "deleted"
     if (status === "modified" && before === after) return []
     return { path, status, added, removed, before: removed.length > 0 ? before : undefined }
   })
-}
-
-function isUnchanged(root: string, path: string, blob: string): boolean {
-  return runGit(root, ["hash-object", "--no-filters", "--", path]).stdout.toString().trim() === blob
 }
 
 function changedLines(before: string, after: string): Pick<Edit, "added" | "removed"> {

@@ -5,11 +5,13 @@ import { fileAt } from "../../store/files"
 import type { StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
-import { symbolsInFile, symbolsNamed } from "../../store/symbols"
+import { symbolsInFile } from "../../store/symbols"
 import type { ObservedCall } from "../../store/traces"
 import { filesNamed } from "../files"
-import { enclosingSymbol, qualifiedName } from "../symbols"
+import { enclosingSymbol } from "../symbols"
+import { functionsNamed } from "./by-name"
 import type { Frame, StackNode } from "./formats"
+import { parseLinkerName } from "./linker-names"
 
 export interface Matched {
   calls: ObservedCall[]
@@ -18,37 +20,46 @@ export interface Matched {
   unmatched: string[]
 }
 
-/** A frame is a symbol, or else an unnamed function `inside` one; without a symbol it is a file's top level. */
-interface Place {
-  symbol: SymbolRow | undefined
-  inside: boolean
-}
+/** Where in the project a frame runs. */
+type Place =
+  | { is: "symbol"; symbol: SymbolRow }
+  /** An unnamed function in a symbol, or without one a file's top level. */
+  | { is: "inside"; symbol: SymbolRow | undefined }
+  /** One of several functions of the project, so what it calls is credited to none. */
+  | { is: "ambiguous" }
+  | { is: "elsewhere" }
 
+/** Enough for any path, and it keeps an odd one from costing a look-up for each of thousands of tails. */
+const MAX_PATH_PARTS = 64
 const DEPENDENCY = /(^|\/)(node_modules|site-packages|dist-packages|lib\/python[\d.]+)\/|^(node|bun):/
 
 /** The calls between the project's symbols in a call tree. Frames of libraries between two of them are passed over. */
 export function matchProfile(snapshot: Snapshot, tree: StackNode[]): Matched {
   const locator = new Locator(snapshot)
-  const places = new Map<string, Place | undefined>()
+  const places = new Map<string, Place>()
   const calls: ObservedCall[] = []
-  const running: (SymbolRow | undefined)[] = []
-  for (const { frame, parent, samples } of tree) {
-    const label = `${frame.name || "(anonymous)"}${frame.path ? ` (${frame.path}:${frame.line ?? 0})` : ""}`
-    if (!places.has(label)) places.set(label, locator.place(frame))
-    const place = places.get(label)
-    const caller = parent === undefined ? undefined : running[parent]
-    running.push(place ? place.symbol : caller)
-    if (caller && place?.symbol && !place.inside && place.symbol.key !== caller.key)
-      calls.push([caller.key, place.symbol.key, samples])
+  const running = new Map<StackNode | undefined, SymbolRow | undefined>()
+  for (const node of tree) {
+    const place = places.getOrInsertComputed(labelOf(node.frame), () => locator.place(node.frame))
+    const caller = running.get(node.parent)
+    if (place.is !== "ambiguous") running.set(node, place.is === "elsewhere" ? caller : place.symbol)
+    const isCall = caller && place.is === "symbol" && place.symbol.key !== caller.key
+    if (isCall) calls.push([caller.key, place.symbol.key, node.samples])
   }
-  const unmatched = [...places].flatMap(([label, place]) => (place ? [] : label))
-  return { calls: sumCalls(calls), frames: places.size, unmatched }
+  const unmatched = [...places].filter(([, { is }]) => is === "ambiguous" || is === "elsewhere")
+  return { calls: sumCalls(calls), frames: places.size, unmatched: unmatched.map(([label]) => label) }
 }
 
 /** One call for each pair of symbols. */
 export function sumCalls(calls: ObservedCall[]): ObservedCall[] {
-  const pairs = Map.groupBy(calls, ([caller, callee]) => `${caller} ${callee}`)
-  return [...pairs.values()].map((same) => [same[0]![0], same[0]![1], same.reduce((sum, call) => sum + call[2], 0)])
+  const sums = new Map<string, ObservedCall>()
+  for (const [caller, callee, samples] of calls)
+    sums.getOrInsert(`${caller} ${callee}`, [caller, callee, 0])[2] += samples
+  return [...sums.values()]
+}
+
+function labelOf({ name, path, line = 0 }: Frame): string {
+  return `${name || "(anonymous)"}${path ? ` (${path}:${line})` : ""}`
 }
 
 class Locator {
@@ -56,27 +67,24 @@ class Locator {
 
   constructor(private readonly snapshot: Snapshot) {}
 
-  place({ name, path, line = 0 }: Frame): Place | undefined {
+  place({ name, path, line = 0 }: Frame): Place {
     if (path === undefined) return this.byName(name)
     const symbols = this.symbolsAt(path)
-    if (!symbols) return undefined
-    const own = name.split(/[. ]/).at(-1)
+    if (!symbols) return { is: "elsewhere" }
+    const own = name.includes("::") ? nativeName(name) : name.split(/[. ]/).at(-1)
     const named = symbols.filter((symbol) => symbol.name === own)
     // Compiled TypeScript keeps its names, but not its lines.
     const nearest = named.sort((one, other) => Math.abs(one.line - line) - Math.abs(other.line - line))[0]
     const symbol = enclosingSymbol(named, line) ?? nearest
-    return symbol ? { symbol, inside: false } : { symbol: enclosingSymbol(symbols, line), inside: true }
+    return symbol ? { is: "symbol", symbol } : { is: "inside", symbol: enclosingSymbol(symbols, line) }
   }
 
-  /** Without a file, only a name that fits one function will do. Its qualifier must name the type, file or folder. */
-  private byName(written: string): Place | undefined {
-    const [name, qualifier] = written.split(/::|\./).reverse()
-    const fits = (symbol: SymbolRow): boolean =>
-      !qualifier ||
-      [...qualifiedName(symbol).split(".").slice(0, -1), ...symbol.file.split(/[/.]/)].includes(qualifier) ||
-      (qualifier === "main" && symbol.language === "go" && symbol.container === "")
-    const found = symbolsNamed(this.snapshot, name!).filter((symbol) => isCallableKind(symbol.kind) && fits(symbol))
-    return found.length === 1 ? { symbol: found[0], inside: false } : undefined
+  private byName(written: string): Place {
+    const parsed = parseLinkerName(written)
+    const [symbol, other] = functionsNamed(this.snapshot, parsed)
+    if (!symbol) return { is: "elsewhere" }
+    if (other) return { is: "ambiguous" }
+    return { is: parsed.isClosure ? "inside" : "symbol", symbol }
   }
 
   private symbolsAt(path: string): SymbolRow[] | undefined {
@@ -97,11 +105,16 @@ class Locator {
     if (isInside(path, root)) return fileAt(this.snapshot, relative(root, path))
     if (path === "" || DEPENDENCY.test(path)) return undefined
     const parts = path.split(/[/\\]/)
-    for (let start = 0; start < parts.length; start++) {
+    for (let start = Math.max(0, parts.length - MAX_PATH_PARTS); start < parts.length; start++) {
       const file = fileAt(this.snapshot, parts.slice(start).join("/"))
       if (file) return file
     }
     const shortened = isAbsolute(path) || parts.includes("..") ? [] : filesNamed(this.snapshot, path)
     return shortened.length === 1 ? shortened[0] : undefined
   }
+}
+
+function nativeName(written: string): string | undefined {
+  const { name, isClosure } = parseLinkerName(written)
+  return isClosure ? undefined : name
 }

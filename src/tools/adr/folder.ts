@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs"
 import { basename, dirname, join, posix } from "node:path"
-import { CairnError } from "../../platform/errors"
-import { isInside, isMissing, readText, writeAtomically } from "../../platform/files"
+import { CairnError, isMissing } from "../../platform/errors"
+import { isInside, readText, writeAtomically } from "../../platform/files"
 import { adrNumber } from "../../query/adr-folder"
 import { fieldsOf } from "./markdown"
 

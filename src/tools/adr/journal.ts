@@ -44,6 +44,11 @@ export function writeOnce<Result extends object>(
   const earlier = findReplay(journal.replays, key, request)
   if (earlier) return { ...earlier, replayed: true }
   const { writes, result } = plan()
+  const misread = writes.find(({ before }) => before?.includes("\uFFFD"))
+  if (misread) {
+    const problem = `${misread.file} has bytes that are not UTF-8, which a rewrite would lose`
+    throw new CairnError("invalid_argument", problem, { fix: "save it as UTF-8 first" })
+  }
   const replays = withReplay(journal.replays, key, request, result)
   writeRecord(journalPath(project), { ...journal, replays, pending: writes })
   let started = false
