@@ -45,7 +45,7 @@ test("imports point down the layers only", () => {
   expect(files.flatMap((file) => upwardImports(file, importsOf(file)))).toEqual([])
 })
 
-const CYCLES_ALLOWED_IN = ["cli", "daemon", "resolve", "languages"]
+const CYCLES_ALLOWED_IN = ["languages"]
 
 /** The files that can be reached from themselves, given what each imports. */
 function filesInCycles(imports) {

@@ -24,8 +24,10 @@ export interface Analysis {
 /** Parses stored text into what the index keeps of it. It throws if the grammar crashes, which spoils the thread. */
 export async function analyze({ path, language, packed }: ParseJob, timeoutMs: number): Promise<Analysis> {
   const source = packed.map(unpackText).join("")
+  const definition = languageNamed(language)
+  if (!definition) return unparsed(`cairn has no language named ${language}`)
   try {
-    const { facts, incomplete } = await extract(languageNamed(language)!, path, source, timeoutMs)
+    const { facts, incomplete } = await extract(definition, path, source, timeoutMs)
     const graph: GraphRecord = {
       surface: compress(encodeSurface(facts)),
       body: compress(encodeBody(facts)),
@@ -46,11 +48,13 @@ export function unparsed(reason: string): Analysis {
 
 function symbolRecords(path: string, { decls }: Facts): SymbolRecord[] {
   const depths: number[] = []
-  return identitiesOf(decls).map(({ container, qualifiedName, duplicate }, index) => {
-    const { name, kind, parent, line, startLine, endLine, flags, signature, doc } = decls[index]!
+  const identities = identitiesOf(decls)
+  return decls.flatMap(({ index, name, kind, parent, line, startLine, endLine, flags, signature, doc }) => {
+    const identity = identities[index]
+    if (!identity) return []
     const depth = (depths[parent] ?? -1) + 1
     depths.push(depth)
-    const key = symbolKey(path, qualifiedName, duplicate)
-    return [key, name, container, kind, line, startLine, endLine, depth, flags, signature, doc || null]
+    const key = symbolKey(path, identity.qualifiedName, identity.duplicate)
+    return [[key, name, identity.container, kind, line, startLine, endLine, depth, flags, signature, doc || null]]
   })
 }

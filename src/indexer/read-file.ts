@@ -46,7 +46,7 @@ export function readFile(root: string, path: string, settings: Settings, knownHa
   const reason = joinReasons(misread || null, unparsed ?? null) || null
   const stateIfParsed = misread ? FileState.partial : FileState.indexed
   const state = unparsed ? FileState.unparsed : stateIfParsed
-  const role = roleOf(path, text, lines)
+  const role = roleOf(path, text, lines, language)
   return { file: { ...base, language: language?.name ?? null, lines, role, state, reason }, chunks }
 }
 

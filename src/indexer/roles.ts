@@ -1,15 +1,14 @@
+import type { Language } from "../languages/language"
+import { isTestFile } from "../languages/test-conventions"
 import { FileRole } from "../store/model"
 
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|specs?|testdata|e2e|[\w.]+\.Tests?)\//i
-const TEST_FILE =
-  /(^|\/)(test_[^/]*|conftest\.py|tests?\.\w+|[^/]*[._-](tests?|spec|unittest)\.\w+|[^/]*[a-z](Tests?|Spec|IT)\.\w+)$/
 const GENERATED_PATH =
   /\.(min\.(js|css)|pb\.(go|cc|h)|g\.dart|designer\.cs|map)$|_pb2(_grpc)?\.pyi?$|(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$|(^|\/)(vendor|node_modules|third_party)\//i
 const GENERATED_MARK = /@generated|\bdo not edit\b|\bauto-?generated (by|file|code)|\bautomatically generated\b/i
 const MINIFIED_LINE_LENGTH = 400
 
-export function roleOf(path: string, text: string, lines: number): FileRole {
-  if (TEST_FOLDER.test(path) || TEST_FILE.test(path)) return FileRole.test
+export function roleOf(path: string, text: string, lines: number, language: Language | undefined): FileRole {
+  if (isTestFile(path, language)) return FileRole.test
   const generated = GENERATED_PATH.test(path) || GENERATED_MARK.test(text.slice(0, 600)) || isMinified(text, lines)
   return generated ? FileRole.generated : FileRole.source
 }

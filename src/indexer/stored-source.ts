@@ -53,11 +53,11 @@ export class StoredSource implements ProjectSource {
   surface(path: string): Surface | undefined {
     const id = this.ids.get(path)
     const packed = id && packedSurface(this.db, id)
-    return packed ? decodeSurface(unpackText(packed)) : undefined
+    return packed ? decodeSurface(Bun.zstdDecompressSync(packed)) : undefined
   }
 
   body(id: number): Body {
-    return decodeBody(unpackText(packedBody(this.db, id)))
+    return decodeBody(Bun.zstdDecompressSync(packedBody(this.db, id)))
   }
 
   text(path: string): string | undefined {

@@ -73,7 +73,7 @@ export class Updater {
       const analysis = change.after && analyses.get(change.path)
       const { id, changed } = replaceFile(writer, linker.source, change, analysis)
       for (const key of changed) keys.add(key)
-      if (isManifest(change.path)) keys.add(LookupKey.manifest(change.path))
+      if (isManifest(change.path)) keys.add(LookupKey.manifest(change.path)).add(LookupKey.modules)
       if (id && analysis?.graph) toResolve.add(id)
     }
     const paths = changes.map(({ path }) => path)

@@ -1,166 +1,202 @@
-import { type Expr, UNKNOWN } from "./expr"
-import type { Body, Decl, Facts, Ref, Surface } from "./facts"
+// A file's facts are stored in three parts, since each has its own readers: other files read its surface, its own
+// resolution reads its body, and queries read its layout.
+import { ExprReader, ExprWriter } from "./expr-codec"
+import { type Binding, type Body, type Decl, type Surface, SYMBOL_KINDS } from "./facts"
+import {
+  type Layout,
+  type LiteralArgument,
+  OCCURRENCE_ROLES,
+  type Occurrence,
+  OccurrenceFlag,
+  type Position,
+  type Span,
+} from "./occurrence"
+import { StreamReader, StreamWriter } from "./stream"
 
-/**
- * Facts as JSON. Expressions share their parts, so they are written once each, into a flat table in which an entry
- * names earlier entries by number. Entry 0 is `UNKNOWN`.
- */
-type Table = (string | number | string[])[]
+const VISIBILITIES = ["inside", "outside", "both"] as const
+const SPAN_KINDS = ["comment", "string"] as const
 
-const KINDS = [
-  "name",
-  "decl",
-  "self",
-  "module",
-  "builtin",
-  "member",
-  "call",
-  "instance",
-  "expected",
-  "param",
-  "function",
-  "tuple",
-  "union",
-  "record",
-  "lookup",
-  "applied",
-] as const
-const KIND_NUMBERS = Object.fromEntries(KINDS.map((kind, number) => [kind, number]))
-const REF_KINDS = ["call", "reference", "import"] as const
-/** A longer chain of expressions, as from `x = x.next()` a thousand times, starts from unknown. */
-const MAX_DEPTH = 400
+/** Which of a declaration's optional parts follow. */
+const Part = {
+  type: 1,
+  params: 2,
+  space: 4,
+  opens: 8,
+  owner: 16,
+  container: 32,
+  bases: 64,
+  required: 128,
+  labels: 256,
+  typeParams: 512,
+} as const
 
-export function encodeSurface({ language, decls, bindings, spaces }: Surface): string {
-  const { table, add } = tableWriter()
-  const packed = decls.map((decl) => mapExprs(decl, add))
-  const bound = bindings.map((binding) => ({ ...binding, value: add(binding.value) }))
-  return JSON.stringify([table, language, packed, bound, spaces])
+export function encodeSurface({ language, decls, bindings, spaces }: Surface): Uint8Array {
+  const stream = new StreamWriter()
+  const exprs = new ExprWriter(stream)
+  stream.string(language)
+  stream.list(spaces, (space) => stream.string(space))
+  stream.list(decls, (decl) => writeDecl(decl, stream, exprs))
+  stream.list(bindings, ({ name, value, scope, visible }) => {
+    stream.string(name)
+    exprs.expr(value)
+    stream.integer(scope)
+    stream.count(VISIBILITIES.indexOf(visible))
+  })
+  return stream.finish()
 }
 
-export function decodeSurface(json: string): Surface {
-  const [table, language, packed, bindings, spaces] = JSON.parse(json)
-  const exprs = readTable(table)
-  const at = (number: number): Expr => exprs[number]!
-  for (const binding of bindings) binding.value = at(binding.value)
-  return { language, decls: packed.map((decl: DeclOf<number>) => mapExprs(decl, at)), bindings, spaces }
-}
-
-export function encodeBody({ refs, decls }: Facts): string {
-  const { table, add } = tableWriter()
-  const packed: number[] = []
-  // Differences, which compress far better than the numbers themselves.
-  let line = 0
-  let target = 0
-  for (const ref of refs) {
-    const number = add(ref.target)
-    packed.push(REF_KINDS.indexOf(ref.kind), ref.line - line, ref.source, number - target)
-    line = ref.line
-    target = number
-  }
-  return JSON.stringify([table, packed, decls.map((decl) => decl.line)])
-}
-
-export function decodeBody(json: string): Body {
-  const [table, packed, lines] = JSON.parse(json)
-  const exprs = readTable(table)
-  const refs: Ref[] = []
-  for (let at = 0, line = 0, target = 0; at < packed.length; at += 4) {
-    line += packed[at + 1]
-    target += packed[at + 3]
-    refs.push({ kind: REF_KINDS[packed[at]]!, line, source: packed[at + 2], target: exprs[target]! })
-  }
-  return { refs, lines }
-}
-
-type DeclOf<E> = Omit<Decl, "type" | "params" | "bases" | "owner"> & { type?: E; params?: E[]; bases?: E[]; owner?: E }
-
-/** A declaration without its position, and with each of its expressions converted. */
-export function mapExprs<From, To>(decl: DeclOf<From>, convert: (expr: From) => To): DeclOf<To> {
+export function decodeSurface(bytes: Uint8Array): Surface {
+  const stream = new StreamReader(bytes)
+  const exprs = new ExprReader(stream)
+  const readBinding = (): Binding => ({
+    name: stream.string(),
+    value: exprs.expr(),
+    scope: stream.integer(),
+    visible: stream.oneOf(VISIBILITIES),
+  })
   return {
-    name: decl.name,
-    kind: decl.kind,
-    parent: decl.parent,
-    flags: decl.flags,
-    type: decl.type === undefined ? undefined : convert(decl.type),
-    params: decl.params?.map((param) => convert(param)),
-    required: decl.required,
-    labels: decl.labels,
-    typeParams: decl.typeParams,
-    bases: decl.bases?.map((base) => convert(base)),
-    space: decl.space,
-    opens: decl.opens,
-    owner: decl.owner === undefined ? undefined : convert(decl.owner),
-    container: decl.container,
+    language: stream.string(),
+    spaces: stream.list(() => stream.string()),
+    decls: stream.list(() => readDecl(stream, exprs)),
+    bindings: stream.list(readBinding),
   }
 }
 
-function tableWriter(): { table: Table; add(expr: Expr): number } {
-  const table: Table = []
-  const numbers = new Map<Expr, number>()
-  const add = (expr: Expr, depth: number): number => {
-    if (expr.k === "unknown" || depth > MAX_DEPTH) return 0
-    const known = numbers.get(expr)
-    if (known) return known
-    const of = "of" in expr ? add(expr.of, depth + 1) : -1
-    const items = "items" in expr ? expr.items.map((item) => add(item, depth + 1)) : undefined
-    const number = numbers.size + 1
-    numbers.set(expr, number)
-    table.push(KIND_NUMBERS[expr.k]!)
-    if ("name" in expr) table.push(expr.name)
-    if (of >= 0) table.push(of && number - of)
-    if (items) {
-      table.push(items.length)
-      for (const item of items) table.push(item && number - item)
-    }
-    if (expr.k === "name" || expr.k === "module") table.push(expr.scope)
-    else if (expr.k === "decl" || expr.k === "self") table.push(expr.index)
-    else if (expr.k === "expected") table.push(expr.count)
-    else if (expr.k === "record") table.push(expr.names)
-    return number
-  }
-  return { table, add: (expr) => add(expr, 0) }
+function writeDecl(decl: Decl, stream: StreamWriter, exprs: ExprWriter): void {
+  const { type, params, space, opens, owner, container, bases, required, labels, typeParams } = decl
+  const present = [type, params, space, opens, owner, container, bases, required, labels, typeParams]
+  stream.count(present.reduce<number>((bits, part, at) => (part === undefined ? bits : bits | (1 << at)), 0))
+  stream.string(decl.name)
+  stream.count(SYMBOL_KINDS.indexOf(decl.kind))
+  stream.integer(decl.parent)
+  stream.count(decl.flags)
+  if (type) exprs.expr(type)
+  if (params) stream.list(params, (param) => exprs.expr(param))
+  if (space !== undefined) stream.string(space)
+  if (opens !== undefined) stream.string(opens)
+  if (owner) exprs.expr(owner)
+  if (container !== undefined) stream.string(container)
+  if (bases) stream.list(bases, (base) => exprs.expr(base))
+  if (required !== undefined) stream.integer(required)
+  if (labels) stream.list(labels, (label) => stream.string(label))
+  if (typeParams) stream.list(typeParams, (name) => stream.string(name))
 }
 
-function readTable(table: Table): Expr[] {
-  const exprs: Expr[] = [UNKNOWN]
-  let at = 0
-  const number = (): number => table[at++] as number
-  const name = (): string => table[at++] as string
-  const one = (): Expr => exprs[exprs.length - number()] ?? UNKNOWN
-  const many = (): Expr[] => {
-    const items: Expr[] = []
-    for (let left = number(); left > 0; left--) items.push(one())
-    return items
+function readDecl(stream: StreamReader, { expr }: ExprReader): Decl {
+  const present = stream.count()
+  return {
+    name: stream.string(),
+    kind: stream.oneOf(SYMBOL_KINDS),
+    parent: stream.integer(),
+    flags: stream.count(),
+    type: present & Part.type ? expr() : undefined,
+    params: present & Part.params ? stream.list(expr) : undefined,
+    space: present & Part.space ? stream.string() : undefined,
+    opens: present & Part.opens ? stream.string() : undefined,
+    owner: present & Part.owner ? expr() : undefined,
+    container: present & Part.container ? stream.string() : undefined,
+    bases: present & Part.bases ? stream.list(expr) : undefined,
+    required: present & Part.required ? stream.integer() : undefined,
+    labels: present & Part.labels ? stream.list(() => stream.string()) : undefined,
+    typeParams: present & Part.typeParams ? stream.list(() => stream.string()) : undefined,
   }
-  const next = (): Expr => {
-    const k = KINDS[number()]!
-    switch (k) {
-      case "name":
-      case "module":
-        return { k, name: name(), scope: number() }
-      case "decl":
-      case "self":
-        return { k, index: number() }
-      case "builtin":
-      case "lookup":
-        return { k, name: name(), items: many() }
-      case "member":
-      case "param":
-        return { k, name: name(), of: one() }
-      case "call":
-      case "applied":
-      case "instance":
-      case "function":
-        return { k, of: one(), items: many() }
-      case "expected":
-        return { k, of: one(), items: many(), count: number() }
-      case "tuple":
-      case "union":
-        return { k, items: many() }
-      case "record":
-        return { k, items: many(), names: table[at++] as string[] }
-    }
+}
+
+export function encodeBody({ occurrences, imports, lines }: Body): Uint8Array {
+  const stream = new StreamWriter()
+  const exprs = new ExprWriter(stream)
+  const writePosition = positionWriter(stream)
+  let source = -1
+  stream.list(occurrences, (occurrence) => {
+    writePosition(occurrence)
+    stream.string(occurrence.name)
+    stream.count(OCCURRENCE_ROLES.indexOf(occurrence.role))
+    stream.count(occurrence.flags)
+    stream.integer(occurrence.source - source)
+    source = occurrence.source
+    exprs.expr(occurrence.target)
+    if (takesArguments(occurrence.role, occurrence.flags))
+      stream.list(occurrence.literals ?? [], (literal) => writeLiteral(literal, stream))
+  })
+  stream.list(imports, ({ line, source, target }) => {
+    stream.count(line)
+    stream.integer(source)
+    exprs.expr(target)
+  })
+  stream.list(lines, (line) => stream.count(line))
+  return stream.finish()
+}
+
+export function decodeBody(bytes: Uint8Array): Body {
+  const stream = new StreamReader(bytes)
+  const { expr } = new ExprReader(stream)
+  const readPosition = positionReader(stream)
+  let source = -1
+  const readOccurrence = (): Occurrence => {
+    const { line, column } = readPosition()
+    const name = stream.string()
+    const role = stream.oneOf(OCCURRENCE_ROLES)
+    const flags = stream.count()
+    source += stream.integer()
+    const target = expr()
+    const literals = takesArguments(role, flags) ? stream.list(() => readLiteral(stream)) : undefined
+    return { line, column, name, role, flags, source, target, literals: literals?.length ? literals : undefined }
   }
-  while (at < table.length) exprs.push(next())
-  return exprs
+  return {
+    occurrences: stream.list(readOccurrence),
+    imports: stream.list(() => ({ line: stream.count(), source: stream.integer(), target: expr() })),
+    lines: stream.list(() => stream.count()),
+  }
+}
+
+const takesArguments = (role: string, flags: number): boolean =>
+  role === "call" || (flags & OccurrenceFlag.annotation) !== 0
+
+function writeLiteral({ key, values }: LiteralArgument, stream: StreamWriter): void {
+  stream.count(typeof key === "number" ? key + 1 : 0)
+  if (typeof key === "string") stream.string(key)
+  stream.list(values, (value) => stream.string(value))
+}
+
+function readLiteral(stream: StreamReader): LiteralArgument {
+  const position = stream.count() - 1
+  return { key: position < 0 ? stream.string() : position, values: stream.list(() => stream.string()) }
+}
+
+export function encodeLayout({ locals, spans }: Layout): Uint8Array {
+  const stream = new StreamWriter()
+  stream.list(locals, positionWriter(stream))
+  const writePosition = positionWriter(stream)
+  stream.list(spans, ({ kind, start, end }) => {
+    stream.count(SPAN_KINDS.indexOf(kind))
+    writePosition(start)
+    writePosition(end)
+  })
+  return stream.finish()
+}
+
+export function decodeLayout(bytes: Uint8Array): Layout {
+  const stream = new StreamReader(bytes)
+  const locals = stream.list(positionReader(stream))
+  const readPosition = positionReader(stream)
+  const readSpan = (): Span => ({ kind: stream.oneOf(SPAN_KINDS), start: readPosition(), end: readPosition() })
+  return { locals, spans: stream.list(readSpan) }
+}
+
+/** Lines are written as differences, which are small and compress well. */
+function positionWriter(stream: StreamWriter): (position: Position) => void {
+  let previous = 0
+  return ({ line, column }) => {
+    stream.integer(line - previous)
+    stream.count(column)
+    previous = line
+  }
+}
+
+function positionReader(stream: StreamReader): () => Position {
+  let line = 0
+  return () => {
+    line += stream.integer()
+    return { line, column: stream.count() }
+  }
 }

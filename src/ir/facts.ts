@@ -1,9 +1,13 @@
 import type { Expr } from "./expr"
+import type { Layout, Occurrence } from "./occurrence"
 
 export const TYPE_KINDS = ["class", "interface", "struct", "enum", "trait", "type"] as const
 export const CALLABLE_KINDS = ["function", "method", "constructor", "macro"] as const
 export const VALUE_KINDS = ["variable", "constant", "field", "property", "variant"] as const
-/** `impl` adds members to a type that is declared elsewhere; `section` and `key` outline documents and data. */
+/**
+ * `impl` adds members to a type that is declared elsewhere; `section` and `key` outline documents and data; a `test`
+ * is a case that has a title instead of a name.
+ */
 export const SYMBOL_KINDS = [
   ...TYPE_KINDS,
   ...CALLABLE_KINDS,
@@ -12,6 +16,7 @@ export const SYMBOL_KINDS = [
   "impl",
   "section",
   "key",
+  "test",
 ] as const
 export type SymbolKind = (typeof SYMBOL_KINDS)[number]
 
@@ -22,6 +27,8 @@ const among = (kinds: readonly string[]): ((kind: string) => boolean) => {
 export const isTypeKind = among(TYPE_KINDS)
 export const isCallableKind = among(CALLABLE_KINDS)
 export const isValueKind = among(VALUE_KINDS)
+
+export const has = ({ flags }: { flags: number }, flag: number): boolean => (flags & flag) !== 0
 
 export const Flag = {
   /** Part of the public interface, so code outside the project may use it. */
@@ -40,6 +47,26 @@ export const Flag = {
   explicitSelf: 128,
   /** Left out of the default build, as by a build tag or `cfg`. */
   inactive: 256,
+  /** A function that is told from its namesakes by its arguments. */
+  overloaded: 512,
+  /** A type whose members can be named without a receiver inside it. */
+  membersInScope: 1024,
+  /** A module that does not see the names around it. */
+  sealed: 2048,
+  /** An interface for which a function may stand in, if it has one abstract method. */
+  functional: 4096,
+  /** A type that converts a value when it is called, which is a mention of the type and no call. */
+  converts: 8192,
+  /** A type whose bases are embedded, so that of two inherited members the shallower wins. */
+  embeds: 16384,
+  /** A field that a constructor's parameter declares, so that an argument's label names it. */
+  parameter: 32768,
+  /** A method that calling an instance runs, such as Python's `__call__`. */
+  callOperator: 65536,
+  /** The language itself uses it without naming it, as it does a destructor, an operator or `main`. */
+  implicit: 131072,
+  /** A test, or a part of one, whatever file it is in. */
+  test: 262144,
 } as const
 
 /** A declaration, as resolution sees it. It holds no position, so moving it changes nothing for other files. */
@@ -60,7 +87,7 @@ export interface Decl {
   bases?: Expr[]
   /** The shared space, such as a package, in which other files find it by name. */
   space?: string
-  /** The shared space that holds more of its members, declared elsewhere. */
+  /** For a type or module whose members may be declared elsewhere, as a Go struct's methods are: the space they are in. */
   opens?: string
   /** For a member or `impl` declared outside its type: that type. It tells apart types that open the same space. */
   owner?: Expr
@@ -102,25 +129,32 @@ export interface Surface {
   spaces: string[]
 }
 
-export interface Ref {
-  kind: "call" | "reference" | "import"
+/** The module or package that a statement loads. */
+export interface Import {
   line: number
   /** The index of the enclosing declaration, or -1. */
   source: number
-  /** For a call, the `call` expression. */
   target: Expr
 }
 
 /** What only the file's own resolution needs. */
 export interface Body {
-  refs: Ref[]
+  /** In the order of the text. */
+  occurrences: Occurrence[]
+  imports: Import[]
   /** The line of each declaration. */
   lines: number[]
 }
 
-export interface Facts extends Surface {
+/** All that is kept of a parsed file. */
+export interface Facts extends Surface, Body {
   decls: Declared[]
-  refs: Ref[]
+  layout: Layout
+}
+
+/** A declaration and those around it, innermost first. */
+export function* enclosing<D extends Decl>(decls: D[], index: number): Generator<[index: number, decl: D]> {
+  for (let at = index, decl = decls[at]; decl; at = decl.parent, decl = decls[at]) yield [at, decl]
 }
 
 /** Each declaration's qualified name, less its own name. */
@@ -128,7 +162,8 @@ export function containersOf(decls: Decl[]): string[] {
   const containers: string[] = []
   for (const decl of decls) {
     const parent = decls[decl.parent]
-    containers.push(decl.container ?? (parent ? qualify(containers[decl.parent]!, parent.name) : ""))
+    const inherited = parent ? qualify(containers[decl.parent] ?? "", parent.name) : ""
+    containers.push(decl.container ?? inherited)
   }
   return containers
 }

@@ -1,5 +1,5 @@
 import { blank } from "../syntax/blank"
-import type { Language, ParsedLanguage } from "./language"
+import type { Language, ParsedLanguage } from "./legacy-language"
 import { typescript } from "./typescript"
 
 const COMMENT_OR_SCRIPT =

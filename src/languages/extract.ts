@@ -1,9 +1,10 @@
-import type { Facts } from "../ir/facts"
+import { type Facts, Flag, has, isCallableKind } from "../ir/facts"
 import { FactsBuilder } from "../lower/builder"
-import { MAX_DEPTH, parse } from "../syntax/parser"
-import type { Reading } from "./broken-blocks"
+import type { Landmark, Reading } from "../syntax/broken-blocks"
+import { SyntaxNode } from "../syntax/node"
+import { MAX_DEPTH, type ParsedTree, parse } from "../syntax/parser"
+import { recover } from "../syntax/recovery"
 import type { Language } from "./language"
-import { recover } from "./recovery"
 
 export interface Extraction {
   facts: Facts
@@ -19,27 +20,41 @@ export async function extract(
   timeoutMs: number,
 ): Promise<Extraction> {
   const text = source.replaceAll("\0", " ")
-  if (language.scan) {
-    const builder = new FactsBuilder(path, text)
-    language.scan(builder)
-    return { facts: builder.finish(language.name) }
-  }
   const deadline = performance.now() + timeoutMs
-  const read = async (version: string): Promise<Reading & { tooDeep: boolean }> => {
+  const read = async (version: string): Promise<Reading & { facts: Facts; tooDeep: boolean }> => {
     const code = language.prepare?.(version) ?? version
-    // Several grammars take a missing final newline for an error.
-    const { root, errorLines, errorLength, tooDeep } = await parse(
-      language.grammar,
-      code.endsWith("\n") ? code : `${code}\n`,
-      deadline,
-    )
-    const builder = new FactsBuilder(path, text)
-    language.extract(root, builder)
-    return { source: version, code, facts: builder.finish(language.name), errorLines, errorLength, tooDeep }
+    const tree = await treeOf(language, code, deadline)
+    const facts = lower(language, tree, new FactsBuilder(path, text))
+    const { errorLines, errorLength, tooDeep } = tree
+    return { source: version, code, facts, errorLines, errorLength, tooDeep, landmarks: () => landmarksOf(facts) }
   }
   const first = await read(text)
   if (first.tooDeep) return { facts: first.facts, incomplete: `nested more than ${MAX_DEPTH} levels deep` }
   if (first.errorLines.length === 0) return { facts: first.facts }
-  const { facts, line } = await recover(first, read)
-  return { facts, incomplete: `syntax error at line ${line}` }
+  const { best, line } = await recover(first, read)
+  return { facts: best.facts, incomplete: `syntax error at line ${line}` }
+}
+
+async function treeOf({ grammar }: Language, code: string, deadline: number): Promise<ParsedTree> {
+  // Several grammars take a missing final newline for an error.
+  if (grammar) return parse(grammar, code.endsWith("\n") ? code : `${code}\n`, deadline)
+  const root = new SyntaxNode("", "", undefined, code, 0, code.length, 1, 1)
+  return { root, errorLines: [], errorLength: 0, tooDeep: false, comments: [], strings: [] }
+}
+
+function lower(language: Language, { root, comments, strings }: ParsedTree, builder: FactsBuilder): Facts {
+  language.lower(root, builder)
+  for (const { start, end } of comments) builder.markSpan("comment", start, end)
+  for (const string of strings) builder.markString(string)
+  return builder.finish(language.name)
+}
+
+function landmarksOf({ decls }: Facts): Landmark[] {
+  return decls
+    .filter((decl) => !has(decl, Flag.local))
+    .map(({ name, kind, line, endLine, parent }) => {
+      const holder = decls[parent]
+      const around = holder && { line: holder.line, indents: holder.kind !== "module" }
+      return { name, line, endLine, isFunction: isCallableKind(kind), parent: around }
+    })
 }

@@ -1,9 +1,11 @@
+// A language is one definition, at whatever depth it reaches: which files are its, how they are parsed, what the nodes
+// of its tree mean, and how its names are found. `registry.ts` lists them all.
 import type { FactsBuilder } from "../lower/builder"
+import { Lowering } from "../lower/lowering"
+import type { Meaning } from "../lower/meaning"
+import { type Tables, tablesOf } from "../lower/tables"
 import type { Rules } from "../resolve/rules"
 import type { SyntaxNode } from "../syntax/node"
-
-/** Everything that cairn knows about a language. `registry.ts` lists them all. */
-export type Language = ParsedLanguage | ScannedLanguage
 
 /** Which files are written in a language. */
 export interface Recognition {
@@ -18,24 +20,57 @@ export interface Recognition {
   claims?(source: string): boolean
   /** Whether a file with a fitting name is plain text all the same, which is no problem to report. */
   ignores?(name: string, source: string): boolean
+  /** Its own conventions for tests, beyond the folders that every language uses. */
+  tests?: TestConventions
+  /** Its files are documents or data, so no name in them is a use. */
+  isProse?: boolean
   /** Why this file cannot be parsed, if it cannot. */
   declines?(source: string): string | undefined
 }
 
-export interface ParsedLanguage extends Recognition {
-  rules: Rules
-  /** The embedded WebAssembly grammar. */
-  grammar: string
-  /** Rewrites source that the grammar would stumble on. Every offset and line must stay as it is. */
-  prepare?(source: string): string
-  extract(root: SyntaxNode, facts: FactsBuilder): void
-  scan?: undefined
+/** Patterns of paths. */
+export interface TestConventions {
+  /** The files that its test runners pick by name. */
+  runs?: RegExp
+  /** Other files that only tests use. */
+  supports?: RegExp
 }
 
-/** Outlined straight from `facts.source`. */
-interface ScannedLanguage extends Recognition {
+interface Common extends Recognition {
+  /** The embedded WebAssembly grammar. */
+  grammar?: string
+  /** Rewrites source that the grammar would stumble on. Every offset and line must stay as it is. */
+  prepare?(source: string): string
+  /** The paths whose text its rules may read. */
+  manifests?: RegExp
+}
+
+export interface Language extends Common {
   rules: Rules
-  scan(facts: FactsBuilder): void
-  grammar?: undefined
-  prepare?: undefined
+  lower(root: SyntaxNode, facts: FactsBuilder): void
+}
+
+export interface Definition<C> extends Common, Meaning<C> {
+  rules?: Rules
+  /** Walks a whole file, where there is more to that than walking its root. */
+  file?(cx: C, root: SyntaxNode): void
+}
+
+/** A subclass of `Lowering`, for a language whose walk has state of its own. */
+type Walk<C> = new (facts: FactsBuilder, meaning: Tables<Lowering>) => C
+
+export function defineLanguage(definition: Definition<Lowering>): Language
+export function defineLanguage<C extends Lowering>(definition: Definition<C>, walk: Walk<C>): Language
+export function defineLanguage(definition: Definition<Lowering>, Walk: Walk<Lowering> = Lowering): Language {
+  let tables: Tables<Lowering> | undefined
+  return {
+    ...definition,
+    rules: definition.rules ?? {},
+    lower(root, facts) {
+      tables ??= tablesOf(definition)
+      const cx = new Walk(facts, tables)
+      if (definition.file) definition.file(cx, root)
+      else cx.visit(root)
+    },
+  }
 }

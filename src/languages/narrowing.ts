@@ -1,8 +1,8 @@
 import { builtin, call, type Expr, isAlias, member, record, UNKNOWN } from "../ir/expr"
 import { isCallableKind } from "../ir/facts"
-import type { FactsBuilder } from "../lower/builder"
-import type { Resolver, Role, SourceFile, Value } from "../resolve/rules"
 import type { SyntaxNode } from "../syntax/node"
+import type { FactsBuilder } from "./legacy-builder"
+import type { Resolver, Role, SourceFile, Value } from "./legacy-rules"
 
 // Operations on types that must wait until names are resolved. An extractor writes them; `refine` works them out.
 

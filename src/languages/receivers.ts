@@ -1,5 +1,5 @@
 import { type Expr, expected, UNKNOWN } from "../ir/expr"
-import type { Resolver, Role, SourceFile, Sym, Symbols, Value } from "../resolve/rules"
+import type { Resolver, Role, SourceFile, Sym, Symbols, Value } from "./legacy-rules"
 
 /*
  * What Kotlin and Swift have in common: extensions, trailing closures, and a search that passes over a member

@@ -9,6 +9,7 @@ import { go } from "./go"
 import { java } from "./java"
 import { kotlin } from "./kotlin"
 import type { Language } from "./language"
+import { adapted } from "./legacy-language"
 import { OUTLINED } from "./outlined"
 import { php } from "./php"
 import { python } from "./python"
@@ -35,14 +36,14 @@ export const LANGUAGES: Language[] = [
   ...DESCRIBED,
   ...COMPONENTS,
   ...OUTLINED,
-]
+].map((language) => ("lower" in language ? (language as Language) : adapted(language)))
 
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]))
 const byExtension = Map.groupBy(
   LANGUAGES.flatMap((language) => language.extensions.map((extension) => ({ extension, language }))),
   ({ extension }) => extension,
 )
-const manifestPatterns = [...new Set(LANGUAGES.flatMap((language) => language.rules.manifests ?? []))]
+const manifestPatterns = [...new Set(LANGUAGES.flatMap((language) => language.manifests ?? []))]
 
 export function rulesOf(language: string): Rules {
   return byName.get(language)?.rules ?? {}

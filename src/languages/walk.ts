@@ -1,8 +1,8 @@
 import { type Expr, UNKNOWN } from "../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../ir/facts"
-import type { DeclareOptions, FactsBuilder } from "../lower/builder"
-import { Flow } from "../lower/flow"
 import type { SyntaxNode } from "../syntax/node"
+import type { DeclareOptions, FactsBuilder } from "./legacy-builder"
+import { Flow } from "./legacy-flow"
 
 /** What the place of an expression says that it should be, which types a callback's parameters. */
 export type Expectation = () => Expr

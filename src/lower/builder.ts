@@ -1,47 +1,51 @@
-import { call, type Expr, expected, UNKNOWN, union } from "../ir/expr"
-import { type Binding, type Declared, type Facts, Flag, isCallableKind, type Ref, type SymbolKind } from "../ir/facts"
+import { declared, type Expr, goesThroughSuper } from "../ir/expr"
+import { type Binding, type Decl, type Declared, type Facts, Flag, type Import, type SymbolKind } from "../ir/facts"
+import {
+  comparePositions,
+  type Occurrence,
+  OccurrenceFlag,
+  type OccurrenceRole,
+  type Position,
+  type Span,
+} from "../ir/occurrence"
+import { Lines } from "../syntax/lines"
 import type { SyntaxNode } from "../syntax/node"
+import { isInterpolated } from "../syntax/strings"
 import { docComment, signatureOf } from "../syntax/summary"
 
-interface Local {
-  value: Expr
-  /** Annotated, so an assignment does not change what it is. */
-  fixed: boolean
-  depth: number
-  shadows: Local | undefined
-}
-
-export interface DeclareOptions extends Partial<Declared> {
+export interface DeclareOptions extends Partial<Decl> {
   /** The node that carries its doc comment and first line, where that wraps the declaration. */
   outer?: SyntaxNode
   /** Where its signature ends; by default at its `body` field. */
   body?: SyntaxNode
+  signature?: string
+  doc?: string
 }
 
-/** Collects a file's facts while an extractor walks its tree, and keeps track of scopes and locals. */
+/** What is written in place of a name may be a whole expression. */
+const MAX_NAME = 200
+
+/** Collects a file's facts. It knows positions, and nothing of scopes but the declaration that is being walked. */
 export class FactsBuilder {
   readonly decls: Declared[] = []
   readonly bindings: Binding[] = []
-  readonly refs: Ref[] = []
+  readonly occurrences: Occurrence[] = []
+  readonly imports: Import[] = []
   readonly spaces: string[] = []
+  readonly lines: Lines
   /** The index of the declaration that is being walked, or -1. */
   scope = -1
-  /** Above zero inside a function body. */
-  functionDepth = 0
-  private readonly locals = new Map<string, Local | undefined>()
-  private readonly blocks: string[][] = [[]]
-  private names = new Map<string, Expr>()
+  private readonly localPositions: Position[] = []
+  private readonly spans: Span[] = []
 
   constructor(
     readonly path: string,
     readonly source: string,
-  ) {}
-
-  get enclosing(): Declared | undefined {
-    return this.decls[this.scope]
+  ) {
+    this.lines = new Lines(source)
   }
 
-  /** Declares `node` under the text of `name`, inside the current scope. */
+  /** Declares `node` under the text of `name`, inside the current declaration. */
   declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
     const outer = options.outer ?? node
     const comment = docComment(outer, this.source)
@@ -49,7 +53,7 @@ export class FactsBuilder {
       name: options.name ?? name.text,
       kind,
       parent: options.parent ?? this.scope,
-      flags: (options.flags ?? 0) | (options.parent === undefined && this.functionDepth > 0 ? Flag.local : 0),
+      flags: (options.flags ?? 0) | ((this.decls[this.scope]?.flags ?? 0) & Flag.test),
       type: options.type,
       params: options.params,
       required: options.required,
@@ -70,118 +74,72 @@ export class FactsBuilder {
       doc: options.doc ?? comment?.text,
     }
     this.decls.push(decl)
+    if (name !== node || node.children.length === 0) this.occur(name, "declare", declared(decl.index))
     return decl
   }
 
-  /** Walks the inside of a declaration, as a block of its own. */
-  within<T>(decl: Declared, walk: () => T): T {
-    const { scope, names } = this
-    this.scope = decl.index
-    this.names = new Map()
-    const result = isCallableKind(decl.kind) ? this.inFunction(walk) : this.block(walk)
-    this.scope = scope
-    this.names = names
-    return result
-  }
-
-  /** Walks the body of a function that may have no name. */
-  inFunction<T>(walk: () => T): T {
-    this.functionDepth++
-    const result = this.block(walk)
-    this.functionDepth--
-    return result
-  }
-
-  /** Locals that are bound during `walk` end with it. */
-  block<T>(walk: () => T): T {
-    this.blocks.push([])
-    const result = walk()
-    for (const name of this.blocks.pop()!) this.locals.set(name, this.locals.get(name)?.shadows)
-    return result
-  }
-
-  bind(name: string, value: Expr, fixed = false): void {
-    this.locals.set(name, { value, fixed, depth: this.blocks.length, shadows: this.locals.get(name) })
-    this.blocks.at(-1)!.push(name)
-  }
-
-  /** Gives a local a new value, and tells whether there is one. From an inner block, it may keep the old value too. */
-  assign(name: string, value: Expr): boolean {
-    const local = this.locals.get(name)
-    if (local && !local.fixed) local.value = local.depth === this.blocks.length ? value : union([local.value, value])
-    return local !== undefined
-  }
-
-  local(name: string): Expr | undefined {
-    return this.locals.get(name)?.value
-  }
-
-  /** What a name means here: a local's value, or else a lookup. */
-  name(name: string): Expr {
-    return this.local(name) ?? this.lookup(name)
-  }
-
-  /** A lookup that passes over locals, for names that a local cannot shadow. */
-  lookup(name: string): Expr {
-    let lookup = this.names.get(name)
-    if (!lookup) {
-      lookup = { k: "name", name, scope: this.scope }
-      this.names.set(name, lookup)
+  /** Records that the name at `at` means `target`. */
+  occur(at: SyntaxNode, role: OccurrenceRole, target: Expr, flags = 0): Occurrence {
+    const { line, start, end } = at
+    const occurrence: Occurrence = {
+      line,
+      column: Math.max(0, start - this.lines.startOf(line)),
+      name: end - start > MAX_NAME || at.endLine > line ? "" : this.source.slice(start, end),
+      role,
+      flags: goesThroughSuper(target) ? flags | OccurrenceFlag.super : flags,
+      source: this.scope,
+      target,
+      literals: undefined,
     }
-    return lookup
+    this.occurrences.push(occurrence)
+    return occurrence
   }
 
-  /** Records a use of the name at `node`, and returns what it means. */
-  use(node: SyntaxNode): Expr {
-    const local = this.local(node.text)
-    return local && local.k !== "decl" ? local : this.reference(node, local ?? this.lookup(node.text))
-  }
-
-  /** Records that `target` is mentioned other than by calling it. */
-  reference(at: SyntaxNode, target: Expr): Expr {
-    this.refs.push({ kind: "reference", line: at.line, source: this.scope, target })
-    return target
-  }
-
-  /** Records a call, at the line of the callee's name, and returns its result. */
-  call(at: SyntaxNode, callee: Expr, args: Expr[]): Expr {
-    const target = call(callee, args)
-    this.refs.push({ kind: "call", line: at.line, source: this.scope, target })
-    return target
-  }
-
-  /** Walks a call's arguments. `visit` can ask what the callee expects, which gives a callback's parameters their types. */
-  arguments(callee: Expr, nodes: SyntaxNode[], visit: (node: SyntaxNode, context: () => Expr) => Expr): Expr[] {
-    const args: Expr[] = []
-    const context = (): Expr => expected(callee, args.slice(), nodes.length)
-    for (const node of nodes) args.push(visit(node, context))
-    return args
-  }
-
-  module(specifier: string): Expr {
-    return { k: "module", name: specifier, scope: this.scope }
+  /** Records that the name at `at` is a local's. */
+  markLocal(at: SyntaxNode): void {
+    this.localPositions.push(this.lines.positionOf(at.start, at.line))
   }
 
   /** Records that the file imports `target`, which is usually a `module`. */
   import(at: SyntaxNode, target: Expr): Expr {
-    this.refs.push({ kind: "import", line: at.line, source: this.scope, target })
+    this.imports.push({ line: at.line, source: this.scope, target })
     return target
   }
 
-  /** Introduces an imported or exported name. Inside a function it is a local. */
-  alias(name: string, value: Expr, visible: Binding["visible"] = "inside"): void {
-    if (this.functionDepth > 0 && name !== "*" && visible !== "outside") this.bind(name, value)
-    else this.bindings.push({ name, value, scope: this.scope, visible })
+  /** Records the text between two offsets as a comment or a string. */
+  markSpan(kind: Span["kind"], start: number, end: number): void {
+    if (end > start) this.spans.push({ kind, start: this.lines.positionOf(start), end: this.lines.positionOf(end) })
   }
 
-  /** Walks nodes for their declarations and references alone. */
-  visitAll(nodes: SyntaxNode[], visit: (node: SyntaxNode) => Expr): Expr {
-    for (const node of nodes) visit(node)
-    return UNKNOWN
+  /** Records a string, less the code that is interpolated in it. */
+  markString(node: SyntaxNode): void {
+    let { start } = node
+    for (const part of node.children) {
+      if (!isInterpolated(part)) continue
+      this.markSpan("string", start, part.start)
+      start = part.end
+    }
+    this.markSpan("string", start, node.end)
   }
 
   finish(language: string): Facts {
-    const { decls, bindings, refs, spaces } = this
-    return { language, decls, bindings, refs, spaces }
+    const { decls, bindings, imports, spaces } = this
+    const spans = this.spans.sort((one, other) => comparePositions(one.start, other.start))
+    return {
+      language,
+      decls,
+      bindings,
+      spaces,
+      imports,
+      occurrences: this.occurrences.sort(comparePositions),
+      lines: decls.map(({ line }) => line),
+      layout: { locals: this.localPositions.sort(comparePositions), spans },
+    }
   }
+}
+
+/** Makes a declaration's text reach to the end of `last`. */
+export function extendOver(decl: Declared, last: SyntaxNode): void {
+  decl.end = Math.max(decl.end, last.end)
+  decl.endLine = Math.max(decl.endLine, last.endLine)
 }

@@ -1,12 +1,8 @@
-import { type Expr, NOTHING, UNKNOWN, union } from "../ir/expr"
-
-/** A local variable, or a member of one that a test can narrow. */
-export interface Slot {
-  /** What it holds at this point of the walk. A member has none until it is narrowed. */
-  value: Expr | undefined
-  annotation?: Expr
-  members?: Map<string, Slot>
-}
+// Follows what locals hold through branches. Each arm is walked and then undone, and what the arms that reach the end
+// leave behind is joined: after `if (a) x = new A(); else x = new B()`, `x` is `A() | B()`, and no longer what it was.
+import { type Expr, UNKNOWN, union } from "../ir/expr"
+import { onlyItem } from "../platform/lists"
+import type { Slot } from "./locals"
 
 export type Narrowing = ReadonlyMap<Slot, Expr>
 
@@ -20,15 +16,6 @@ export interface Test {
 /** How control leaves a branch: to the next statement, by `break` or `continue`, or out of the function. */
 export type Exit = "falls" | "jumps" | "returns"
 
-/** A class's names are visible in its own body only, as in Python. */
-type ScopeKind = "function" | "block" | "class"
-
-interface Scope {
-  kind: ScopeKind
-  slots: Map<string, Slot> | undefined
-  outer: Scope | undefined
-}
-
 interface Change {
   slot: Slot
   value: Expr | undefined
@@ -36,11 +23,16 @@ interface Change {
   assigned: boolean
 }
 
-type Outcome = Map<Slot, Change>
+interface Outcome {
+  exit: Exit
+  changes: ReadonlyMap<Slot, Change>
+}
 
-const NO_NARROWING: Narrowing = new Map()
+type Arm = () => unknown
 
-export const plainTest = (value: Expr): Test => ({ value, yes: NO_NARROWING, no: NO_NARROWING })
+const NONE = new Map<never, never>()
+
+export const plainTest = (value: Expr): Test => ({ value, yes: NONE, no: NONE })
 export const negated = ({ yes, no }: Test): Test => ({ value: UNKNOWN, yes: no, no: yes })
 
 /** A test of one slot; without a slot it tells nothing. */
@@ -48,45 +40,11 @@ export function testOf(slot: Slot | undefined, yes: Expr, no: Expr, value: Expr 
   return slot ? { value, yes: new Map([[slot, yes]]), no: new Map([[slot, no]]) } : plainTest(value)
 }
 
-export function memberSlot(slot: Slot, name: string): Slot {
-  slot.members ??= new Map()
-  if (!slot.members.has(name)) slot.members.set(name, { value: undefined })
-  return slot.members.get(name)!
-}
-
-/** Locals for languages in which what a variable holds depends on the path taken to it. */
 export class Flow {
-  private scope: Scope = { kind: "function", slots: undefined, outer: undefined }
+  /** How the code that has been walked in the current arm ends. */
+  exit: Exit = "falls"
   /** Each change with the value that it replaced, so that a branch can be undone. */
   private readonly trail: Change[] = []
-
-  within<T>(kind: ScopeKind, walk: () => T): T {
-    this.scope = { kind, slots: undefined, outer: this.scope }
-    const result = walk()
-    this.scope = this.scope.outer!
-    return result
-  }
-
-  bind(name: string, value: Expr, annotation?: Expr): Slot {
-    return addSlot(this.scope, name, { value, annotation })
-  }
-
-  /** The variable of this name in the enclosing function or class, made on first use. */
-  hoisted(name: string): Slot {
-    let { scope } = this
-    while (scope.kind === "block") scope = scope.outer!
-    return scope.slots?.get(name) ?? addSlot(scope, name, { value: NOTHING })
-  }
-
-  find(name: string): Slot | undefined {
-    let inFunction = false
-    for (let scope: Scope | undefined = this.scope; scope; scope = scope.outer) {
-      const slot = inFunction && scope.kind === "class" ? undefined : scope.slots?.get(name)
-      if (slot) return slot
-      inFunction ||= scope.kind === "function"
-    }
-    return undefined
-  }
 
   assign(slot: Slot, value: Expr | undefined): void {
     this.apply({ slot, value, assigned: true })
@@ -99,25 +57,35 @@ export class Flow {
 
   /** Walks an operand that runs only where `narrowing` holds. */
   assuming<T>(narrowing: Narrowing, walk: () => T): T {
-    if (narrowing.size === 0) return walk()
-    const before = [...narrowing.keys()].map((slot): Change => ({ slot, value: slot.value, assigned: false }))
-    this.narrow(narrowing)
-    const result = walk()
-    for (const change of before) if (change.slot.value === narrowing.get(change.slot)) this.apply(change)
-    return result
+    return this.maybe(() => {
+      this.narrow(narrowing)
+      return walk()
+    })
   }
 
+  /** `left && right` */
   both(left: Test, walkRight: () => Test): Test {
-    const right = this.assuming(left.yes, walkRight)
+    let rightLeaves = false
+    let right = left
+    const outcome = this.branch(() => {
+      this.narrow(left.yes)
+      right = walkRight()
+      rightLeaves = this.exit !== "falls"
+    })
+    // `found and return` is a branch of its own.
+    if (rightLeaves) this.narrow(left.no)
+    else this.keepAssignments(outcome)
     if (left.yes.size + right.yes.size === 0) return plainTest(right.value)
-    const shared = [...left.no].filter(([slot]) => right.no.has(slot))
-    return {
-      value: right.value,
-      yes: new Map([...left.yes, ...right.yes]),
-      no: new Map(shared.map(([slot, value]) => [slot, union([value, right.no.get(slot)!])])),
+    const no = new Map<Slot, Expr>()
+    for (const [slot, value] of left.no) {
+      const other = right.no.get(slot)
+      if (other) no.set(slot, union([value, other]))
     }
+    const stillHolds = [...left.yes].filter(([slot]) => !outcome.changes.get(slot)?.assigned)
+    return { value: right.value, yes: new Map([...stillHolds, ...right.yes]), no }
   }
 
+  /** `left || right` */
   either(left: Test, walkRight: () => Test): Test {
     let value = left.value
     const neither = this.both(negated(left), () => {
@@ -129,83 +97,99 @@ export class Flow {
   }
 
   /** Walks code that may not run, such as a loop's or a closure's body. */
-  maybe(walk: () => void): void {
-    this.keepAssignments(this.branch(walk))
+  maybe<T>(walk: () => T): T {
+    const { exit, trail } = this
+    const mark = trail.length
+    this.exit = "falls"
+    const result = walk()
+    if (trail.length > mark) this.keepAssignments(this.undoTo(mark))
+    this.exit = exit
+    return result
   }
 
   /** Walks the two arms of a condition. */
-  fork(test: Test, whenTrue: () => Exit, whenFalse: () => Exit): Exit {
-    const arm = (narrowing: Narrowing, walk: () => Exit) => (): Exit => {
-      this.narrow(narrowing)
-      return walk()
-    }
-    return this.alternatives([arm(test.yes, whenTrue), arm(test.no, whenFalse)])
+  fork(test: Test, whenTrue: Arm, whenFalse: Arm): void {
+    const arm = (narrowing: Narrowing, walk: Arm): Outcome =>
+      this.branch(() => {
+        this.narrow(narrowing)
+        walk()
+      })
+    this.join([arm(test.yes, whenTrue), arm(test.no, whenFalse)])
   }
 
   /** Walks branches of which exactly one runs. */
-  alternatives(arms: (() => Exit)[]): Exit {
-    const outcomes: Record<Exit, Outcome[]> = { falls: [], jumps: [], returns: [] }
-    for (const arm of arms) {
-      let exit: Exit = "falls"
-      const outcome = this.branch(() => {
-        exit = arm()
-      })
-      outcomes[exit].push(outcome)
-    }
-    this.join(outcomes.falls)
-    for (const outcome of outcomes.jumps) this.keepAssignments(outcome)
-    return outcomes.falls.length > 0 ? "falls" : outcomes.jumps.length > 0 ? "jumps" : "returns"
+  alternatives(arms: Arm[]): void {
+    this.join(arms.map((arm) => this.branch(arm)))
   }
 
-  private branch(walk: () => void): Outcome {
-    const mark = this.trail.length
-    walk()
-    const outcome: Outcome = new Map()
-    while (this.trail.length > mark) {
-      const { slot, value, assigned } = this.trail.pop()!
-      const latest = outcome.get(slot)
-      if (latest) latest.assigned ||= assigned
-      else outcome.set(slot, { slot, value: slot.value, assigned })
-      slot.value = value
+  /** Walks a `try`. Its handlers and its `finally` may start after any part of its body. */
+  attempt(body: Arm, handlers: Arm[], atLast: Arm | undefined): void {
+    const tried = this.branch(body)
+    const afterPartOfBody = (walk: Arm) => (): void => {
+      this.keepAssignments(tried)
+      walk()
     }
+    this.join([tried, ...handlers.map((handler) => this.branch(afterPartOfBody(handler)))])
+    if (atLast) this.maybe(tried.exit === "falls" ? atLast : afterPartOfBody(atLast))
+  }
+
+  private branch(walk: Arm): Outcome {
+    const { exit } = this
+    const mark = this.trail.length
+    this.exit = "falls"
+    walk()
+    const outcome = this.undoTo(mark)
+    this.exit = exit
     return outcome
   }
 
-  private join(outcomes: Outcome[]): void {
-    if (outcomes.length === 1) {
-      for (const change of outcomes[0]!.values()) this.apply(change)
-      return
+  private undoTo(mark: number): Outcome {
+    if (this.trail.length === mark) return { exit: this.exit, changes: NONE }
+    const changes = new Map<Slot, Change>()
+    for (const { slot, value, assigned } of this.trail.splice(mark).reverse()) {
+      const latest = changes.get(slot)
+      if (latest) latest.assigned ||= assigned
+      else changes.set(slot, { slot, value: slot.value, assigned })
+      slot.value = value
     }
-    const assigned = new Set<Slot>()
-    for (const outcome of outcomes)
-      for (const change of outcome.values()) if (change.assigned) assigned.add(change.slot)
-    for (const slot of assigned)
-      this.merge(
-        slot,
-        outcomes.map((outcome) => (outcome.get(slot) ?? slot).value),
-      )
+    return { exit: this.exit, changes }
   }
 
-  private keepAssignments(outcome: Outcome): void {
-    for (const { slot, value, assigned } of outcome.values()) if (assigned) this.merge(slot, [slot.value, value])
+  private join(outcomes: Outcome[]): void {
+    const falling = outcomes.filter(({ exit }) => exit === "falls")
+    const jumping = outcomes.filter(({ exit }) => exit === "jumps")
+    const only = onlyItem(falling)
+    if (only) for (const change of only.changes.values()) this.apply(change)
+    else this.mergeAssignments(falling)
+    for (const outcome of jumping) this.keepAssignments(outcome)
+    if (falling.length === 0 && outcomes.length > 0) this.exit = jumping.length > 0 ? "jumps" : "returns"
+  }
+
+  private mergeAssignments(outcomes: Outcome[]): void {
+    const given = new Map<Slot, (Expr | undefined)[]>()
+    const assigned = new Set<Slot>()
+    for (const { changes } of outcomes) {
+      for (const change of changes.values()) {
+        given.getOrInsertComputed(change.slot, () => []).push(change.value)
+        if (change.assigned) assigned.add(change.slot)
+      }
+    }
+    for (const [slot, values] of given) {
+      if (assigned.has(slot)) this.merge(slot, values.length < outcomes.length ? [...values, slot.value] : values)
+    }
+  }
+
+  private keepAssignments({ changes }: Outcome): void {
+    for (const { slot, value, assigned } of changes.values()) if (assigned) this.merge(slot, [slot.value, value])
   }
 
   private merge(slot: Slot, values: (Expr | undefined)[]): void {
-    this.apply({
-      slot,
-      value: values.every((value) => value !== undefined) ? union(values) : undefined,
-      assigned: true,
-    })
+    const value = values.every((one) => one !== undefined) ? union(values) : undefined
+    this.apply({ slot, value, assigned: true })
   }
 
   private apply({ slot, value, assigned }: Change): void {
     this.trail.push({ slot, value: slot.value, assigned })
     slot.value = value
   }
-}
-
-function addSlot(scope: Scope, name: string, slot: Slot): Slot {
-  scope.slots ??= new Map()
-  scope.slots.set(name, slot)
-  return slot
 }

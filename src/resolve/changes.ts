@@ -1,10 +1,12 @@
-import { mapExprs } from "../ir/codec"
-import type { Expr } from "../ir/expr"
-import { Flag, type Surface } from "../ir/facts"
+// Compares two versions of a file name by name, to tell which other files must be resolved again. Editing the body of
+// a function whose result is annotated changes no key; renaming it changes those of the old name and the new.
+import { type Expr, Op } from "../ir/expr"
+import { forEachPart } from "../ir/expr-codec"
+import { Flag, has, type Surface } from "../ir/facts"
 import { hash53 } from "../platform/hash"
 import { baseName, folderOf } from "../platform/paths"
 import { LookupKey } from "./lookup-keys"
-import { identitiesOf, outermost, publishedName } from "./scopes"
+import { type Identity, identitiesOf, outermostName, publishedName } from "./scopes"
 
 /** A version of a file; `surface` is absent if it was not parsed. */
 export interface FileVersion {
@@ -12,11 +14,12 @@ export interface FileVersion {
 }
 
 /**
- * The lookup keys whose answers differ between two versions of a file, either of which may not exist.
- * Whether a space exists depends on other files too, and whether it is a manifest on the languages, so the caller adds those.
+ * The lookup keys whose answers differ between two versions of a file, either of which may not exist. The caller adds
+ * those that depend on more than the file: whether a space exists, and whether it is a manifest.
  */
 export function changedKeys(path: string, before: FileVersion | undefined, after: FileVersion | undefined): string[] {
-  const [old, current] = [digestsOf(path, before), digestsOf(path, after)]
+  const old = digestsOf(path, before)
+  const current = digestsOf(path, after)
   const keys = [...new Set([...old.keys(), ...current.keys()])].filter((key) => old.get(key) !== current.get(key))
   if (!before || !after) keys.push(LookupKey.named(baseName(path)), LookupKey.folder(folderOf(path)))
   return keys
@@ -25,59 +28,89 @@ export function changedKeys(path: string, before: FileVersion | undefined, after
 function digestsOf(path: string, version: FileVersion | undefined): Map<string, string> {
   const digests = new Map<string, string>()
   const add = (key: string, digest: unknown): void => void digests.set(key, `${digests.get(key) ?? ""}${digest},`)
-  if (version) add(LookupKey.file(path), JSON.stringify([version.surface?.language, version.surface?.spaces]))
-  if (!version?.surface) return digests
-  const { decls, bindings } = version.surface
-  const digest = digester(version.surface)
-  decls.forEach((decl, index) => {
-    if (decl.parent < 0 && !(decl.flags & Flag.local)) add(LookupKey.fileName(path, decl.name), digest.decl(index))
-    if (decl.space === undefined) return
-    add(LookupKey.spaceName(decl.space, publishedName(decl)), digest.decl(index))
+  if (!version) return digests
+  const { surface } = version
+  add(LookupKey.file(path), JSON.stringify([surface?.language, surface?.spaces]))
+  add(LookupKey.modules, surface?.language)
+  if (!surface) return digests
+
+  const digester = new Digester(surface)
+  for (const [index, decl] of surface.decls.entries()) {
+    if (decl.parent < 0 && !has(decl, Flag.local)) {
+      add(LookupKey.fileName(path, decl.name), digester.decl(index))
+      digests.set(LookupKey.topLevelName(decl.name), "")
+    }
+    if (decl.space === undefined) continue
+    add(LookupKey.spaceName(decl.space, publishedName(decl)), digester.decl(index))
     add(LookupKey.spaceNames(decl.space), decl.name)
-  })
-  for (const { name, value, scope, visible } of bindings) {
-    const holder = scope < 0 ? name : outermost(decls, scope).name
-    const key = holder === "*" ? LookupKey.file(path) : LookupKey.fileName(path, holder)
-    add(key, [name, visible, digest.place(scope), digest.expr(value)])
+  }
+  for (const { name, value, scope, visible } of surface.bindings) {
+    const holder = scope < 0 ? name : outermostName(surface.decls, scope)
+    const digest = [name, visible, digester.place(scope), digester.expr(value)]
+    add(holder === "*" ? LookupKey.file(path) : LookupKey.fileName(path, holder), digest)
+    if (scope < 0) digests.set(LookupKey.topLevelName(name), "")
+    // A wildcard's source may be a name that another import binds.
+    const leadsToModule = name === "*" || name === Op.whole || value.k === "module" || value.k === "as"
+    if (leadsToModule && scope < 0) add(LookupKey.modules, digest)
   }
   return digests
 }
 
 /** Hashes that name declarations by identity, not by index, and take in local ones only where they escape. */
-function digester({ decls }: Surface): {
-  decl(index: number): number
-  expr(expr: Expr): number
-  place(index: number): string
-} {
-  const identities = identitiesOf(decls)
-  const children = Map.groupBy(decls.keys(), (index) => decls[index]!.parent)
-  const known = new Map<Expr | number, number>()
-  const once = (key: Expr | number, describe: () => unknown): number => {
-    if (!known.has(key)) {
-      known.set(key, 0) // a declaration may mention itself
-      known.set(key, hash53(JSON.stringify(describe())))
-    }
-    return known.get(key)!
+class Digester {
+  private readonly identities: Identity[]
+  private readonly children: Map<number, number[]>
+  private readonly known = new Map<Expr | number, number>()
+
+  constructor(private readonly surface: Surface) {
+    const { decls } = surface
+    this.identities = identitiesOf(decls)
+    this.children = Map.groupBy(decls.keys(), (index) => decls[index]?.parent ?? -1)
   }
-  const isLocal = (index: number): boolean => Boolean((decls[index]?.flags ?? 0) & Flag.local)
-  const place = (index: number): string => `${identities[index]?.qualifiedName}#${identities[index]?.duplicate}`
-  const mention = (index: number): unknown => (isLocal(index) ? decl(index) : place(index))
-  const decl = (index: number): number =>
-    once(index, () => {
-      const members = (children.get(index) ?? []).filter((child) => isLocal(index) || !isLocal(child))
+
+  place(index: number): string {
+    const identity = this.identities[index]
+    return identity ? `${identity.qualifiedName}#${identity.duplicate}` : ""
+  }
+
+  readonly decl = (index: number): number =>
+    this.once(index, () => {
+      const decl = this.surface.decls[index]
+      if (!decl) return undefined
+      const { name, kind, parent, flags, required, labels, typeParams, space, opens, container } = decl
+      const exprs = [decl.type && [decl.type], decl.owner && [decl.owner], decl.params, decl.bases]
+      const members = (this.children.get(index) ?? []).filter((child) => this.isLocal(index) || !this.isLocal(child))
       return [
-        { ...mapExprs(decls[index]!, expr), parent: place(decls[index]!.parent) },
-        place(index),
-        members.map(decl),
+        [name, kind, flags, required, labels, typeParams, space, opens, container],
+        [this.place(parent), this.place(index)],
+        exprs.map((list) => list?.map(this.expr)),
+        members.map(this.decl),
       ]
     })
-  const expr = (node: Expr): number =>
-    once(node, () => ({
-      ...node,
-      of: "of" in node ? expr(node.of) : undefined,
-      items: "items" in node ? node.items.map(expr) : undefined,
-      index: "index" in node ? mention(node.index) : undefined,
-      scope: "scope" in node ? mention(node.scope) : undefined,
-    }))
-  return { decl, expr, place }
+
+  readonly expr = (expr: Expr): number =>
+    this.once(expr, () => {
+      const parts: unknown[] = [expr.k]
+      forEachPart(expr, {
+        string: (text) => parts.push(text),
+        number: (value) => parts.push(value),
+        declaration: (index) => parts.push(this.isLocal(index) ? this.decl(index) : this.place(index)),
+        expr: (part) => parts.push(this.expr(part)),
+      })
+      return parts
+    })
+
+  private isLocal(index: number): boolean {
+    const decl = this.surface.decls[index]
+    return decl !== undefined && has(decl, Flag.local)
+  }
+
+  private once(key: Expr | number, describe: () => unknown): number {
+    const known = this.known.get(key)
+    if (known !== undefined) return known
+    this.known.set(key, 0) // a declaration may mention itself
+    const digest = hash53(JSON.stringify(describe()) ?? "")
+    this.known.set(key, digest)
+    return digest
+  }
 }

@@ -1,10 +1,11 @@
-import { Flag, isCallableKind, isTypeKind } from "../ir/facts"
-import type { Evaluator } from "./evaluator"
-import { ancestorsOf, ownerOf, ownMembers } from "./hierarchy"
-import { haveSameParameters } from "./overloads"
+import { Flag, has, isTypeKind } from "../ir/facts"
+import { firstOf } from "../platform/lists"
+import type { Context } from "./context"
+import { ancestorsOf, holderOf, isStatic, ownMembers } from "./hierarchy"
+import { overriddenAmong } from "./overloads"
 import { isPrelude } from "./prelude"
-import type { Sym, Value } from "./rules"
-import { scopesOf } from "./scopes"
+import { rulesOf, scopesOf } from "./scopes"
+import type { Sym, Value } from "./values"
 
 export interface Relation {
   kind: "extends" | "implements" | "overrides"
@@ -12,55 +13,54 @@ export interface Relation {
 }
 
 /** What a declaration extends, implements or overrides in the project. */
-export function heritageOf(evaluator: Evaluator, symbol: Sym): Relation[] {
+export function heritageOf(context: Context, symbol: Sym): Relation[] {
   const { file, decl } = symbol
   const relations: Relation[] = []
   for (const written of decl.bases ?? []) {
-    const base = evaluator.evaluate(file, written)
+    const base = context.evaluate(file, written)
     if (base.k !== "instance") continue
-    const isContract = ["interface", "trait"].includes(base.type.decl.kind) && base.type.decl.kind !== decl.kind
+    const { kind } = base.type.decl
+    const isContract = (kind === "interface" || kind === "trait") && kind !== decl.kind
     relations.push({ kind: isContract ? "implements" : "extends", target: base.type })
   }
   if (isTypeKind(decl.kind)) {
-    for (const target of implicitBasesOf(evaluator, symbol)) relations.push({ kind: "implements", target })
+    // A struct that embeds an interface implements it twice over.
+    const unstated = implicitBasesOf(context, symbol).filter((base) => !relations.some(({ target }) => target === base))
+    for (const target of unstated) relations.push({ kind: "implements", target })
   } else if (decl.kind === "method") {
-    for (const target of overriddenBy(evaluator, symbol)) relations.push({ kind: "overrides", target })
+    for (const target of overriddenBy(context, symbol)) relations.push({ kind: "overrides", target })
   }
   return relations.filter(({ target }) => target !== symbol && !isPrelude(target.file))
 }
 
-function implicitBasesOf(evaluator: Evaluator, type: Sym): Sym[] {
-  const { implicitBases } = type.file.rules
+function implicitBasesOf(context: Context, type: Sym): Sym[] {
+  const { implicitBases } = rulesOf(type.file)
   if (!implicitBases) return []
-  if (!evaluator.implicitBases.has(type)) evaluator.implicitBases.set(type, implicitBases(type, evaluator))
-  return evaluator.implicitBases.get(type)!
+  return context.memory.implicitBases.getOrInsertComputed(type, () => [...new Set(implicitBases(type, context))])
 }
 
 /** The nearest method of the same name and parameters along each base. */
-function overriddenBy(evaluator: Evaluator, method: Sym): Set<Sym> {
-  const { rules } = method.file
-  const isOverridden = (inherited: Sym): boolean =>
-    isCallableKind(inherited.decl.kind) && (!rules.overloads || haveSameParameters(evaluator, method, inherited))
-  const overridden = basesAround(evaluator, method).flatMap((direct) => {
-    for (const { base } of ancestorsOf(evaluator, direct)) {
-      const members = base.k === "instance" ? ownMembers(evaluator, base.type, method.decl.name) : []
-      const inherited = members.find(isOverridden)
-      if (inherited) return rules.definitionsOf?.(inherited, evaluator)[0] ?? inherited
-    }
-    return []
+function overriddenBy(context: Context, method: Sym): Set<Sym> {
+  const { definitionsOf } = rulesOf(method.file)
+  const overriddenIn = (base: Value): Sym | undefined =>
+    base.k === "instance"
+      ? overriddenAmong(context, method, ownMembers(context, base.type, method.decl.name))
+      : undefined
+  const overridden = basesAround(context, method).flatMap((direct) => {
+    const inherited = firstOf(ancestorsOf(context, direct), ({ base }) => overriddenIn(base))
+    return inherited ? (definitionsOf?.(inherited, context)[0] ?? inherited) : []
   })
   return new Set(overridden)
 }
 
-function basesAround(evaluator: Evaluator, method: Sym): Value[] {
+function basesAround(context: Context, method: Sym): Value[] {
   const { file, decl } = method
-  const holder = scopesOf(file).symbols[decl.parent]
-  if (holder?.decl.kind === "impl" && holder.decl.bases)
-    return holder.decl.bases.map((base) => evaluator.evaluate(file, base))
+  const holder = scopesOf(file).symbols[decl.parent]?.decl
+  if (holder?.kind === "impl" && holder.bases) return holder.bases.map((base) => context.evaluate(file, base))
   // Where a language has overloads, a static method hides the inherited one instead of taking over its calls.
-  if (file.rules.overloads && decl.flags & Flag.static) return []
-  const self = ownerOf(evaluator, method) ?? (holder && evaluator.selfOf(holder))
+  if (has(decl, Flag.overloaded) && isStatic(method)) return []
+  const self = holderOf(context, method)
   if (self?.k !== "instance") return []
-  if (!file.rules.implicitBases) return evaluator.basesOf(self)
-  return implicitBasesOf(evaluator, self.type).map((type) => evaluator.selfOf(type))
+  if (!rulesOf(file).implicitBases) return context.basesOf(self)
+  return implicitBasesOf(context, self.type).map((type) => context.selfOf(type))
 }

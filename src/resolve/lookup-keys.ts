@@ -4,6 +4,10 @@ export const LookupKey = {
   file: (path: string): string => `f${path}`,
   /** A file's top-level declarations and bindings of one name, with all their members. */
   fileName: (path: string, name: string): string => `n${path}\0${name}`,
+  /** Whether any file has this name at its top level. */
+  topLevelName: (name: string): string => `t${name}`,
+  /** Which files there are, what their manifests say, and what they import or pass on wholesale. */
+  modules: "w",
   spaceName: (space: string, name: string): string => `s${space}\0${name}`,
   /** Whether anything is declared in the space. */
   space: (space: string): string => `e${space}`,

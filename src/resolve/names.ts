@@ -1,98 +1,118 @@
-import { Flag, isTypeKind } from "../ir/facts"
-import type { Evaluator } from "./evaluator"
-import { findMember } from "./members"
-import { preludeOf } from "./prelude"
-import type { Role, Sym, Value } from "./rules"
-import type { FileScopes } from "./scopes"
-import { external, symbolsFor, UNKNOWN_VALUE } from "./values"
+// Finds what a bare name means: outwards through the declarations around it, then in the file, then in what the file
+// imports. Locals never get here, since lowering has replaced them.
+import type { Role } from "../ir/expr"
+import { type Binding, enclosing, Flag, has, isTypeKind } from "../ir/facts"
+import { keeping, symbolsFor } from "./choice"
+import type { Context } from "./context"
+import type { Site } from "./rules"
+import { type FileScopes, scopesOf } from "./scopes"
+import { external, type SourceFile, type Sym, type Value } from "./values"
+import { wildcardsFor } from "./wildcards"
 
-type Side = "inside" | "outside"
+/** Whether a scope is seen from its own code, or by an importer. */
+export type Side = "inside" | "outside"
 
-/** Looks a name up from inside `scope`: enclosing declarations, the file, its spaces, wildcards, then the prelude. */
-export function findName(evaluator: Evaluator, file: FileScopes, scope: number, name: string, role: Role): Value {
-  const { rules } = file
-  return (
-    (rules.findName
-      ? rules.findName(name, role, file, scope, evaluator)
-      : findInSight(evaluator, file, scope, name, role)) ??
-    symbolsFor(preludeOf(rules).declaredIn(-1, name), role, file) ??
-    (rules.openNames ? UNKNOWN_VALUE : external(name))
-  )
+export function findName(context: Context, name: string, site: Site): Value {
+  const { rules } = scopesOf(site.from)
+  const found = rules.findName ? rules.findName(name, site) : findInSight(context, name, site)
+  if (found) return found
+  const standard = context.inPrelude(site.from, name)
+  return (standard && symbolsFor(context, standard.symbols, site.role, site.from)) ?? external(name)
 }
 
-function findInSight(
-  evaluator: Evaluator,
-  file: FileScopes,
-  scope: number,
-  name: string,
-  role: Role,
-): Value | undefined {
-  let sealed = false
-  for (let at = scope; at >= 0 && !sealed; at = file.symbols[at]!.decl.parent) {
-    const found = findInDeclaration(evaluator, file, file.symbols[at]!, name, role)
-    if (found) return found
-    sealed = file.rules.sealedModules === true && file.symbols[at]!.decl.kind === "module"
+export function findInSight(context: Context, name: string, { from, scope, role }: Site): Value | undefined {
+  const file = scopesOf(from)
+  for (const [index, decl] of enclosing(file.surface.decls, scope)) {
+    const found = findInDeclaration(context, file.symbol(index), name, role)
+    if (found || has(decl, Flag.sealed)) return found
   }
-  return (
-    (sealed ? undefined : findInScope(evaluator, file, -1, name, role, "inside")) ??
-    file.rules.missingName?.(name, file, evaluator, scope)
-  )
+  return findInScope(context, file, -1, name, role, "inside")
 }
 
-function findInDeclaration(
-  evaluator: Evaluator,
-  file: FileScopes,
-  holder: Sym,
-  name: string,
-  role: Role,
-): Value | undefined {
-  const { kind, owner } = holder.decl
-  if (!isTypeKind(kind) && !owner) return findInScope(evaluator, file, holder.index, name, role, "inside")
-  if (!file.rules.implicitReceiver) return undefined
+function findInDeclaration(context: Context, holder: Sym, name: string, role: Role): Value | undefined {
+  const { file, index, decl } = holder
+  if (!isTypeKind(decl.kind) && !decl.owner) return findInScope(context, scopesOf(file), index, name, role, "inside")
+  if (!has(decl, Flag.membersInScope)) return undefined
   // A library base may have such a member too, but what the project declares further out is the better reading.
-  const found = evaluator.guarded(holder, () => findMember(evaluator, evaluator.selfOf(holder), name, role, file))
+  const found = context.guarded(holder, () => context.memberFrom(file, context.selfOf(holder), name, role))
   return found?.k === "symbols" ? found : undefined
 }
 
 /** A name among the declarations and imports of one scope: the file's own (-1), a module's or a function's. */
 export function findInScope(
-  evaluator: Evaluator,
+  context: Context,
   file: FileScopes,
   scope: number,
   name: string,
   role: Role,
   side: Side,
 ): Value | undefined {
-  // Extractors bind local declarations themselves, block by block.
-  const hidden = side === "outside" ? Flag.private | Flag.local : Flag.local
-  const own = evaluator.declaredIn(file, scope, name).filter(({ decl }) => !(decl.flags & hidden))
-  const shared = file.rules.overloads ? own[0]?.decl.space : undefined
-  const declared = symbolsFor(shared === undefined ? own : inSpaceFrom(evaluator, file, shared, name), role, file)
+  const declared = symbolsFor(context, declaredInScope(context, file, scope, name, side), role, file)
   if (declared) return declared
+
   let opaque: Value | undefined
   for (const binding of file.boundIn(scope, name)) {
-    if (binding.visible !== side && binding.visible !== "both") continue
-    const found = evaluator.guarded(binding, () => evaluator.find(file, binding.value, role))
+    if (!isVisible(binding, side)) continue
+    const found = context.guarded(binding, () => context.find(file, binding.value, role))
     // Where roles are named apart, an import of a function does not hide a type.
-    if (found?.k === "unknown" && file.rules.suits) opaque = found
+    if (found?.k === "unknown" && file.rules.choose) opaque = found
     else if (found) return found
   }
-  const opens = file.symbols[scope]?.decl.opens
-  for (const space of scope < 0 && side === "inside" ? file.surface.spaces : opens === undefined ? [] : [opens]) {
-    const found = symbolsFor(inSpaceFrom(evaluator, file, space, name), role, file)
+
+  for (const space of spacesOfScope(file, scope, side)) {
+    const found = symbolsFor(context, inSpaceFrom(context, file, space, name), role, file)
     if (found) return found
   }
-  for (const wildcard of file.boundIn(scope, "*")) {
-    if (wildcard.visible !== side && wildcard.visible !== "both") continue
-    const found = evaluator.guarded(wildcard, () =>
-      findMember(evaluator, evaluator.evaluate(file, wildcard.value), name, role, file),
-    )
-    if (found && found.k !== "external" && found.k !== "unknown") return found
-  }
-  return opaque
+  return findThroughWildcards(context, file, scope, name, role, side) ?? opaque
 }
 
+function declaredInScope(context: Context, file: FileScopes, scope: number, name: string, side: Side): Sym[] {
+  // Lowering binds local declarations itself, block by block.
+  const hidden = side === "outside" ? Flag.private | Flag.local : Flag.local
+  const own = keeping(context.declaredIn(file, scope, name), ({ decl }) => !has(decl, hidden))
+  const decl = own[0]?.decl
+  // Other files of the package may add overloads.
+  const isShared = decl?.space !== undefined && has(decl, Flag.overloaded)
+  return isShared && decl.space !== undefined ? inSpaceFrom(context, file, decl.space, name) : own
+}
+
+function spacesOfScope(file: FileScopes, scope: number, side: Side): string[] {
+  if (scope < 0) return side === "inside" ? file.surface.spaces : []
+  const { opens } = file.symbol(scope).decl
+  return opens === undefined ? [] : [opens]
+}
+
+/** Wildcards may form cycles and diamonds, so one search follows each of them once. */
+function findThroughWildcards(
+  context: Context,
+  file: FileScopes,
+  scope: number,
+  name: string,
+  role: Role,
+  side: Side,
+): Value | undefined {
+  const wildcards = wildcardsFor(context, file, scope, name)
+  if (wildcards.length === 0) return undefined
+  const searches = context.memory.followed
+  const key = `${role} ${name}`
+  const isOutermost = !searches.has(key)
+  const followed = searches.getOrInsertComputed(key, () => new Set())
+  let found: Value | undefined
+  for (const wildcard of wildcards) {
+    if (!isVisible(wildcard, side) || followed.has(wildcard)) continue
+    followed.add(wildcard)
+    const member = context.memberFrom(file, context.evaluate(file, wildcard.value), name, role)
+    if (!member || member.k === "external" || member.k === "unknown") continue
+    found = member
+    break
+  }
+  if (isOutermost) searches.delete(key)
+  return found
+}
+
+const isVisible = ({ visible }: Binding, side: Side): boolean => visible === side || visible === "both"
+
 /** What `from` can see of a name in a shared space. */
-export function inSpaceFrom(evaluator: Evaluator, from: FileScopes, space: string, name: string): Sym[] {
-  return evaluator.inSpace(space, name).filter(({ file, decl }) => file === from || !(decl.flags & Flag.private))
+export function inSpaceFrom(context: Context, from: SourceFile, space: string, name: string): Sym[] {
+  return keeping(context.inSpace(space, name), ({ file, decl }) => file === from || !has(decl, Flag.private))
 }

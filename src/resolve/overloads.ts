@@ -1,11 +1,15 @@
-import { Flag, isCallableKind, isTypeKind } from "../ir/facts"
+// Chooses among functions of one name: by the number of arguments, then by how well their types fit.
+import { Flag, has, isCallableKind } from "../ir/facts"
 import { preferring } from "../platform/lists"
-import type { Evaluator } from "./evaluator"
-import { isNothing, memberTypeArgs, signatureOf, takesReceiver } from "./generics"
-import { ancestorsOf, isLibraryType, ownMembers } from "./hierarchy"
+import { MANY } from "./choice"
+import type { Context, OverloadIndex } from "./context"
+import { fitOf, mayBeSame } from "./fit"
+import { memberTypeArgs, takesReceiver } from "./generics"
+import { ancestorsOf, isLibraryType, isStatic, ownMembers } from "./hierarchy"
 import { isPrelude } from "./prelude"
-import { Fit, type Rules, type Sym, type Symbols, type TypeArgs, type Value } from "./rules"
-import { substitute, UNKNOWN_VALUE } from "./values"
+import { Fit } from "./rules"
+import { rulesOf } from "./scopes"
+import { type Sym, type Symbols, substitute, symbolIn, type TypeArgs, UNKNOWN_VALUE, type Value } from "./values"
 
 export interface Arguments {
   count: number
@@ -21,29 +25,61 @@ export interface Candidate {
 
 /** Spreading arguments over a variadic parameter comes after every other way to fit. */
 const VARIADIC_COST = 1000
+/** A call that may mean more functions than this is left unresolved, so that it does not pay for them all. */
+const MAX_CANDIDATES = 256
 
-/** The functions that a call may mean, best first; none if it must be one that a library's base declares. */
-export function chooseOverloads(evaluator: Evaluator, callee: Symbols, args: Arguments): Candidate[] {
-  const own = callee.symbols.map((symbol) => ({ symbol, typeArgs: callee.typeArgs, distance: 0 }))
-  const { file } = callee.symbols[0]!
-  if (!file.rules.overloads && !isPrelude(file)) return preferring(own, isDefined)
-  const { inherited, isOpen } = inheritedOverloads(evaluator, callee)
-  const all = [...own, ...inherited]
-  const callable = all.filter(({ symbol }) => takesCount(symbol, argumentsFor(symbol, callee, args).count))
-  if (callable.length === 0) return isOpen || isUniversal(evaluator, callee) ? [] : preferring(own, isDefined)
+/**
+ * The functions that a call may mean, best first. None, if it must be one that a library's base declares;
+ * undefined, if there are too many to tell.
+ */
+export function chooseOverloads(context: Context, callee: Symbols, args: Arguments): Candidate[] | undefined {
+  const [first] = callee.symbols
+  const isOverloaded = has(first.decl, Flag.overloaded) || isPrelude(first.file)
+  const symbols = isOverloaded ? byFirstArgument(context, callee.symbols, args) : callee.symbols
+  if (symbols.length > MAX_CANDIDATES) return undefined
+  const own = symbols.map((symbol) => ({ symbol, typeArgs: callee.typeArgs, distance: 0 }))
+  if (!isOverloaded) return preferring(own, isDefined)
+
+  const { inherited, isOpen } = inheritedOverloads(context, callee)
+  const callable = [...own, ...inherited].filter(({ symbol }) =>
+    takesCount(symbol, argumentsFor(symbol, callee, args).count),
+  )
+  if (callable.length === 0) return isOpen || isUniversal(context, callee) ? [] : preferring(own, isDefined)
   // Only a language that knows its conversions can rule out the last overload in sight.
-  const mayBeLibrary = isOpen && file.rules.fit !== undefined && !isPrelude(file)
+  const mayBeLibrary = isOpen && rulesOf(first.file).fit !== undefined && !isPrelude(first.file)
   if (callable.length === 1 && !mayBeLibrary) return callable
-  const costs = callable.map((candidate) => costOf(evaluator, candidate, argumentsFor(candidate.symbol, callee, args)))
+
+  const costs = callable.map((candidate) => costOf(context, candidate, argumentsFor(candidate.symbol, callee, args)))
   const least = Math.min(...costs)
   if (least === Fit.never && mayBeLibrary) return []
   const best = callable.filter((_, at) => costs[at] === least)
-  const visible = best.filter((one) => !best.some((other) => hides(evaluator, other, one)))
-  const isOnType = callee.receiver?.k === "symbols"
-  return preferring(visible, ({ symbol }) => !isOnType || symbol.decl.flags & Flag.static)
+  const visible = best.filter((one) => !best.some((other) => hides(context, other, one)))
+  return callee.receiver?.k === "symbols" ? preferring(visible, ({ symbol }) => isStatic(symbol)) : visible
 }
 
-const isDefined = ({ symbol }: Candidate): boolean => !(symbol.decl.flags & Flag.abstract)
+const isDefined = ({ symbol }: Candidate): boolean => !has(symbol.decl, Flag.abstract)
+
+/** Of very many overloads, as a visitor has, those that take the first argument's class, and those that may. */
+function byFirstArgument(context: Context, symbols: Sym[], args: Arguments): Sym[] {
+  const argument = symbols.length >= MANY ? args.at(0) : undefined
+  const given = argument?.k === "symbols" ? context.instanceOf(argument) : argument
+  if (given?.k !== "instance") return symbols
+  const { byType, rest } = context.memory.overloads.getOrInsertComputed(symbols, () => indexOf(context, symbols))
+  const taking = ancestorsOf(context, given).flatMap(
+    ({ base }) => (base.k === "instance" && byType.get(base.type)) || [],
+  )
+  return taking.length > 0 ? [...new Set(taking), ...rest] : symbols
+}
+
+function indexOf(context: Context, symbols: Sym[]): OverloadIndex {
+  const index: OverloadIndex = { byType: new Map(), rest: [] }
+  for (const symbol of symbols) {
+    const param = has(symbol.decl, Flag.explicitSelf) ? UNKNOWN_VALUE : parameterAt(context, symbol, 0)
+    if (param.k === "instance") index.byType.getOrInsertComputed(param.type, () => []).push(symbol)
+    else index.rest.push(symbol)
+  }
+  return index
+}
 
 /** The arguments as a function's parameters see them: after the receiver, where it takes that as the first. */
 export function argumentsFor(symbol: Sym, { receiver }: Symbols, args: Arguments): Arguments {
@@ -52,115 +88,79 @@ export function argumentsFor(symbol: Sym, { receiver }: Symbols, args: Arguments
 }
 
 /** The declared type of the parameter that takes the argument at `position`. */
-export function parameterAt(evaluator: Evaluator, { file, decl: { params, flags } }: Sym, position: number): Value {
-  const param = params?.[flags & Flag.variadic ? Math.min(position, params.length - 1) : position]
-  return param ? evaluator.evaluate(file, param) : UNKNOWN_VALUE
+export function parameterAt(context: Context, { file, decl }: Sym, position: number): Value {
+  const { params = [] } = decl
+  return context.evaluate(file, params[has(decl, Flag.variadic) ? Math.min(position, params.length - 1) : position])
 }
 
-function takesCount({ decl: { params, required, flags } }: Sym, count: number): boolean {
+export function takesCount({ decl }: Sym, count: number): boolean {
+  const { params, required } = decl
   if (!params) return true
-  const isVariadic = Boolean(flags & Flag.variadic)
+  const isVariadic = has(decl, Flag.variadic)
   return count >= (required ?? params.length - Number(isVariadic)) && (count <= params.length || isVariadic)
 }
 
-function inheritedOverloads(
-  evaluator: Evaluator,
-  { symbols, receiver }: Symbols,
-): { inherited: Candidate[]; isOpen: boolean } {
-  const { name, kind } = symbols[0]!.decl
+/** `isOpen` tells that a library's base may have more. */
+function inheritedOverloads(context: Context, callee: Symbols): { inherited: Candidate[]; isOpen: boolean } {
+  const { symbols, receiver } = callee
+  const { name, kind } = symbols[0].decl
   const inherited: Candidate[] = []
   if (!receiver || kind === "constructor") return { inherited, isOpen: false }
-  const self = receiver.k === "symbols" ? evaluator.instanceOf(receiver, []) : receiver
-  const ancestors = ancestorsOf(evaluator, self)
-  const seen = new Set(symbols)
+  const self = receiver.k === "symbols" ? context.instanceOf(receiver) : receiver
+  const ancestors = ancestorsOf(context, self)
   for (const { base, distance } of ancestors.slice(1)) {
     if (base.k !== "instance") continue
-    for (const symbol of ownMembers(evaluator, base.type, name)) {
-      if (seen.has(symbol) || !isCallableKind(symbol.decl.kind)) continue
-      seen.add(symbol)
-      inherited.push({ symbol, typeArgs: memberTypeArgs(evaluator, base, symbol, self), distance })
+    const members = ownMembers(context, base.type, name)
+    if (members.length > MAX_CANDIDATES) continue
+    for (const symbol of members) {
+      const isNew = !symbols.includes(symbol) && !inherited.some((known) => known.symbol === symbol)
+      if (!isNew || !isCallableKind(symbol.decl.kind)) continue
+      inherited.push({ symbol, typeArgs: memberTypeArgs(context, base, symbol, self), distance })
     }
   }
   return { inherited, isOpen: ancestors.some(({ base }) => isLibraryType(base)) }
 }
 
 /** Whether the language gives every value a member of this name, as Java does `toString`. */
-function isUniversal(evaluator: Evaluator, { symbols: [first], receiver }: Symbols): boolean {
-  const found =
-    receiver && first!.file.rules.missingMember?.(receiver, first!.decl.name, evaluator, evaluator.file, "call")
-  return found?.k === "symbols" && isPrelude(found.symbols[0]!.file)
+function isUniversal(context: Context, { symbols: [first], receiver }: Symbols): boolean {
+  const site = { resolver: context, from: context.file, scope: -1, role: "call" } as const
+  const found = symbolIn(receiver && rulesOf(first.file).findMember?.(receiver, first.decl.name, site))
+  return found !== undefined && isPrelude(found.file)
 }
 
-function hides(evaluator: Evaluator, nearer: Candidate, further: Candidate): boolean {
+function hides(context: Context, nearer: Candidate, further: Candidate): boolean {
   if (isPrelude(further.symbol.file)) return nearer.distance < further.distance
-  const isNearer =
-    nearer.distance === further.distance ? isDefined(nearer) && !isDefined(further) : nearer.distance < further.distance
-  return isNearer && haveSameParameters(evaluator, nearer.symbol, further.symbol)
+  const isBodyOfPrototype = nearer.distance === further.distance && isDefined(nearer) && !isDefined(further)
+  const isNearer = isBodyOfPrototype || nearer.distance < further.distance
+  return isNearer && haveSameParameters(context, nearer.symbol, further.symbol)
 }
 
-/** Whether one could override the other. A type parameter, or an unknown type, matches any. */
-export function haveSameParameters(evaluator: Evaluator, one: Sym, other: Sym): boolean {
-  const [params, others] = [one.decl.params, other.decl.params]
-  if (!params || !others) return true
-  return (
-    params.length === others.length &&
-    params.every((_, at) => mayBeSame(parameterAt(evaluator, one, at), parameterAt(evaluator, other, at)))
-  )
+/** Whether one could override the other. */
+export function haveSameParameters(context: Context, one: Sym, other: Sym): boolean {
+  const { params } = one.decl
+  if (!params || !other.decl.params) return true
+  const isSame = (at: number): boolean => mayBeSame(parameterAt(context, one, at), parameterAt(context, other, at))
+  return params.length === other.decl.params.length && params.every((_, at) => isSame(at))
 }
 
-export function mayBeSame(one: Value, other: Value): boolean {
-  if ([one, other].some(({ k }) => k === "unknown" || k === "param")) return true
-  if (one.k === "tuple" && other.k === "tuple")
-    return one.items.length === other.items.length && one.items.every((item, at) => mayBeSame(item, other.items[at]!))
-  if (one.k === "instance" && other.k === "instance") return one.type === other.type
-  return one.k === "external" && other.k === "external" ? one.name === other.name : one.k === other.k
+/** The member that `method` overrides among the namesakes of one base. */
+export function overriddenAmong(context: Context, method: Sym, members: Sym[]): Sym | undefined {
+  const callable = (member: Sym): boolean => isCallableKind(member.decl.kind)
+  if (!has(method.decl, Flag.overloaded)) return members.find(callable)
+  const args: Arguments = { count: 1, at: () => parameterAt(context, method, 0) }
+  const near = byFirstArgument(context, members, args)
+  return near.find((member) => callable(member) && haveSameParameters(context, method, member))
 }
 
-function costOf(evaluator: Evaluator, { symbol, typeArgs }: Candidate, args: Arguments): number {
-  const isVariadic = symbol.decl.flags & Flag.variadic
+function costOf(context: Context, { symbol, typeArgs }: Candidate, args: Arguments): number {
+  const isVariadic = has(symbol.decl, Flag.variadic)
   let cost = isVariadic ? VARIADIC_COST : 0
   for (let position = 0; position < args.count && cost < Fit.never; position++) {
-    const param = substitute(parameterAt(evaluator, symbol, position), typeArgs)
-    const fit = fitOf(evaluator, symbol.file.rules, param, args.at(position) ?? UNKNOWN_VALUE)
+    const param = substitute(parameterAt(context, symbol, position), typeArgs)
+    const fit = fitOf(context, rulesOf(symbol.file), param, args.at(position) ?? UNKNOWN_VALUE)
     // The last argument may be the whole array.
     const mayBeArray = isVariadic && position === args.count - 1 && args.count === symbol.decl.params?.length
     cost += mayBeArray ? Math.min(fit, Fit.anything) : fit
   }
   return cost
-}
-
-function fitOf(evaluator: Evaluator, rules: Rules, param: Value, argument: Value): number {
-  if (argument.k === "unknown") return Fit.exact // it tells no overload from another
-  if (param.k === "unknown") return Fit.anything
-  const ruled = rules.fit?.(param, argument, evaluator)
-  if (ruled !== undefined) return ruled
-  if (isNothing(argument)) return Fit.exact
-  if (argument.k === "union") return Math.min(...argument.items.map((item) => fitOf(evaluator, rules, param, item)))
-  if (param.k === "union") return Math.min(...param.items.map((item) => fitOf(evaluator, rules, item, argument)))
-  if (param.k === "param") {
-    if (argument.k === "param" && argument.name === param.name) return Fit.exact
-    return param.bound.k === "unknown" ? Fit.anything - 1 : fitOf(evaluator, rules, param.bound, argument) + 1
-  }
-  if (argument.k === "param")
-    return argument.bound.k === "unknown" ? Fit.anything + 1 : fitOf(evaluator, rules, param, argument.bound)
-  if (argument.k === "function" || argument.k === "symbols") return functionFit(evaluator, param, argument)
-  if (param.k === "instance" || param.k === "external") return subtypeFit(evaluator, param, argument)
-  return param.k === argument.k ? Fit.exact : Fit.anything
-}
-
-function functionFit(evaluator: Evaluator, param: Value, argument: Value & { k: "function" | "symbols" }): number {
-  if (argument.k === "symbols" && isTypeKind(argument.symbols[0]!.decl.kind)) return Fit.possible
-  const wanted = signatureOf(evaluator, param)
-  if (!wanted) return isLibraryType(param) ? Fit.anything : Fit.never
-  return argument.k === "symbols" || wanted.items.length === argument.items.length ? Fit.exact : Fit.possible
-}
-
-function subtypeFit(evaluator: Evaluator, param: Value, argument: Value): number {
-  if (argument.k !== "instance" && argument.k !== "external") return Fit.anything
-  const ancestors = ancestorsOf(evaluator, argument)
-  const match = ancestors.find(({ base }) => base.k === param.k && mayBeSame(base, param))
-  if (match) return match.distance
-  // A library's own hierarchy is out of sight, but none of its types extends one of the project's.
-  const isOpen = ancestors.some(({ base }) => base.k === "unknown" || (isLibraryType(base) && isLibraryType(param)))
-  return isOpen ? Fit.possible : Fit.never
 }

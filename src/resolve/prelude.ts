@@ -1,7 +1,8 @@
 import { builtin, type Expr, functionOf, SELF_TYPE, tuple, typeParam, UNKNOWN, union } from "../ir/expr"
-import { type Decl, Flag } from "../ir/facts"
-import type { Rules, SourceFile } from "./rules"
+import { type Decl, Flag, type SymbolKind } from "../ir/facts"
+import type { Rules } from "./rules"
 import { FileScopes } from "./scopes"
+import type { SourceFile } from "./values"
 
 /*
  * A prelude says how types flow through a language's standard library. A line declares a type, function or value,
@@ -14,37 +15,36 @@ import { FileScopes } from "./scopes"
  *     static of<U>(...U): Array<U>
  *   first<T>(Array<T>): T
  *
- * `?` is an unknown type, `Self` the receiver's, and `A | B` a union. Any other undeclared name is external.
+ * `?` is an unknown type, `Self` the receiver's, `A | B` a union, and `(this: T) => R` a function with a receiver. Any
+ * other undeclared name is external. Several names before one signature share it: `pop shift(): T`.
  */
 const preludes = new WeakMap<Rules, FileScopes>()
 const PRELUDE_PATH = "\0prelude"
 
 export function preludeOf(rules: Rules): FileScopes {
-  let prelude = preludes.get(rules)
-  if (!prelude) {
-    const decls = parsePrelude(rules.prelude ?? "")
-    prelude = new FileScopes(PRELUDE_PATH, { language: "", decls, bindings: [], spaces: [] }, rules)
-    preludes.set(rules, prelude)
-  }
-  return prelude
+  return preludes.get(rules) ?? preludes.getOrInsert(rules, readPrelude(rules))
 }
 
 export function isPrelude(file: SourceFile): boolean {
   return file.path === PRELUDE_PATH
 }
 
-function parsePrelude(text: string): Decl[] {
-  const lines = text.split("\n").filter((line) => line.trim())
-  const margin = Math.min(...lines.map((line) => line.search(/\S/)))
+function readPrelude(rules: Rules): FileScopes {
   const decls: Decl[] = []
-  let type = -1
+  const lines = (rules.prelude ?? "").split("\n").filter((line) => line.trim())
+  const margin = Math.min(...lines.map((line) => line.search(/\S/)))
+  /** The types that the last line at the margin declared, each with its index. */
+  let types: [number, Decl][] = []
   for (const line of lines) {
-    const parent = line.search(/\S/) > margin ? type : -1
-    if (parent < 0) type = decls.length
-    decls.push(new LineParser(line, decls[parent]?.typeParams ?? []).declaration(parent))
+    if (line.search(/\S/) > margin) {
+      for (const [index, { typeParams = [] }] of types)
+        decls.push(...new LineParser(line, typeParams).declarations(index))
+    } else types = new LineParser(line, []).declarations(-1).map((decl) => [decls.push(decl) - 1, decl])
   }
-  return decls
+  return new FileScopes(PRELUDE_PATH, { language: "", decls, bindings: [], spaces: [] }, rules)
 }
+
+const NAME = /^[#\w$]/
 
 class LineParser {
   private readonly tokens: string[]
@@ -54,20 +54,31 @@ class LineParser {
     private readonly line: string,
     private inScope: string[],
   ) {
-    this.tokens = line.match(/=>|\.\.\.|[#\w$][\w$!?]*|\S/g)!
+    this.tokens = line.match(/=>|\.\.\.|[#\w$][\w$!?]*|\S/g) ?? []
   }
 
-  declaration(parent: number): Decl {
+  declarations(parent: number): Decl[] {
     if (this.take("static")) this.flags |= Flag.static
-    const name = this.tokens.shift()!
-    const typeParams = this.take("<") ? this.list(">", () => this.tokens.shift()!) : undefined
+    const names = [this.next()]
+    while (NAME.test(this.tokens[0] ?? "") && this.tokens[0] !== "extends") names.push(this.next())
+    const typeParams = this.take("<") ? this.list(">", () => this.next()) : undefined
     this.inScope = [...this.inScope, ...(typeParams ?? [])]
     const params = this.take("(") ? this.types(")") : undefined
     const bases = this.take("extends") ? this.list(undefined, () => this.type()) : undefined
     const type = this.take(":") ? this.type() : undefined
-    if (this.tokens.length > 0) throw new Error(`malformed prelude line: ${this.line}`)
-    const kind = params ? (parent < 0 ? "function" : "method") : type ? "field" : "class"
-    return { name, kind, parent, flags: this.flags, typeParams, params, required: 0, bases, type }
+    if (this.tokens.length > 0) throw this.malformed()
+    const kind = kindOf(parent, params, type)
+    return names.map((name) => ({
+      name,
+      kind,
+      parent,
+      flags: this.flags,
+      typeParams,
+      params,
+      required: 0,
+      bases,
+      type,
+    }))
   }
 
   private type(): Expr {
@@ -79,10 +90,11 @@ class LineParser {
     if (this.take("...")) this.flags |= Flag.variadic
     if (this.take("[")) return tuple(this.types("]"))
     if (this.take("(")) {
+      const receiver = this.take("this") && this.take(":") ? this.type() : undefined
       const params = this.types(")")
-      return functionOf(params, this.take("=>") ? this.type() : UNKNOWN)
+      return functionOf(params, this.take("=>") ? this.type() : UNKNOWN, receiver)
     }
-    const name = this.tokens.shift()!
+    const name = this.next()
     if (name === "?") return UNKNOWN
     if (name === "Self") return SELF_TYPE
     return this.inScope.includes(name) ? typeParam(name) : builtin(name, ...(this.take("<") ? this.types(">") : []))
@@ -102,7 +114,22 @@ class LineParser {
     return items
   }
 
+  private next(): string {
+    const token = this.tokens.shift()
+    if (token === undefined) throw this.malformed()
+    return token
+  }
+
   private take(token: string): boolean {
     return this.tokens[0] === token && this.tokens.shift() !== undefined
   }
+
+  private malformed(): Error {
+    return new Error(`malformed prelude line: ${this.line}`)
+  }
+}
+
+function kindOf(parent: number, params: Expr[] | undefined, type: Expr | undefined): SymbolKind {
+  if (params) return parent < 0 ? "function" : "method"
+  return type ? "field" : "class"
 }

@@ -1,8 +1,9 @@
 import type { Surface } from "../ir/facts"
 import { hash32 } from "../platform/hash"
 import { LookupKey } from "./lookup-keys"
-import type { Rules, Sym, Workspace } from "./rules"
+import type { Rules, Workspace } from "./rules"
 import { FileScopes } from "./scopes"
+import type { Sym } from "./values"
 
 /** The project's live files, however they are stored. */
 export interface ProjectSource {
@@ -16,6 +17,12 @@ export interface ProjectSource {
   hasSpace(space: string): boolean
 }
 
+interface Memo<T> {
+  value: T
+  /** The lookup keys that it was derived from. */
+  asked: Set<string>
+}
+
 /** Bounds the memory of the surfaces that are kept between files. */
 const MAX_CACHED_DECLS = 250_000
 
@@ -25,7 +32,7 @@ export class ProjectView implements Workspace {
   private readonly files = new Map<string, { file: FileScopes | undefined; usedIn: number }>()
   private readonly spaces = new Map<string, Map<string, { key: string; symbols: Sym[] }>>()
   private readonly providerPaths = new Map<string, string[]>()
-  private readonly memos = new Map<string, { value: unknown; asked: Set<string> }>()
+  private readonly memos = new Map<string, Memo<unknown>>()
   private cachedDecls = 0
   /** Counts the files resolved, to tell which surfaces were used last. */
   private turn = 0
@@ -70,8 +77,7 @@ export class ProjectView implements Workspace {
   }
 
   inSpace(space: string, name: string): Sym[] {
-    if (!this.spaces.has(space)) this.spaces.set(space, new Map())
-    const names = this.spaces.get(space)!
+    const names = this.spaces.get(space) ?? this.spaces.getOrInsert(space, new Map())
     let known = names.get(name)
     if (!known) {
       const symbols = this.source
@@ -85,8 +91,8 @@ export class ProjectView implements Workspace {
 
   providers(space: string, name: string): string[] {
     const key = LookupKey.spaceName(space, name)
-    if (!this.providerPaths.has(key)) this.providerPaths.set(key, this.source.providers(space, name))
-    return this.answer(key, this.providerPaths.get(key)!)
+    const paths = this.providerPaths.getOrInsertComputed(key, () => this.source.providers(space, name))
+    return this.answer(key, paths)
   }
 
   namesIn(space: string, folder: string): string[] {
@@ -116,6 +122,17 @@ export class ProjectView implements Workspace {
   }
 
   memo<T>(key: string, derive: () => T): T {
+    const { value, asked } = this.derived(key, derive)
+    for (const key of asked) this.asked.add(key)
+    return value
+  }
+
+  /** Like `memo`, for an answer that rests on very many questions. The caller notes fewer keys that cover them. */
+  unrecorded<T>(key: string, derive: () => T): T {
+    return this.derived(key, derive).value
+  }
+
+  private derived<T>(key: string, derive: () => T): Memo<T> {
     let memo = this.memos.get(key)
     if (!memo) {
       const outer = this.asked
@@ -128,8 +145,7 @@ export class ProjectView implements Workspace {
       }
       this.memos.set(key, memo)
     }
-    for (const asked of memo.asked) this.asked.add(asked)
-    return memo.value as T
+    return memo as Memo<T>
   }
 
   private answer<T>(key: string, value: T): T {

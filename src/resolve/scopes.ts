@@ -1,10 +1,15 @@
-import { type Binding, containersOf, type Decl, qualify, type Surface } from "../ir/facts"
+import { Op } from "../ir/expr"
+import { type Binding, containersOf, type Decl, enclosing, Flag, has, qualify, type Surface } from "../ir/facts"
 import { LookupKey } from "./lookup-keys"
-import type { Rules, SourceFile, Sym } from "./rules"
+import type { Rules } from "./rules"
+import type { SourceFile, Sym } from "./values"
 
 const NONE: never[] = []
+
 /** The name under which an `impl` is published in its type's space. */
 export const IMPL = "#impl"
+
+type ByName<T> = Map<string, T[]>
 
 /** A file's surface, indexed by scope and name. */
 export class FileScopes implements SourceFile {
@@ -12,13 +17,13 @@ export class FileScopes implements SourceFile {
   /** Lookup keys are kept, since a string that is built anew must be hashed anew. */
   readonly key: string
   private readonly nameKeys = new Map<string, string>()
-  /** Made on first need: most files are loaded only for what they publish in a space. */
-  private byScope: Map<number, Map<string, Sym[]>> | undefined
-  private readonly bound = new Map<number, Map<string, Binding[]>>()
-  private readonly spaces = new Map<string, Map<string, Sym[]>>()
-  private constructors: Map<number, Sym[]> | undefined
   private readonly dependencyKeys: string[] = []
+  /** Made on first need: most files are loaded only for what they publish in a space. */
+  private byScope: Map<number, ByName<Sym>> | undefined
+  private constructors: Map<number, Sym[]> | undefined
   private identities: Identity[] | undefined
+  private readonly bound = new Map<number, ByName<Binding>>()
+  private readonly spaces = new Map<string, ByName<Sym>>()
 
   constructor(
     readonly path: string,
@@ -33,15 +38,21 @@ export class FileScopes implements SourceFile {
     for (const binding of surface.bindings) add(this.bound, binding.scope, binding.name, binding)
   }
 
-  private get declared(): Map<number, Map<string, Sym[]>> {
+  private get declared(): Map<number, ByName<Sym>> {
     if (this.byScope) return this.byScope
     this.byScope = new Map()
     for (const symbol of this.symbols) {
-      // A member declared outside its type is found through its space, not by its bare name.
-      const outOfLine = symbol.decl.kind === "impl" || (symbol.decl.container !== undefined && symbol.decl.space)
-      if (!outOfLine) add(this.byScope, symbol.decl.parent, symbol.decl.name, symbol)
+      const { decl } = symbol
+      if (isNameable(decl)) add(this.byScope, decl.parent, decl.name, symbol)
+      if (has(decl, Flag.callOperator)) add(this.byScope, decl.parent, Op.call, symbol)
     }
     return this.byScope
+  }
+
+  symbol(index: number): Sym {
+    const symbol = this.symbols[index]
+    if (!symbol) throw new RangeError(`${this.path} has no declaration ${index}`)
+    return symbol
   }
 
   declaredIn(scope: number, name: string): Sym[] {
@@ -49,11 +60,16 @@ export class FileScopes implements SourceFile {
   }
 
   childrenOf(scope: number): Sym[] {
-    return [...(this.declared.get(scope)?.values() ?? [])].flat()
+    return [...new Set([...(this.declared.get(scope)?.values() ?? NONE)].flat())]
   }
 
   boundIn(scope: number, name: string): Binding[] {
     return this.bound.get(scope)?.get(name) ?? NONE
+  }
+
+  /** The names that the file itself declares or binds at its top level. */
+  topLevelNames(): Set<string> {
+    return new Set([...(this.declared.get(-1)?.keys() ?? NONE), ...(this.bound.get(-1)?.keys() ?? NONE)])
   }
 
   constructorsOf(type: number): Sym[] {
@@ -73,33 +89,41 @@ export class FileScopes implements SourceFile {
   }
 
   nameKey(name: string): string {
-    if (!this.nameKeys.has(name)) this.nameKeys.set(name, LookupKey.fileName(this.path, name))
-    return this.nameKeys.get(name)!
+    return this.nameKeys.get(name) ?? this.nameKeys.getOrInsert(name, LookupKey.fileName(this.path, name))
   }
 
   /** The lookup key that changes whenever the declaration at `index` does. */
   dependencyKey(index: number): string {
-    this.dependencyKeys[index] ??= this.nameKey(outermost(this.surface.decls, index).name)
+    this.dependencyKeys[index] ??= this.nameKey(outermostName(this.surface.decls, index))
     return this.dependencyKeys[index]
   }
 
   identity(index: number): Identity {
     this.identities ??= identitiesOf(this.surface.decls)
-    return this.identities[index]!
+    const identity = this.identities[index]
+    if (!identity) throw new RangeError(`${this.path} has no declaration ${index}`)
+    return identity
   }
 }
 
 /** The resolver makes every `SourceFile` that rules ever see. */
 export const scopesOf = (file: SourceFile): FileScopes => file as FileScopes
+export const rulesOf = (file: SourceFile): Rules => scopesOf(file).rules
+
+/** A member that is declared outside its type is found through its space, and a test's title names nothing. */
+function isNameable({ kind, container, space }: Decl): boolean {
+  return kind !== "impl" && kind !== "test" && !(container !== undefined && space)
+}
 
 export function publishedName(decl: Decl): string {
   return decl.kind === "impl" ? IMPL : decl.name
 }
 
-export function outermost(decls: Decl[], index: number): Decl {
-  let decl = decls[index]!
-  while (decl.parent >= 0) decl = decls[decl.parent]!
-  return decl
+/** The name of the top-level declaration that holds the one at `index`. */
+export function outermostName(decls: Decl[], index: number): string {
+  let name = ""
+  for (const [, decl] of enclosing(decls, index)) name = decl.name
+  return name
 }
 
 /** With its file's path, this names a declaration across edits. */
@@ -110,21 +134,19 @@ export interface Identity {
 }
 
 export function identitiesOf(decls: Decl[]): Identity[] {
+  const containers = containersOf(decls)
   const seen = new Map<string, number>()
-  return containersOf(decls).map((container, index) => {
-    const qualifiedName = qualify(container, decls[index]!.name)
+  return decls.map(({ name }, index) => {
+    const container = containers[index] ?? ""
+    const qualifiedName = qualify(container, name)
     const duplicate = seen.get(qualifiedName) ?? 0
     seen.set(qualifiedName, duplicate + 1)
     return { container, qualifiedName, duplicate }
   })
 }
 
-function add<S, T>(scopes: Map<S, Map<string, T[]>>, scope: S, name: string, entry: T): void {
-  let names = scopes.get(scope)
-  if (!names) {
-    names = new Map()
-    scopes.set(scope, names)
-  }
+function add<S, T>(scopes: Map<S, ByName<T>>, scope: S, name: string, entry: T): void {
+  const names = scopes.get(scope) ?? scopes.getOrInsert(scope, new Map())
   const entries = names.get(name)
   if (entries) entries.push(entry)
   else names.set(name, [entry])

@@ -1,15 +1,115 @@
-import { isCallableKind, isTypeKind } from "../ir/facts"
-import { preferring } from "../platform/lists"
-import type { Instance, Role, SourceFile, Sym, Symbols, TypeArgs, Value } from "./rules"
+// What expressions turn out to be, once their names are looked up. The expression `call(name Shop)` evaluates to an
+// `instance` whose type is the declaration of `Shop`, in whichever file that is.
+import type { Decl, Surface } from "../ir/facts"
+import { isNonEmpty, type NonEmpty, onlyItem } from "../platform/lists"
+
+export interface SourceFile {
+  path: string
+  surface: Surface
+}
+
+/** A declaration of a file. There is one object for each, so they compare by identity. */
+export interface Sym {
+  file: SourceFile
+  index: number
+  decl: Decl
+}
+
+/** Type parameters by name. */
+export type TypeArgs = ReadonlyMap<string, Value>
+
+export type Value =
+  | { k: "unknown" }
+  /** Something of the project that is no symbol, such as a parameter. */
+  | { k: "local" }
+  | External
+  | { k: "module"; file: SourceFile }
+  /** A package or namespace. Importing it brings in `files`. */
+  | { k: "space"; name: string; files?(): string[] }
+  | Symbols
+  | Instance
+  /** With `isClass` it is the parameter's class, as in `type[T]`, rather than a value of it. */
+  | { k: "param"; name: string; bound: Value; isClass?: boolean }
+  | Signature
+  | { k: "tuple"; items: Value[] }
+  | { k: "union"; items: Value[] }
+  | { k: "record"; field(name: string): Value | undefined }
+
+/** Known to come from outside the project. */
+export interface External {
+  k: "external"
+  name: string
+  /** The import through which it was reached. */
+  from?: string
+  /** A library's generic `type`, and so a `member` of one, may hold a value of the project. */
+  generic?: "type" | "member"
+}
+
+/** The declarations that a name stands for, such as a class or a function's overloads. */
+export interface Symbols {
+  k: "symbols"
+  symbols: NonEmpty<Sym>
+  /** What they were found on. */
+  receiver?: Value
+  typeArgs?: TypeArgs
+  /** Explicit type arguments. */
+  given?: Value[]
+  isGuess?: boolean
+}
+
+export interface Instance {
+  k: "instance"
+  type: Sym
+  items: Value[]
+  /** It is `super`: the type's own members are passed over. */
+  basesOnly?: boolean
+}
+
+export interface Signature {
+  k: "function"
+  items: Value[]
+  result(): Value
+  receiver?: Value
+}
 
 export const UNKNOWN_VALUE: Value = { k: "unknown" }
-export const external = (name = ""): Value => ({ k: "external", name })
+export const NO_VALUE: Value = { k: "union", items: [] }
+
+export const external = (name = "", from?: string): Value => ({ k: "external", name, from })
+
+export function symbolsOf(symbols: Sym[], receiver?: Value, typeArgs?: TypeArgs): Symbols | undefined {
+  return isNonEmpty(symbols) ? { k: "symbols", symbols, receiver, typeArgs } : undefined
+}
+
+/** The first declaration that a value stands for, if it is a name's meaning. */
+export const symbolIn = (value: Value | undefined): Sym | undefined =>
+  value?.k === "symbols" ? value.symbols[0] : undefined
+
+/** Those of the declarations in `found` that pass the test, if any do. */
+export function filterSymbols(found: Value | undefined, test: (symbol: Sym) => boolean): Symbols | undefined {
+  if (found?.k !== "symbols") return undefined
+  const symbols = found.symbols.filter(test)
+  return isNonEmpty(symbols) ? { ...found, symbols } : undefined
+}
+
+export const optionsOf = (value: Value): Value[] => (value.k === "union" ? value.items : [value])
+export const isKnown = (value: Value): boolean => optionsOf(value).some(({ k }) => k !== "unknown")
+export const isNothing = (value: Value): boolean => value.k === "union" && value.items.length === 0
+
+/** A union that is wider than this tells nothing, and would only cost time. */
+const MAX_OPTIONS = 256
 
 export function unionOf(options: Value[]): Value {
-  const flat = options.flatMap((option) => (option.k === "union" ? option.items : [option]))
-  const items = flat.filter((option, at) => flat.findIndex((other) => isSame(option, other)) === at)
-  return items.length === 1 ? items[0]! : { k: "union", items }
+  const items: Value[] = []
+  for (const option of options) {
+    for (const item of optionsOf(option)) if (!items.some((other) => isSame(item, other))) items.push(item)
+    if (items.length > MAX_OPTIONS) return UNKNOWN_VALUE
+  }
+  return anyOf(items)
 }
+
+/** Like `unionOf`, for options that are known to differ. */
+export const anyOf = (items: Value[]): Value => onlyItem(items) ?? { k: "union", items }
 
 function isSame(one: Value, other: Value): boolean {
   if (one === other) return true
@@ -18,31 +118,37 @@ function isSame(one: Value, other: Value): boolean {
   return false
 }
 
-/** The declarations among `symbols` that a name in the file `from` can mean in this role, if any. */
-export function symbolsFor(symbols: Sym[], role: Role, from: SourceFile): Symbols | undefined {
-  if (symbols.length === 0) return undefined
-  const { rules } = symbols[0]!.file
-  const possible = rules.suits ? symbols.filter(({ decl }) => rules.suits!(decl, role)) : symbols
-  if (possible.length === 0) return undefined
-  const fitting = preferring(possible, ({ decl }) => suits(decl.kind, role))
-  return { k: "symbols", symbols: fitting.length > 1 && rules.narrow ? rules.narrow(fitting, from) : fitting }
-}
-
-function suits(kind: string, role: Role): boolean {
-  if (role === "type") return isTypeKind(kind) || kind === "module"
-  if (role === "call") return isCallableKind(kind)
-  return !isCallableKind(kind) && kind !== "interface" && kind !== "type"
+/** The last part of the name of a value's type. */
+export function typeName(value: Value): string | undefined {
+  if (value.k === "instance") return value.type.decl.name
+  return value.k === "external" ? value.name.slice(value.name.lastIndexOf(".") + 1) : undefined
 }
 
 export function typeArgsOf({ type, items }: Instance): Map<string, Value> {
-  return new Map(type.decl.typeParams?.map((name, at) => [name, items[at] ?? UNKNOWN_VALUE]))
+  const typeArgs = new Map<string, Value>()
+  type.decl.typeParams?.forEach((name, at) => {
+    typeArgs.set(name, items[at] ?? UNKNOWN_VALUE)
+  })
+  return typeArgs
 }
 
-export function classOf(value: Value): Value {
-  if (value.k === "instance") return { k: "symbols", symbols: [value.type], given: value.items }
-  if (value.k === "param") return { ...value, bound: classOf(value.bound), isClass: true }
-  if (value.k === "union") return unionOf(value.items.map(classOf))
-  return value.k === "external" ? value : UNKNOWN_VALUE
+export function withSelf(found: Symbols, receiver: Value): Symbols {
+  return { ...found, typeArgs: new Map(found.typeArgs).set("Self", receiver) }
+}
+
+export function classOf(value: Value | undefined): Value {
+  switch (value?.k) {
+    case "instance":
+      return { k: "symbols", symbols: [value.type], given: value.items }
+    case "param":
+      return { ...value, bound: classOf(value.bound), isClass: true }
+    case "union":
+      return unionOf(value.items.map(classOf))
+    case "external":
+      return value
+    default:
+      return UNKNOWN_VALUE
+  }
 }
 
 export function substitute(value: Value, typeArgs: TypeArgs | undefined): Value {
@@ -61,14 +167,31 @@ export function substitute(value: Value, typeArgs: TypeArgs | undefined): Value 
     case "union":
       return unionOf(value.items.map(inner))
     case "function":
-      return { k: "function", items: value.items.map(inner), result: () => inner(value.result()) }
+      return {
+        k: "function",
+        items: value.items.map(inner),
+        result: () => inner(value.result()),
+        receiver: value.receiver && inner(value.receiver),
+      }
     case "record":
-      return { k: "record", field: (name) => mapDefined(value.field(name), inner) }
+      return {
+        k: "record",
+        field(name) {
+          const field = value.field(name)
+          // A declared field's type is read later, and needs the arguments then.
+          if (field?.k === "symbols") return { ...field, typeArgs: composed(field.typeArgs, typeArgs) }
+          return field && inner(field)
+        },
+      }
     default:
       return value
   }
 }
 
-export function mapDefined<T, U>(value: T | undefined, convert: (value: T) => U): U | undefined {
-  return value === undefined ? undefined : convert(value)
+/** The type arguments that do what `first` and then `second` do. */
+function composed(first: TypeArgs | undefined, second: TypeArgs): TypeArgs {
+  if (!first) return second
+  const typeArgs = new Map(second)
+  for (const [name, value] of first) typeArgs.set(name, substitute(value, second))
+  return typeArgs
 }

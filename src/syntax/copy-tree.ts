@@ -1,5 +1,6 @@
 import type { Language as Grammar, Tree } from "web-tree-sitter"
 import { SyntaxNode } from "./node"
+import { isStringType } from "./strings"
 
 /*
  * Reads a tree straight from tree-sitter's memory. Through its cursor, every property of every node is a call into
@@ -37,6 +38,9 @@ export interface ParsedTree {
   /** How many characters lie inside syntax errors. */
   errorLength: number
   tooDeep: boolean
+  /** Every comment and every string, in the order of the text. */
+  comments: SyntaxNode[]
+  strings: SyntaxNode[]
 }
 
 /** What a production gives its children, by their position among those that are not extras. */
@@ -49,6 +53,7 @@ interface Production {
 export class GrammarTables {
   readonly types: string[]
   readonly isComment: boolean[]
+  readonly isString: boolean[]
   readonly isNamed: boolean[]
   private readonly productions: Production[] = []
   private readonly address: number
@@ -60,6 +65,7 @@ export class GrammarTables {
     this.address = (grammar as unknown as [number])[0]
     this.types = Array.from({ length: grammar.nodeTypeCount }, (_, symbol) => grammar.nodeTypeForId(symbol) ?? "")
     this.isComment = this.types.map((type) => type.endsWith("comment"))
+    this.isString = this.types.map(isStringType)
     const metadata = new Uint8Array(memory.buffer, this.word(GRAMMAR.symbolMetadata))
     this.isNamed = this.types.map((_, symbol) => metadata[symbol * 3 + 1] === 1)
   }
@@ -81,7 +87,8 @@ export class GrammarTables {
     for (let at = 0; at < view.getUint16(slice + 2, true); at++) {
       const entry = this.word(GRAMMAR.fieldEntries) + (view.getUint16(slice, true) + at) * 4
       const isInherited = view.getUint8(entry + 3) === 1
-      if (!isInherited) fields[view.getUint8(entry + 2)] ||= this.grammar.fieldNameForId(view.getUint16(entry, true))!
+      if (!isInherited)
+        fields[view.getUint8(entry + 2)] ||= this.grammar.fieldNameForId(view.getUint16(entry, true)) ?? ""
     }
     return { aliases, fields }
   }
@@ -96,12 +103,14 @@ export function copyTree(tree: Tree, tables: GrammarTables, source: string): Par
   const holder = new SyntaxNode("", "", undefined, source, 0, 0, 0, 0)
   const copier = new Copier(tables, source)
   copier.visit(id, holder, 0, "", 0, 0)
-  const { errorLines, errorLength, tooDeep } = copier
-  return { root: holder.children[0] ?? holder, errorLines, errorLength, tooDeep }
+  const { errorLines, errorLength, tooDeep, allComments, strings } = copier
+  return { root: holder.children[0] ?? holder, errorLines, errorLength, tooDeep, comments: allComments, strings }
 }
 
 class Copier {
   readonly errorLines: number[] = []
+  readonly allComments: SyntaxNode[] = []
+  readonly strings: SyntaxNode[] = []
   errorLength = 0
   tooDeep = false
   private readonly words: Int32Array
@@ -178,9 +187,9 @@ class Copier {
     endLine: number,
     depth: number,
   ): SyntaxNode {
-    const { types, isNamed, isComment } = this.tables
+    const { types, isNamed, isComment, isString } = this.tables
     const shown = alias || symbol
-    const type = shown === ERROR_SYMBOL ? "ERROR" : types[shown]!
+    const type = shown === ERROR_SYMBOL ? "ERROR" : (types[shown] ?? "")
     const node = new SyntaxNode(
       type,
       field,
@@ -196,8 +205,12 @@ class Copier {
       this.errorLength += node.end - node.start + 1
     }
     if (!(alias ? isNamed[alias] : flags & HEAP_FLAG.named)) parent.tokens = appended(parent.tokens, node)
-    else if (shown !== ERROR_SYMBOL && isComment[shown]) this.comments = appended(this.comments, node)
-    else {
+    else if (shown !== ERROR_SYMBOL && isComment[shown]) {
+      this.comments = appended(this.comments, node)
+      // A doc comment may be a node inside its comment.
+      if (node.start >= (this.allComments.at(-1)?.end ?? 0)) this.allComments.push(node)
+    } else {
+      if (isString[shown]) this.strings.push(node)
       node.comments = this.comments
       this.comments = NO_COMMENTS
       parent.children = appended(parent.children, node)

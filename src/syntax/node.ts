@@ -41,6 +41,22 @@ export class SyntaxNode {
     return undefined
   }
 
+  /** The named children of these types. */
+  childrenOf(...types: string[]): SyntaxNode[] {
+    return this.children.filter((child) => types.includes(child.type))
+  }
+
+  token(type: string): SyntaxNode | undefined {
+    return this.tokens.find((token) => token.type === type)
+  }
+
+  /** A part of its text as a node of its own, for a name inside a string or a comment. */
+  slice(offset: number, length: number): SyntaxNode {
+    const start = this.start + offset
+    const line = this.line + this.source.slice(this.start, start).split("\n").length - 1
+    return new SyntaxNode("slice", "", this, this.source, start, start + length, line, line)
+  }
+
   hasToken(type: string): boolean {
     for (const token of this.tokens) if (token.type === type) return true
     return false

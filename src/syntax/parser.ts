@@ -21,8 +21,7 @@ export function timeInParser(): number {
 
 /** Parses with the grammar embedded at `grammar`, which is loaded on first use. */
 export async function parse(grammar: string, source: string, deadline: number): Promise<ParsedTree> {
-  if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar))
-  const { parser, tables } = await parsers.get(grammar)!
+  const { parser, tables } = await parsers.getOrInsertComputed(grammar, loadParser)
   const started = process.threadCpuUsage()
   const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline })
   const { user, system } = process.threadCpuUsage(started)

@@ -47,8 +47,7 @@ function descend(node: SyntaxNode, steps: string[], depth: number, found: Syntax
   }
   const position = step <= "9" && step !== "*" ? Number(step) : -1
   const { children } = node
-  for (let at = 0; at < children.length; at++) {
-    const child = children[at]!
+  for (const [at, child] of children.entries()) {
     if (at === position || step === "*" || child.role === step || child.type === step)
       descend(child, steps, depth + 1, found)
   }

@@ -21,7 +21,7 @@ export function signatureOf(source: string, node: SyntaxNode, name: SyntaxNode, 
     start,
     Math.min(headed ? body.start : Math.max(node.end, name.end), start + MAX_SIGNATURE * 2),
   )
-  if (!headed && !/^[^=\n]*\(\s*\n/.test(text)) text = text.split("\n", 1)[0]!
+  if (!headed && !/^[^=\n]*\(\s*\n/.test(text)) text = text.replace(/\n[\s\S]*/, "")
   return signatureFrom(text)
 }
 
@@ -41,14 +41,14 @@ export function docComment(node: SyntaxNode, source: string): { start: number; t
     comments = commentsBefore(anchor)
   }
   let first: SyntaxNode | undefined
-  for (let at = comments.length - 1; at >= 0; at--) {
-    const comment = comments[at]!
+  for (const comment of comments.toReversed()) {
     const isForFile = source.startsWith("#!", comment.start) || source.startsWith("//!", comment.start)
     if (comment.endLine < (first ?? anchor).line - 1 || isForFile || trailsCode(comment, source)) break
     first = comment
   }
-  if (!first) return undefined
-  const text = source.slice(first.start, Math.min(comments.at(-1)!.end, first.start + MAX_DOC * 3))
+  const last = comments.at(-1)
+  if (!first || !last) return undefined
+  const text = source.slice(first.start, Math.min(last.end, first.start + MAX_DOC * 3))
   return { start: first.start, text: commentText(text) }
 }
 

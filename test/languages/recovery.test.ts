@@ -20,7 +20,7 @@ test("two broken functions cost nothing else, and the first is reported", async 
 test("a small error that hides nothing is parsed once", async () => {
   const go = languageNamed("go")
   let walks = 0
-  const counting = { ...go, extract: (root, facts) => ++walks && go.extract(root, facts) }
+  const counting = { ...go, lower: (root, facts) => ++walks && go.lower(root, facts) }
   const { incomplete } = await extract(counting, "a.go", "package a\nfunc a() {\n\tx := 1 2\n}\nfunc b() {}\n", 60_000)
   expect([walks, incomplete]).toEqual([1, "syntax error at line 3"])
 })

@@ -1,4 +1,5 @@
 import { expect } from "bun:test"
+import { edgesOf } from "../../src/indexer/edge-records"
 import { decodeBody, decodeSurface, encodeBody, encodeSurface } from "../../src/ir/codec"
 import { extract } from "../../src/languages/extract"
 import { detectLanguage, isManifest, rulesOf } from "../../src/languages/registry"
@@ -73,13 +74,14 @@ export async function analyzeFiles(files) {
     },
     rulesOf,
   )
-  const [edges, lookups] = [new Map(), new Map()]
+  const [edges, uses, lookups] = [new Map(), new Map(), new Map()]
   for (const [path, all] of facts) {
     const linked = view.track(() => linkFile(view, path, decodeBody(encodeBody(all))))
-    edges.set(path, linked.result)
+    edges.set(path, edgesOf(linked.result))
+    uses.set(path, linked.result.uses)
     lookups.set(path, linked.lookups)
   }
-  return { facts, incomplete, edges, lookups }
+  return { facts, incomplete, edges, uses, lookups }
 }
 
 /** The files of a fixture, without their markers and common indentation. */

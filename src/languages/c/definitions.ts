@@ -1,5 +1,5 @@
 import { Flag, isCallableKind } from "../../ir/facts"
-import type { Resolver, Sym } from "../../resolve/rules"
+import type { Resolver, Sym } from "../legacy-rules"
 import { Linkage } from "./linkage"
 import { blocksOf, definedIn, qualifiedBy, spelling } from "./spaces"
 

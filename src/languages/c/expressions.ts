@@ -1,6 +1,6 @@
 import { builtin, type Expr, member, NOTHING, UNKNOWN, union } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 
 /** Walks C's statements and expressions. A pointer or an array counts as what it holds. */
 export abstract class ExpressionWalker {

@@ -1,7 +1,7 @@
 import { declared, type Expr, functionOf, instance, record, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, isTypeKind, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions } from "../legacy-builder"
 import { type Declarator, hasSpecifier, unwind } from "./declarator"
 import { ExpressionWalker, primitive } from "./expressions"
 import { DirectiveReader } from "./macros"

@@ -1,5 +1,5 @@
 import grammar from "tree-sitter-c/tree-sitter-c.wasm" with { type: "file" }
-import type { Language } from "../language"
+import type { Language } from "../legacy-language"
 import { declineDefineTable } from "./directives"
 import { CExtractor } from "./extractor"
 import { prepareSource } from "./prepare"
@@ -8,6 +8,7 @@ import { C_WORDS } from "./words"
 
 export const c: Language = {
   name: "c",
+  tests: { runs: /(^|\/)test_[^/]*\.c$|[_-](unit)?tests?\.c$/ },
   extensions: [".c", ".h"],
   declines: declineDefineTable,
   grammar,

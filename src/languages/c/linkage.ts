@@ -1,6 +1,6 @@
 import { Flag, isCallableKind, isTypeKind } from "../../ir/facts"
 import { folderOf } from "../../platform/paths"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../../resolve/rules"
+import type { Resolver, Role, SourceFile, Sym, Value } from "../legacy-rules"
 import { includedFiles, type Sight, sightOf } from "./includes"
 import { definedIn, isSourceFile, promisedIn, TAG } from "./spaces"
 

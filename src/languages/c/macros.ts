@@ -1,6 +1,6 @@
 import { member, UNKNOWN } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { type Directive, readDirective } from "./directives"
 import { definedIn, isSourceFile } from "./spaces"
 import { CPP_WORDS } from "./words"

@@ -1,5 +1,5 @@
 import { Flag, isTypeKind } from "../../ir/facts"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../../resolve/rules"
+import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../legacy-rules"
 import { definitionsOf } from "./definitions"
 import { includedFiles } from "./includes"
 import { acceptorFor, Linkage, meaningOf } from "./linkage"

@@ -1,4 +1,4 @@
-import { Fit, type Resolver, type Value } from "../../resolve/rules"
+import { Fit, type Resolver, type Value } from "../legacy-rules"
 import { PLAIN_ARRAY } from "./prelude"
 
 const INTEGER = /^(?:(?:un)?signed|short|int|long|char$|bool$|s?size_t$|u?int(?:\d+|ptr|max)_t$|ptrdiff_t$)/

@@ -1,9 +1,9 @@
 import { declared, type Expr, instance, self, typeParam, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, qualify } from "../../ir/facts"
-import type { DeclareOptions } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
 import { type Declarator, unwind } from "../c/declarator"
 import { blocksOf, LEAKS, OUTER, qualifiedBy } from "../c/spaces"
+import type { DeclareOptions } from "../legacy-builder"
 import { CppExpressionWalker, functionName, isAuto } from "./expressions"
 
 /** A declared name, which `Outer::name` places outside its scope. */

@@ -2,7 +2,7 @@ import grammar from "tree-sitter-cpp/tree-sitter-cpp.wasm" with { type: "file" }
 import { declineDefineTable } from "../c/directives"
 import { prepareSource } from "../c/prepare"
 import { CPP_WORDS } from "../c/words"
-import type { Language } from "../language"
+import type { Language } from "../legacy-language"
 import { CppExtractor } from "./extractor"
 import { cppRules } from "./rules"
 
@@ -25,6 +25,7 @@ const ONLY_IN_CPP = new RegExp(`^[ \\t]*(?:${CPP_LINES.map(({ source }) => sourc
 
 export const cpp: Language = {
   name: "cpp",
+  tests: { runs: /((^|\/)test_[^/]*|[_-](unit)?tests?|[a-z]Tests?)\.(cc|cpp|cxx)$/ },
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".ipp", ".tpp", ".tcc", ".inl", ".h"],
   claims: (source) => ONLY_IN_CPP.test(source),
   declines: declineDefineTable,

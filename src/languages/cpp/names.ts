@@ -1,7 +1,7 @@
 import { isTypeKind, qualify } from "../../ir/facts"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../../resolve/rules"
 import { acceptorFor, Linkage, meaningOf } from "../c/linkage"
 import { blocksOf, definedIn, LEAKS, OUTER, promisedIn, TAG } from "../c/spaces"
+import type { Resolver, Role, SourceFile, Sym, Value } from "../legacy-rules"
 
 const NAMESPACE = "c namespace:"
 export const GLOBAL_NAMESPACE: Value = { k: "space", name: NAMESPACE }

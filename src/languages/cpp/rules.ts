@@ -1,5 +1,5 @@
-import type { Rules } from "../../resolve/rules"
 import { cRules } from "../c/rules"
+import type { Rules } from "../legacy-rules"
 import { fit } from "./conversions"
 import { GLOBAL_NAMESPACE, NameSearch, namespaceOf } from "./names"
 import { CPP_PRELUDE } from "./prelude"

@@ -1,4 +1,4 @@
-import { Fit, type Value } from "../../resolve/rules"
+import { Fit, type Value } from "../legacy-rules"
 import { NULLABLE } from "./spaces"
 
 /** What each number converts to without a cast, best first. */

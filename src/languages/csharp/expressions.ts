@@ -1,6 +1,6 @@
 import { applied, builtin, type Expr, functionOf, member, NOTHING, Op, record, UNKNOWN, union } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { dottedName, simpleName, tupleOf, typeArguments, typeOf, withArity } from "./types"
 
 /** What the place of an expression expects of it. */

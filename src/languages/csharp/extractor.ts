@@ -1,7 +1,7 @@
 import { declared, type Expr, functionOf, instance, member, Op, self, typeParam, UNKNOWN, union } from "../../ir/expr"
 import { type Declared, Flag, qualify, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions } from "../legacy-builder"
 import { type Context, ExpressionWalker } from "./expressions"
 import { blocksOf, extensionsIn, GLOBAL_USINGS, INDEXER, partsOf, typesIn } from "./spaces"
 import { dottedName, simpleName } from "./types"
@@ -35,13 +35,13 @@ export class CSharpExtractor extends ExpressionWalker {
 
   /** A using directive names no file, so a file imports those whose types it names. */
   private importNamedTypes(): void {
-    const { refs } = this.facts
+    const { occurrences, imports } = this.facts.inner
     const seen = new Set<string>()
-    for (const ref of refs.slice()) {
+    for (const ref of occurrences) {
       const { target } = ref
-      if (ref.kind !== "reference" || (target.k !== "name" && target.k !== "lookup") || seen.has(target.name)) continue
+      if (ref.role !== "read" || (target.k !== "name" && target.k !== "lookup") || seen.has(target.name)) continue
       seen.add(target.name)
-      refs.push({ ...ref, kind: "import" })
+      imports.push(ref)
     }
   }
 

@@ -1,6 +1,6 @@
 import { type Decl, Flag, isCallableKind, isTypeKind, qualify } from "../../ir/facts"
 import { folderOf, foldersUp } from "../../platform/paths"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../../resolve/rules"
+import type { Resolver, Role, SourceFile, Sym, Value } from "../legacy-rules"
 import { blocksOf, GLOBAL_USINGS, typesIn } from "./spaces"
 
 const NAMESPACE = "cs namespace:"

@@ -1,6 +1,6 @@
 import { Op } from "../../ir/expr"
 import { isTypeKind } from "../../ir/facts"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../../resolve/rules"
+import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../legacy-rules"
 import { fit, nullable, withoutNull } from "./conversions"
 import {
   findName,

@@ -1,6 +1,6 @@
 import { builtin, type Expr, functionOf, instance, member, record, UNKNOWN } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { NULLABLE } from "./spaces"
 
 const KEYWORD_TYPES: Record<string, string> = {

@@ -1,8 +1,8 @@
 import grammar from "tree-sitter-wasm/dart/tree-sitter-dart.wasm" with { type: "file" }
 import { folderOf, joinPath } from "../../platform/paths"
-import type { Workspace } from "../../resolve/rules"
 import type { SyntaxNode } from "../../syntax/node"
 import { select, textOf, unquote } from "../../syntax/select"
+import type { Workspace } from "../legacy-rules"
 import type { CallReader, Description, Import, Shape } from "./description"
 
 const MAX_CHAIN = 6

@@ -1,8 +1,8 @@
 import type { SymbolKind } from "../../ir/facts"
-import type { Workspace } from "../../resolve/rules"
 import type { SyntaxNode } from "../../syntax/node"
 import type { Selector } from "../../syntax/select"
-import type { Recognition } from "../language"
+import type { Recognition } from "../legacy-language"
+import type { Workspace } from "../legacy-rules"
 
 /** A language as tables keyed by the node types of its grammar. `walker.ts` reads them. */
 export interface Description extends Recognition {

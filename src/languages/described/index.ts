@@ -1,4 +1,4 @@
-import type { Language } from "../language"
+import type { Language } from "../legacy-language"
 import { bash } from "./bash"
 import { dart } from "./dart"
 import type { Description } from "./description"

@@ -1,7 +1,7 @@
 import { declared, type Expr, member, self, UNKNOWN, union } from "../../ir/expr"
 import { isTypeKind } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import type { Description, Import, WrittenCall } from "./description"
 import { tableSpecifier } from "./rules"
 

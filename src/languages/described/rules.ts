@@ -1,5 +1,5 @@
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, Rules, SourceFile, Value, Workspace } from "../../resolve/rules"
+import type { Resolver, Rules, SourceFile, Value, Workspace } from "../legacy-rules"
 import type { Description } from "./description"
 
 const TABLE = "#table "

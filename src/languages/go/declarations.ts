@@ -12,9 +12,9 @@ import {
   union,
 } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions, FactsBuilder } from "../../lower/builder"
 import { folderOf } from "../../platform/paths"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
 import { INTERFACE_SPACE } from "./interfaces"
 import { packageSpace } from "./packages"
 import { isBuilt } from "./platforms"

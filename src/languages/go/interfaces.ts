@@ -1,6 +1,6 @@
 import { Flag } from "../../ir/facts"
 import { folderOf } from "../../platform/paths"
-import type { Instance, Resolver, Sym, Value } from "../../resolve/rules"
+import type { Instance, Resolver, Sym, Value } from "../legacy-rules"
 
 /** Each interface is published here under one of its methods, so a type need only try those that it could match. */
 export const INTERFACE_SPACE = "go interfaces"

@@ -1,5 +1,5 @@
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../../resolve/rules"
+import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
 
 export const packageSpace = (folder: string): string => `go:${folder}`
 /** An empty space that a file lists only to tell others its package's name. */

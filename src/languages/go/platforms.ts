@@ -1,6 +1,6 @@
 import { Flag } from "../../ir/facts"
 import { preferring } from "../../platform/lists"
-import type { SourceFile, Sym } from "../../resolve/rules"
+import type { SourceFile, Sym } from "../legacy-rules"
 
 const SYSTEMS =
   "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris wasip1 windows zos"

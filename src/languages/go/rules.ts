@@ -1,5 +1,5 @@
 import { Op } from "../../ir/expr"
-import type { Rules } from "../../resolve/rules"
+import type { Rules } from "../legacy-rules"
 import { implementedBy } from "./interfaces"
 import { filesOfPackage, importNamed, resolvePackage } from "./packages"
 import { chooseTwin } from "./platforms"

@@ -1,4 +1,4 @@
-import { Fit, type Resolver, type Value } from "../../resolve/rules"
+import { Fit, type Resolver, type Value } from "../legacy-rules"
 
 /** Each widens to those after it; `char` joins at `int`. */
 const NUMBERS = ["byte", "short", "int", "long", "float", "double"]

@@ -12,8 +12,8 @@ import {
   union,
 } from "../../ir/expr"
 import { isTypeKind } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { arrayOf, JavaTypes } from "./types"
 
 const [STRING, BOOLEAN, INT, LONG, FLOAT, DOUBLE, CHAR] = [

@@ -1,7 +1,7 @@
 import { builtin, declared, type Expr, instance, lookup, member, Op, self, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions } from "../legacy-builder"
 import { JavaExpressions } from "./expressions"
 import { packageSpace } from "./rules"
 import { arrayOf, localTypeKey } from "./types"

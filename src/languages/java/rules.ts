@@ -1,6 +1,6 @@
 import { isTypeKind, isValueKind } from "../../ir/facts"
 import { nearestTo } from "../../platform/lists"
-import type { Resolver, Rules, Value } from "../../resolve/rules"
+import type { Resolver, Rules, Value } from "../legacy-rules"
 import { javaFit } from "./conversions"
 import { JAVA_PRELUDE } from "./prelude"
 

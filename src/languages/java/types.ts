@@ -1,6 +1,6 @@
 import { builtin, type Expr, instance, lookup, member, typeParam, UNKNOWN, union } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 
 export const arrayOf = (element: Expr): Expr => builtin("#array", element)
 /** Types and variables are named apart, so a local type is bound under a key of its own. */

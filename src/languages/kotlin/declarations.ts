@@ -1,8 +1,8 @@
 import { builtin, declared, type Expr, functionOf, member, Op, self, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions, FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
 import { packageSpace } from "../java/rules"
+import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
 import { isType, type KotlinScope, typeIn } from "./scope"
 
 const HOLDS_MEMBERS = /^(source_file|class_body|enum_class_body)$/

@@ -13,9 +13,9 @@ import {
   union,
 } from "../../ir/expr"
 import { isTypeKind } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
 import { packageSpace } from "../java/rules"
+import type { FactsBuilder } from "../legacy-builder"
 import { KotlinDeclarations, type Walker } from "./declarations"
 import { Lambda } from "./rules"
 import { KotlinScope, typeIn } from "./scope"

@@ -1,5 +1,5 @@
-import type { Resolver, SourceFile, Value } from "../../resolve/rules"
 import { packageSpace } from "../java/rules"
+import type { Resolver, SourceFile, Value } from "../legacy-rules"
 
 /** A package, or a path into the longest package that declares its next part. */
 export function resolveImport(specifier: string, from: SourceFile, resolver: Resolver): Value | undefined {

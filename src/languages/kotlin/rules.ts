@@ -9,7 +9,7 @@ import {
   type Sym,
   type Symbols,
   type Value,
-} from "../../resolve/rules"
+} from "../legacy-rules"
 import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
 import { resolveImport } from "./packages"
 import { PRELUDE } from "./prelude"

@@ -1,6 +1,6 @@
 import { builtin, type Expr, functionOf, instance, member, tuple, typeParam, UNKNOWN } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { Form, Lambda } from "./rules"
 
 /** These go by their Java names, so that they fit Java's overloads. */

@@ -1,5 +1,5 @@
-import type { FactsBuilder } from "../../lower/builder"
-import type { Language, Recognition } from "../language"
+import type { FactsBuilder } from "../legacy-builder"
+import type { Language, Recognition } from "../legacy-language"
 import { scanBlocks } from "./braces"
 import { isBulkData, keysBy, scanJson, scanToml, scanYaml } from "./data"
 import { scanMarkdown } from "./markdown"

@@ -1,4 +1,4 @@
-import type { FactsBuilder } from "../../lower/builder"
+import type { FactsBuilder } from "../legacy-builder"
 import { Levels, linesOf, Outline } from "./outline"
 
 const FRONT_MATTER = /^(---|\+\+\+)\n[\s\S]*?\n\1(?:\n|$)/

@@ -1,6 +1,6 @@
 import type { Declared, SymbolKind } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import { commentText, signatureFrom } from "../../syntax/summary"
+import type { FactsBuilder } from "../legacy-builder"
 
 const MAX_NAME = 120
 const MAX_DOC_LINES = 20

@@ -1,6 +1,6 @@
 import type { SymbolKind } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import { blank } from "../../syntax/blank"
+import type { FactsBuilder } from "../legacy-builder"
 import { Outline } from "./outline"
 
 /** A language whose declarations are a flat list. */

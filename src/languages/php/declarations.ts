@@ -1,8 +1,8 @@
 import { type Expr, instance, member, Op, self, UNKNOWN, union } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions, FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
 import type { FunctionLocals } from "../function-locals"
+import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
 import { arrayOf, type PhpNames } from "./names"
 import { namespaceSpace } from "./rules"
 

@@ -1,8 +1,8 @@
 import { type Expr, instance, member, NOTHING, Op, SELF_TYPE, self, UNKNOWN, union } from "../../ir/expr"
 import type { SymbolKind } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
 import { FunctionLocals } from "../function-locals"
+import type { FactsBuilder } from "../legacy-builder"
 import { PhpDeclarations } from "./declarations"
 import { arrayOf, PhpNames } from "./names"
 

@@ -1,7 +1,7 @@
 import { builtin, declared, type Expr, instance, NOTHING, SELF_TYPE, self, UNKNOWN, union } from "../../ir/expr"
 import type { Declared } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 
 type NameKind = "class" | "function" | "const"
 

@@ -1,6 +1,6 @@
 import { isTypeKind } from "../../ir/facts"
 import { folderOf, joinPath } from "../../platform/paths"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../../resolve/rules"
+import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../legacy-rules"
 
 /** PHP ignores the case of a namespace. */
 export const namespaceSpace = (namespace: string): string => `php:${namespace.toLowerCase()}`

@@ -1,6 +1,6 @@
 import { type Expr, instance, NOTHING, UNKNOWN, union } from "../../ir/expr"
-import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../../lower/flow"
 import type { SyntaxNode } from "../../syntax/node"
+import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../legacy-flow"
 import { discriminated, excluded, narrowed, predicated } from "../narrowing"
 import { type Context, dottedName, stringValue } from "./context"
 import { literalType, typeOf } from "./types"

@@ -147,7 +147,7 @@ function readParameters(
     const name = (target.children[0] ?? target).text
     const written = parameter.field("type")
     cx.visit(parameter.field("value"))
-    if (position === 0 && receiver && "index" in receiver && target.type === "identifier") {
+    if (position === 0 && (receiver?.k === "self" || receiver?.k === "decl") && target.type === "identifier") {
       // `self: T` and `cls: Type[T]` are older spellings of `Self`.
       const variable = written?.text.match(/(\w+)\W*$/)?.[1]
       if (variable && cx.typeVariables.has(variable)) cx.flow.bind(`type ${variable}`, selfType(receiver.index))

@@ -1,5 +1,5 @@
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../../resolve/rules"
+import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
 
 /** A folder without `__init__.py` is a package too, whose members are its files. */
 const NAMESPACE_PACKAGE = "python:"

@@ -1,6 +1,6 @@
 import { type Expr, member, UNKNOWN, union } from "../../ir/expr"
-import type { Exit } from "../../lower/flow"
 import type { SyntaxNode } from "../../syntax/node"
+import type { Exit } from "../legacy-flow"
 import { narrowed } from "../narrowing"
 import { assign } from "./assignments"
 import { slotOf, test } from "./conditions"

@@ -1,5 +1,5 @@
 import { Op } from "../../ir/expr"
-import type { Resolver, Role, Rules, SourceFile, Value } from "../../resolve/rules"
+import type { Resolver, Role, Rules, SourceFile, Value } from "../legacy-rules"
 import { anyOf, isKnown, type Lookup, optionsOf, refine } from "../narrowing"
 import { resolveModule, submodule } from "./modules"
 import { PRELUDE } from "./prelude"

@@ -119,7 +119,16 @@ class TypeReader {
     // In a class, a field may be named after its own type.
     const isField = local?.k === "decl" && cx.facts.decls[local.index]!.kind !== "class" && cx.childOf(-1, head!)
     const target = rest.reduce<Expr>(member, local && !isField ? local : cx.lookup(head!))
-    cx.facts.refs.push({ kind: "reference", line, source: cx.facts.scope, target })
+    cx.facts.inner.occurrences.push({
+      role: "type",
+      line,
+      column: 0,
+      name: text,
+      flags: 0,
+      literals: undefined,
+      source: cx.facts.scope,
+      target,
+    })
     return instance(target, args)
   }
 

@@ -1,7 +1,7 @@
 import { builtin, call, declared, type Expr, member, self, UNKNOWN, union } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions, FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
 import { type Link, linked, methodOf, ownMethod, spaceIn, TOP } from "./lookups"
 
 /** Where a `def` puts its method. */

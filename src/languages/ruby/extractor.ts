@@ -13,9 +13,9 @@ import {
   union,
 } from "../../ir/expr"
 import type { Declared } from "../../ir/facts"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
 import { FunctionLocals } from "../function-locals"
+import type { FactsBuilder } from "../legacy-builder"
 import { type Definee, literalName, newDefinee, RubyDeclarations } from "./declarations"
 import { linked, methodOf, ownMethod, superMethod } from "./lookups"
 

@@ -1,7 +1,7 @@
 import { builtin, type Expr, Op } from "../../ir/expr"
 import { Flag } from "../../ir/facts"
 import { baseName } from "../../platform/paths"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../../resolve/rules"
+import type { Resolver, Role, SourceFile, Sym, Value } from "../legacy-rules"
 import { CORE_CLASSES, CORE_METHODS } from "./prelude"
 
 /** The space of `Object`: top-level constants and methods. */

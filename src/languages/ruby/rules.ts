@@ -1,5 +1,5 @@
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, Rules, SourceFile, Value } from "../../resolve/rules"
+import type { Resolver, Rules, SourceFile, Value } from "../legacy-rules"
 import { findConstant, lookUp } from "./lookups"
 import { PRELUDE } from "./prelude"
 

@@ -12,8 +12,8 @@ import {
   UNKNOWN,
   union,
 } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { macroCall } from "./macros"
 import { asType, type RustTypes } from "./types"
 

@@ -1,7 +1,7 @@
 import { builtin, declared, type Expr, functionOf, record, self, typeParam, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions, FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
 import { RustExpressions } from "./expressions"
 import { implSpace, MACROS } from "./rules"
 import { RustTypes } from "./types"

@@ -1,6 +1,6 @@
 import { builtin, type Expr, member, NOTHING, Op, UNKNOWN } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { asType, type RustTypes } from "./types"
 
 const NAMES = new Set(["identifier", "self", "super", "crate", "primitive_type", "default", "union"])

@@ -1,5 +1,5 @@
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../../resolve/rules"
+import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
 
 const ROOTS = ["lib.rs", "main.rs"]
 /** Each file directly in one of these is a crate of its own. */

@@ -1,7 +1,7 @@
 import { type Expr, Op } from "../../ir/expr"
 import { Flag, isTypeKind } from "../../ir/facts"
 import { preferring } from "../../platform/lists"
-import type { Resolver, Role, Rules, SourceFile, Symbols, Value } from "../../resolve/rules"
+import type { Resolver, Role, Rules, SourceFile, Symbols, Value } from "../legacy-rules"
 import { crateNamed, crateRoot, parentModule, resolveModule } from "./modules"
 import { RUST_PRELUDE } from "./prelude"
 

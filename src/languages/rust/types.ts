@@ -11,8 +11,8 @@ import {
   UNKNOWN,
   union,
 } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 
 /** What `path` names among types and modules, which Rust keeps apart from values. */
 export const asType = (path: Expr): Expr =>

@@ -1,6 +1,6 @@
 import { type Expr, member } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { asType } from "./types"
 
 /** Binds the names of a `use` tree. A module's imports are visible to the modules inside it, so all are shared. */

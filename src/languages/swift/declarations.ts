@@ -1,7 +1,7 @@
 import { builtin, declared, type Expr, functionOf, SELF_TYPE, self, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions, FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
 import { extensionSpace, TOP } from "./rules"
 import { isType, type SwiftScope, typeIn } from "./scope"
 

@@ -1,6 +1,6 @@
 import { builtin, type Expr, expected, functionOf, member, NOTHING, Op, UNKNOWN, union } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { SwiftDeclarations, type Walker } from "./declarations"
 import { TRAILING } from "./rules"
 import { SwiftScope, tupleOf, typeIn } from "./scope"

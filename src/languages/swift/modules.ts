@@ -1,5 +1,5 @@
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Workspace } from "../../resolve/rules"
+import type { Workspace } from "../legacy-rules"
 
 export const MANIFEST = /(^|\/)Package\.swift$/
 

@@ -9,7 +9,7 @@ import {
   type Sym,
   type Symbols,
   type Value,
-} from "../../resolve/rules"
+} from "../legacy-rules"
 import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
 import { MANIFEST, moduleOf, targetsOf } from "./modules"
 import { PRELUDE } from "./prelude"

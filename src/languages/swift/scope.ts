@@ -11,8 +11,8 @@ import {
   UNKNOWN,
   union,
 } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import { Form } from "./rules"
 
 export const isType = (node: SyntaxNode): boolean => node.type.endsWith("_type") || node.type === "metatype"

@@ -1,6 +1,6 @@
 import { builtin, type Expr, instance, member, UNKNOWN } from "../../ir/expr"
-import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../../lower/flow"
 import type { SyntaxNode } from "../../syntax/node"
+import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../legacy-flow"
 import { discriminated, excluded, narrowed, predicated } from "../narrowing"
 import type { Expectation } from "../walk"
 import { type Context, unquoted, unwrapped } from "./context"

@@ -1,7 +1,7 @@
 import { declared, type Expr } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
-import type { DeclareOptions } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { DeclareOptions } from "../legacy-builder"
 import { type Expectation, Walk } from "../walk"
 
 /** The function whose body is being walked. */

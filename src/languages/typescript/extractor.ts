@@ -1,6 +1,6 @@
 import { builtin, type Expr, member, NOTHING, Op, UNKNOWN } from "../../ir/expr"
-import type { FactsBuilder } from "../../lower/builder"
 import type { SyntaxNode } from "../../syntax/node"
+import type { FactsBuilder } from "../legacy-builder"
 import type { Expectation } from "../walk"
 import { assignName } from "./assignments"
 import { assertion, ifStatement, switchStatement, test } from "./conditions"

@@ -1,5 +1,5 @@
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../../resolve/rules"
+import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
 import { asObject, asStrings, compilerOptionsFor, type Json, localPackage, packageIn, splitPackage } from "./manifests"
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"]

@@ -1,6 +1,6 @@
 import { Op } from "../../ir/expr"
 import { Flag } from "../../ir/facts"
-import type { Instance, Resolver, Rules, Symbols, Value } from "../../resolve/rules"
+import type { Instance, Resolver, Rules, Symbols, Value } from "../legacy-rules"
 import { refine } from "../narrowing"
 import { resolveModule } from "./modules"
 import { PRELUDE } from "./prelude"

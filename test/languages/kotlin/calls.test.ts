@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test"
+import { Flag } from "../../../src/ir/facts"
 import { analyzeFiles, checkCalls } from "../../support/fixture"
 
 test("follows packages and imports, and keeps private functions in their file", () =>
@@ -108,7 +109,8 @@ test("types lambdas, scope functions, builders, properties and smart casts", () 
 test("records signatures, doc comments and visibility", async () => {
   const source = "class A {\n  /** Adds. */\n  internal fun add(a: Int): Int {\n    return a\n  }\n}\n"
   const { decls } = (await analyzeFiles({ "a.kt": source })).facts.get("a.kt")
-  expect(decls[1]).toMatchObject({ signature: "internal fun add(a: Int): Int", doc: "Adds.", flags: 0 })
+  expect(decls[1]).toMatchObject({ signature: "internal fun add(a: Int): Int", doc: "Adds." })
+  expect(decls[1].flags & (Flag.exported | Flag.private)).toBe(0)
 })
 
 test("parses the valid forms that the grammar alone misreads", async () => {

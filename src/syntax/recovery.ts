@@ -1,7 +1,6 @@
-import { type Declared, type Facts, Flag } from "../ir/facts"
-import { blank } from "../syntax/blank"
-import { ParseTimeout } from "../syntax/parser"
-import { type Block, type Reading, suspectBlocks } from "./broken-blocks"
+import { blank } from "./blank"
+import { type Block, type Landmark, type Reading, suspectBlocks } from "./broken-blocks"
+import { ParseTimeout } from "./parser"
 
 const MAX_ATTEMPTS = 4
 /** How many declarations a blanked block may take with it, unless it brings back more. */
@@ -11,15 +10,15 @@ const MAX_LOSS = 3
  * An unclosed bracket or string makes the parser swallow or mis-nest what follows. This parses again without the blocks
  * that look broken, and keeps each result that brings declarations back. `line` is where the trouble starts.
  */
-export async function recover(
-  first: Reading,
-  read: (source: string) => Promise<Reading>,
-): Promise<{ facts: Facts; line: number }> {
+export async function recover<R extends Reading>(
+  first: R,
+  read: (source: string) => Promise<R>,
+): Promise<{ best: R; line: number | undefined }> {
   let best = first
   let line: number | undefined
   for (const block of suspectBlocks(first).slice(0, MAX_ATTEMPTS)) {
     const { source } = best
-    let attempt: Reading
+    let attempt: R
     try {
       attempt = await read(
         source.slice(0, block.start) + blank(source.slice(block.start, block.end)) + source.slice(block.end),
@@ -34,7 +33,7 @@ export async function recover(
     }
     if (attempt.errorLines.length === 0) break
   }
-  return { facts: best.facts, line: line ?? first.errorLines[0]! }
+  return { best, line: line ?? first.errorLines[0] }
 }
 
 function improves(attempt: Reading, best: Reading, block: Block): boolean {
@@ -50,15 +49,14 @@ function improves(attempt: Reading, best: Reading, block: Block): boolean {
 }
 
 /** The declarations outside functions whose indentation agrees with their nesting, by line and parent. */
-function wellPlaced({ code, facts: { decls } }: Reading): Map<string, Declared> {
-  const indents = code.split("\n").map((text) => text.search(/\S/))
-  const placed = new Map<string, Declared>()
-  for (const decl of decls) {
-    const { line, name, flags } = decl
-    const holder = decls[decl.parent]
-    const isNested =
-      !holder || holder.kind === "module" || holder.line === line || indents[line - 1]! > indents[holder.line - 1]!
-    if (isNested && !(flags & Flag.local)) placed.set(`${line} ${name} ${holder?.line}`, decl)
+function wellPlaced({ code, landmarks }: Reading): Map<string, Landmark> {
+  const lines = code.split("\n")
+  const indentOf = (line: number): number => lines[line - 1]?.search(/\S/) ?? -1
+  const placed = new Map<string, Landmark>()
+  for (const landmark of landmarks()) {
+    const { line, name, parent } = landmark
+    const isNested = !parent?.indents || parent.line === line || indentOf(line) > indentOf(parent.line)
+    if (isNested) placed.set(`${line} ${name} ${parent?.line}`, landmark)
   }
   return placed
 }

@@ -1,5 +1,4 @@
-import { type Facts, Flag, isCallableKind } from "../ir/facts"
-import { blank } from "../syntax/blank"
+import { blank } from "./blank"
 
 /** Shorter errors in a file whose brackets all close are local, and hide nothing. */
 const LARGE_ERROR = 60
@@ -23,9 +22,19 @@ export interface Reading {
   source: string
   /** The source as the language prepared it. */
   code: string
-  facts: Facts
+  /** Its declarations outside functions, by which one reading is judged against another. */
+  landmarks(): Landmark[]
   errorLines: number[]
   errorLength: number
+}
+
+export interface Landmark {
+  name: string
+  line: number
+  endLine: number
+  isFunction: boolean
+  /** The line of the declaration around it, and whether that one indents what it holds. */
+  parent?: { line: number; indents: boolean }
 }
 
 /** A line and those that are indented under it. */
@@ -61,7 +70,7 @@ export function suspectBlocks(reading: Reading): Block[] {
     Number(endLine - line > LONG_BLOCK) * 2 +
     Number(!lacksEnd && unclosed <= 0)
   broken.sort((one, other) => doubt(one) - doubt(other))
-  const line = errorLength > LARGE_ERROR ? errorLines[0]! : 0
+  const line = errorLength > LARGE_ERROR ? (errorLines[0] ?? 0) : 0
   const atError = blocks.findLast((block) => block.line <= line && block.endLine >= line)
   const [first, second, ...rest] = broken
   return [...new Set([first, first?.parent, second, atError, ...rest, atError?.parent])].filter(
@@ -75,12 +84,12 @@ function leavesOpen({ unclosed, inherited, parent }: Block): boolean {
 }
 
 /** Marks the lines of each function that has no error and ends where its indentation says. */
-function soundLines({ facts, errorLines }: Reading, blocks: Block[]): boolean[] {
+function soundLines({ landmarks, errorLines }: Reading, blocks: Block[]): boolean[] {
   const ends = new Map(blocks.map(({ line, endLine }) => [line, endLine]))
   const errors = new Set(errorLines)
   const sound: boolean[] = []
-  for (const { kind, line, endLine, flags } of facts.decls) {
-    if (!isCallableKind(kind) || flags & Flag.local || ends.get(line) !== endLine) continue
+  for (const { isFunction, line, endLine } of landmarks()) {
+    if (!isFunction || ends.get(line) !== endLine) continue
     const lines = Array.from({ length: endLine - line + 1 }, (_, at) => line + at)
     if (!lines.some((at) => errors.has(at))) for (const at of lines) sound[at] = true
   }
