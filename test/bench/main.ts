@@ -5,6 +5,7 @@ import { BINARY } from "../support/sandbox"
 import { checkAccuracy } from "./accuracy"
 import { measureAgents, measureFairness } from "./agents"
 import { corpus } from "./corpora"
+import { measureCrashes } from "./crashes"
 import { measureChurn, measureEdits } from "./edits"
 import { measureParity } from "./parity"
 import { measureQuestions } from "./questions"
@@ -31,6 +32,9 @@ const PARTS = {
   },
   async accuracy() {
     if (!(await checkAccuracy())) process.exitCode = 1
+  },
+  async crashes() {
+    if ((await measureCrashes()).length > 0) process.exitCode = 1
   },
   questions: () => measureQuestions(BINARY),
   ...(kernel && {

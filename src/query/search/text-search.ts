@@ -59,7 +59,7 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
 }
 
 /** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */
-function forEachMatch(
+export function forEachMatch(
   text: string,
   { line, prefilter }: Pattern,
   found: (before: number, start: number, end: number) => void,
