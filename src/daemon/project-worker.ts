@@ -8,6 +8,11 @@ import type { DaemonContext } from "./context"
 import { WorkerProcess } from "./worker-process"
 
 const STALL_CHECK_MS = 1000
+/** A question to a hundred projects must not leave a hundred processes behind. */
+const MAX_IDLE_WORKERS = 8
+
+/** Of all projects, the longest unused first. */
+const idleWorkers = new Set<ProjectWorker>()
 
 export interface WorkerHooks {
   /** The instance to which a new worker adds its watches, if there is one. */
@@ -35,7 +40,7 @@ export class ProjectWorker {
 
   async run<T>(call: (rpc: RpcClient<WorkerService>) => Promise<T>): Promise<T> {
     const { settings, log } = this.context
-    clearTimeout(this.idleTimer)
+    this.leaveIdle()
     try {
       const reply = call(this.started().rpc)
       while (!(await settlesWithin(reply, STALL_CHECK_MS))) this.endIfSilentFor(settings.stallTimeoutMs)
@@ -47,6 +52,8 @@ export class ProjectWorker {
       throw error
     } finally {
       this.idleTimer = setTimeout(() => this.stop(), settings.workerIdleMs)
+      idleWorkers.add(this)
+      for (const unused of [...idleWorkers].slice(0, -MAX_IDLE_WORKERS)) void unused.stop()
     }
   }
 
@@ -58,8 +65,13 @@ export class ProjectWorker {
   }
 
   async stop(): Promise<void> {
-    clearTimeout(this.idleTimer)
+    this.leaveIdle()
     await this.process?.stop()
+  }
+
+  private leaveIdle(): void {
+    clearTimeout(this.idleTimer)
+    idleWorkers.delete(this)
   }
 
   private started(): WorkerProcess {

@@ -5,7 +5,7 @@ import { fileStamp, isInside } from "../platform/files"
 import { type GitFolders, gitFolders } from "../platform/git"
 import { baseName, folderOf } from "../platform/paths"
 import type { Settings } from "../platform/settings"
-import { IgnoreRules, MAX_RULES_BYTES } from "./ignore-rules"
+import { IgnoreRules, readRules } from "./ignore-rules"
 import { Repository } from "./repository"
 import { isSecretPath, SECRET } from "./secrets"
 
@@ -200,9 +200,8 @@ export class Discovery {
   private reasonToSkip(path: string, stats: Stats): string | undefined {
     if (!stats.isFile()) return "not a regular file"
     if (isSecretPath(path)) return SECRET
-    if (stats.size > MAX_RULES_BYTES && IGNORE_FILES.has(baseName(path))) {
-      return `larger than ${MAX_RULES_BYTES} bytes, so its rules are not applied`
-    }
+    const unusedRules = IGNORE_FILES.has(baseName(path)) && readRules(join(this.root, path)).problem
+    if (unusedRules) return unusedRules
     const { maxFileBytes } = this.settings
     return stats.size > maxFileBytes ? `larger than ${maxFileBytes} bytes, the maxFileBytes setting` : undefined
   }

@@ -2,8 +2,10 @@ import { statSync } from "node:fs"
 import ignore, { type Ignore } from "ignore"
 import { readText } from "../platform/files"
 
-/** Every pattern is tried on every path. */
-export const MAX_RULES_BYTES = 1024 * 1024
+/** Every pattern is tried on every path, and each `**` in one multiplies its cost by the path's depth. */
+const MAX_RULES_BYTES = 1024 * 1024
+const MAX_PATTERN_LENGTH = 4096
+const MAX_GLOBSTARS = 4
 
 interface Layer {
   /** The folder that its patterns are relative to, with a closing slash; "" for the root. */
@@ -24,7 +26,7 @@ export class IgnoreRules {
 
   /** These rules and those of `file`, which overrule them. A file that cannot be read has none. */
   with(file: string, folder: string): IgnoreRules {
-    const text = readRules(file)
+    const { text } = readRules(file)
     if (!text) return this
     const base = folder && `${folder}/`
     const reopened = [...text.matchAll(/^!\/?([^*?[\n]*\/)/gm)].map((match) => base + match[1])
@@ -66,11 +68,22 @@ function matcher(ignorecase: boolean): Ignore {
   return ignore({ ignorecase, allowRelativePaths: true })
 }
 
-function readRules(path: string): string | undefined {
+/** The rules of a file that are within the limits, and what is wrong with the rest. */
+export function readRules(path: string): { text: string; problem?: string } {
   try {
     const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0
-    return size > 0 && size <= MAX_RULES_BYTES ? readText(path) : undefined
+    if (size > MAX_RULES_BYTES) return { text: "", problem: `larger than ${MAX_RULES_BYTES} bytes, so not applied` }
+    const lines = size === 0 ? [] : (readText(path) ?? "").split("\n")
+    const costly = lines.findIndex(isTooCostly)
+    const limits = `${MAX_PATTERN_LENGTH} characters or ${MAX_GLOBSTARS} **`
+    const problem = costly < 0 ? undefined : `line ${costly + 1} has over ${limits}, so it is not applied`
+    return { text: lines.filter((line) => !isTooCostly(line)).join("\n"), problem }
   } catch {
-    return undefined // git, too, goes on without an ignore file that it may not read
+    return { text: "" } // git, too, goes on without an ignore file that it may not read
   }
+}
+
+function isTooCostly(line: string): boolean {
+  const globstars = line.split("/").filter((part) => part === "**")
+  return !line.startsWith("#") && (line.length > MAX_PATTERN_LENGTH || globstars.length > MAX_GLOBSTARS)
 }

@@ -48,6 +48,18 @@ test("a worker that makes no progress is stopped, and leaves nothing behind", as
   expect((await sandbox.run(["doctor"])).stdout).not.toContain("abandoned")
 })
 
+test("only a few idle workers are kept, however many projects are in use", async () => {
+  await using sandbox = new Sandbox()
+  await sandbox.run(["daemon", "start"])
+  for (let at = 0; at < 10; at++) {
+    const project = sandbox.project({ "a.txt": "old" }, `project${at}`)
+    await sandbox.api("index_repository", { project })
+    writeFiles(project, { "a.txt": "new" })
+    await sandbox.api("index_repository", { project })
+  }
+  await until(() => childrenOf(sandbox.daemon.pid).length === 8, 10_000)
+})
+
 // These three mostly wait, so they do it together.
 test.concurrent("a stuck build holds up neither another project nor `daemon stop`", async () => {
   await using sandbox = new Sandbox()

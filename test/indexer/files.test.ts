@@ -109,6 +109,13 @@ test("a file with bytes that cannot be read is named, with the setting that read
   expect((await own.api("detect_changes", { project })).changed).toEqual([])
 })
 
+test("an ignore rule that would take for ever is named, and the others hold", async () => {
+  const deep = `${"a/".repeat(40)}c.txt`
+  const project = sandbox.project({ ".gitignore": `*.log\n${"**/a/".repeat(12)}b\n`, ...empty("x.log", deep) }, "rules")
+  expect(await filesOf(project)).toEqual([deep])
+  expect((await reasonsOf(project))[".gitignore"]).toContain("line 2 has over")
+})
+
 test("odd files never end a build, and each has its reason", async () => {
   await using own = new Sandbox({ CAIRN_MAX_FILE_BYTES: "500000", CAIRN_MAX_PARSE_BYTES: "100000" })
   const project = own.project({
