@@ -1,4 +1,4 @@
-import { encodeBody, encodeSurface } from "../ir/codec"
+import { encodeBody, encodeLayout, encodeSurface } from "../ir/codec"
 import type { Facts } from "../ir/facts"
 import { extract } from "../languages/extract"
 import { languageNamed } from "../languages/registry"
@@ -31,6 +31,7 @@ export async function analyze({ path, language, packed }: ParseJob, timeoutMs: n
     const graph: GraphRecord = {
       surface: compress(encodeSurface(facts)),
       body: compress(encodeBody(facts)),
+      layout: compress(encodeLayout(facts.layout)),
       provides: providerKeys(facts),
       symbols: symbolRecords(path, facts),
       words: symbolWords(source, facts.decls),

@@ -1,4 +1,5 @@
-// Turns what the resolver found in a file into the rows that the store keeps.
+// Turns what the resolver found in a file into what the store keeps: one packed list of all its uses, and a row for
+// each call that has a target, each base and each import.
 import { has } from "../ir/facts"
 import { OccurrenceFlag } from "../ir/occurrence"
 import { hash53 } from "../platform/hash"
@@ -6,70 +7,107 @@ import type { Links } from "../resolve/link"
 import type { Use } from "../resolve/occurrences"
 import { scopesOf } from "../resolve/scopes"
 import type { Sym } from "../resolve/values"
-import { Confidence, EDGE_NUMBERS, EdgeKind, fileKey, type LinkRecord, nameKey, symbolKey } from "../store/model"
+import {
+  Confidence,
+  EdgeKind,
+  type EdgeRecord,
+  fileKey,
+  type LinkRecord,
+  type ListRecord,
+  nameKey,
+  symbolKey,
+  UseFlag,
+  UseRole,
+  UseStatus,
+} from "../store/model"
+import { UseListWriter } from "../store/use-list"
 
-export interface Edge {
-  kind: keyof typeof EdgeKind
-  line: number
-  /** The index of the declaration that it starts in, or -1. */
-  source: number
-  confidence: keyof typeof Confidence
-  /** A declaration, or else a name: the path of an imported file, or what has no target. */
-  target: Sym | string
+const symbolKeys = new WeakMap<Sym, number>()
+
+export function recordOf(links: Links): Omit<LinkRecord, "lookups"> {
+  const rows = rowsOf(links)
+  const list = listOf(links)
+  // A name follows from its key, so the numbers say it all.
+  const edges = new Float64Array(rows.flatMap(({ numbers }) => numbers))
+  const edgesHash = hash53(`${hash53(new Uint8Array(edges.buffer))} ${hash53(list.packed)}`)
+  return { edges, names: rows.map(({ name }) => name), list, edgesHash }
 }
 
-/** A file's edges, in the order of their lines. */
-export function edgesOf({ uses, heritage, imports }: Links): Edge[] {
-  const edges: Edge[] = heritage.map((relation) => ({ ...relation, confidence: "certain" }))
-  for (const { line, source, path, isExternal } of imports) {
-    edges.push({ kind: "import", line, source, confidence: isExternal ? "external" : "certain", target: path })
+/** In the order of their lines. */
+function rowsOf({ uses, heritage, imports }: Links): { numbers: EdgeRecord; name: string | null }[] {
+  const rows: ReturnType<typeof rowsOf> = []
+  for (const { line, source, kind, target } of heritage) {
+    rows.push({ numbers: [line, source, EdgeKind[kind], 0, Confidence.certain, keyOf(target)], name: null })
+  }
+  const imported = new Map(imports.map((found) => [`${found.line} ${found.path}`, found]))
+  for (const { line, source, path, isExternal } of imported.values()) {
+    const confidence = isExternal ? Confidence.external : Confidence.certain
+    const target = isExternal ? nameKey(path) : fileKey(path)
+    rows.push({ numbers: [line, source, EdgeKind.import, 0, confidence, target], name: path })
   }
   for (const use of uses) {
-    const edge = edgeOf(use)
-    if (edge) edges.push(edge)
+    const { occurrence, role, outcome } = use
+    if (role !== "call" || !("target" in outcome)) continue
+    const { line, source } = occurrence
+    const target = keyOf(outcome.target)
+    rows.push({ numbers: [line, source, EdgeKind.call, flagsOf(use), Confidence[outcome.status], target], name: null })
   }
-  return withoutRepeats(edges.sort((one, other) => one.line - other.line))
+  return rows.sort((one, other) => one.numbers[0] - other.numbers[0])
 }
 
-function edgeOf({ occurrence, role, outcome }: Use): Edge | undefined {
-  const { line, source, name } = occurrence
-  const kind = role === "call" ? "call" : "reference"
-  if (role === "declare") return undefined
-  if ("target" in outcome) return { kind, line, source, confidence: outcome.status, target: outcome.target }
-  const isNamed = !has(occurrence, OccurrenceFlag.implicit) || has(occurrence, OccurrenceFlag.local)
-  if (role !== "call" || !isNamed || !name) return undefined
-  return { kind, line, source, confidence: outcome.status === "external" ? "external" : "unresolved", target: name }
+function listOf({ uses, heritage }: Links): ListRecord {
+  const writer = new UseListWriter()
+  const places = new Map<Sym | string, number>()
+  const inherited = Map.groupBy(heritage, ({ line }) => line)
+  /** By target and role: the last line that has such a use for certain. */
+  const lastLines = new Map<number, number>()
+  for (const use of uses) {
+    const { occurrence, role, outcome } = use
+    const { line, column, name, source } = occurrence
+    const place = placeOf(use, places, writer)
+    let flags = flagsOf(use)
+    if ("target" in outcome && role !== "call") {
+      const kindOfUse = place * ROLE_COUNT + UseRole[role]
+      const isBase = role !== "declare" && inherited.get(line)?.some(({ target }) => target === outcome.target)
+      if (isBase || lastLines.get(kindOfUse) === line) flags |= UseFlag.repeat
+      if (outcome.status === "certain") lastLines.set(kindOfUse, line)
+    }
+    const status = UseStatus[outcome.status]
+    writer.add({ line, column, length: name.length, role: UseRole[role], status, flags, source }, place)
+  }
+  return writer.finish()
 }
 
-/** Two calls on a line are two calls, but a second mention on it adds nothing. */
-function withoutRepeats(edges: Edge[]): Edge[] {
-  let line = 0
-  const onLine = new Set<Sym | string>()
-  return edges.filter((edge) => {
-    if (edge.line !== line) onLine.clear()
-    line = edge.line
-    const repeated = (edge.kind === "reference" || edge.kind === "import") && onLine.has(edge.target)
-    onLine.add(edge.target)
-    return !repeated
-  })
+const ROLE_COUNT = Object.keys(UseRole).length
+
+/** Where a use's target is in the list's table, to which it is added when it is first met. */
+function placeOf({ occurrence, outcome }: Use, places: Map<Sym | string, number>, writer: UseListWriter): number {
+  const { name } = occurrence
+  if ("target" in outcome) {
+    const { target } = outcome
+    return places.get(target) ?? places.getOrInsert(target, writer.addTarget({ key: keyOf(target), name: null }))
+  }
+  const found = outcome.status === "external" ? outcome.library : undefined
+  const library = found?.from === undefined ? undefined : { name: found.name, from: found.from }
+  const identity = library ? `${name}\0${library.name}\0${library.from}` : name
+  return places.get(identity) ?? places.getOrInsert(identity, writer.addTarget({ key: nameKey(name), name, library }))
 }
 
-export function recordOf(found: Edge[]): Omit<LinkRecord, "lookups"> {
-  const edges = new Float64Array(found.length * EDGE_NUMBERS)
-  const keys = new Map<Edge["target"], number>()
-  const names = found.map((edge, at) => {
-    const { kind, line, source, confidence, target } = edge
-    const key = kind === "import" ? keyOf(edge) : keys.getOrInsertComputed(target, () => keyOf(edge))
-    edges.set([line, source, EdgeKind[kind], Confidence[confidence], key], at * EDGE_NUMBERS)
-    return typeof target === "string" ? target : null
-  })
-  // A name follows from its key, so the numbers say it all.
-  return { edges, names, edgesHash: hash53(new Uint8Array(edges.buffer)) }
+function flagsOf({ occurrence }: Use): number {
+  return (
+    (has(occurrence, OccurrenceFlag.super) ? UseFlag.super : 0) |
+    (has(occurrence, OccurrenceFlag.qualified) ? UseFlag.qualified : 0) |
+    (has(occurrence, OccurrenceFlag.implicit) ? UseFlag.implicit : 0) |
+    (has(occurrence, OccurrenceFlag.local) ? UseFlag.local : 0) |
+    (has(occurrence, OccurrenceFlag.annotation) ? UseFlag.annotation : 0)
+  )
 }
 
-function keyOf({ kind, confidence, target }: Edge): number {
-  if (typeof target === "string")
-    return kind === "import" && confidence === "certain" ? fileKey(target) : nameKey(target)
-  const { qualifiedName, duplicate } = scopesOf(target.file).identity(target.index)
-  return symbolKey(target.file.path, qualifiedName, duplicate)
+function keyOf(symbol: Sym): number {
+  return symbolKeys.getOrInsertComputed(symbol, computeKey)
+}
+
+function computeKey({ file, index }: Sym): number {
+  const { qualifiedName, duplicate } = scopesOf(file).identity(index)
+  return symbolKey(file.path, qualifiedName, duplicate)
 }

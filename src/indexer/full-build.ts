@@ -120,7 +120,7 @@ async function storeText(
 }
 
 function storeEdges(
-  { pool, report }: IndexContext,
+  { pool, report, log }: IndexContext,
   writer: GenerationWriter,
   database: string,
   files: StoredFile[],
@@ -131,7 +131,7 @@ function storeEdges(
     bytes: (file) => file.size,
     run: (thread, batch) => thread.call("link", { database, fileIds: batch.map(({ id }) => id) }),
     take(file, linked) {
-      writeLinks(writer, file.id, linked)
+      writeLinks(writer, file.id, linked, log)
       report({ phase: "resolving", done: ++done, total: files.length })
     },
   })

@@ -1,3 +1,4 @@
+import type { Log } from "../platform/log"
 import type { Settings } from "../platform/settings"
 import type { ParsableFile, StoredFile } from "../store/model"
 import type { Project } from "../store/registry"
@@ -19,6 +20,7 @@ export interface IndexContext {
   settings: Settings
   discovery: Discovery
   pool: ThreadPool
+  log: Log
   report(progress: Progress): void
 }
 

@@ -80,7 +80,7 @@ export class Updater {
     linker.view.forget(paths, keys)
     const hashes = [...keys].map((key) => hash32(key))
     for (const id of dependentsOf(this.db, hashes)) toResolve.add(id)
-    for (const id of toResolve) writeLinks(writer, id, linker.link(id))
+    for (const id of toResolve) writeLinks(writer, id, linker.link(id), this.context.log)
     writer.finish(headCommit(this.context.project.root))
     return toResolve.size
   }

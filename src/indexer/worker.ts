@@ -2,8 +2,10 @@ import { constants, getPriority, setPriority } from "node:os"
 import { FINGERPRINT } from "../platform/build-info"
 import { CairnError } from "../platform/errors"
 import { tryLock } from "../platform/flock"
+import { Home } from "../platform/home"
 import { Inotify } from "../platform/inotify"
 import { dieWithParent } from "../platform/libc"
+import { openLog } from "../platform/log"
 import { rpcHandler } from "../platform/rpc"
 import type { Settings } from "../platform/settings"
 import { type Project, workerLockPath } from "../store/registry"
@@ -46,10 +48,11 @@ export async function runIndexWorker([fingerprint, json]: string[]): Promise<voi
     send(message)
   }
   const discovery = new Discovery(project.root, settings, dataFolder, watches)
+  const log = openLog(new Home(dataFolder).log, settings.maxLogBytes)
   const report = throttled((progress) => emit({ event: "progress", progress }))
   process.on(
     "message",
-    rpcHandler(workerService({ project, settings, discovery, pool: new ThreadPool(), report }, emit), emit),
+    rpcHandler(workerService({ project, settings, discovery, pool: new ThreadPool(), report, log }, emit), emit),
   )
 }
 

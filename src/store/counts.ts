@@ -1,4 +1,5 @@
-import { Confidence, EdgeKind, FileState, nameKey } from "./model"
+import { referencesTo, untargetedCalls } from "./edges"
+import { Confidence, EdgeKind, FileState, UseRole } from "./model"
 import { live } from "./schema"
 import { CONNECTION, selectAll, selectOne } from "./select"
 import type { Snapshot } from "./snapshot"
@@ -29,14 +30,19 @@ function count(snapshot: Snapshot): Counts {
     `SELECT count(*) AS files, total(lines) AS lines, total((SELECT count(*) FROM symbols WHERE file_id = f.id)) AS symbols
      FROM files f WHERE ${live("f")} AND state != ${FileState.skipped}`,
   )
-  const calls = Object.entries(Confidence).map(
-    ([label, value]) => `total(kind = ${EdgeKind.call} AND confidence = ${value}) AS ${label}`,
-  )
-  const { edges, ...byConfidence } = selectOne<Counts["calls"] & { edges: number }>(
+  const { linked, certain, guess } = selectOne<Record<"linked" | "certain" | "guess", number>>(
     snapshot,
-    `SELECT total(confidence <= ${Confidence.guess}) AS edges, ${calls.join()} FROM edges e NOT INDEXED WHERE ${live("e")}`,
+    `SELECT total(confidence <= ${Confidence.guess}) AS linked,
+       total(${IS_CALL} AND confidence = ${Confidence.certain}) AS certain,
+       total(${IS_CALL} AND confidence = ${Confidence.guess}) AS guess
+     FROM edges e NOT INDEXED WHERE ${live("e")}`,
   )
-  return { ...sizes, edges, calls: byConfidence }
+  const { mentions, unresolved, external } = selectOne<Record<"mentions" | "unresolved" | "external", number>>(
+    snapshot,
+    `SELECT total(reference_count) AS mentions, total(unresolved_calls) AS unresolved, total(external_calls) AS external
+     FROM uses u WHERE ${live("u")}`,
+  )
+  return { ...sizes, edges: linked + mentions, calls: { certain, guess, unresolved, external } }
 }
 
 export interface CallCount {
@@ -64,17 +70,12 @@ export function countCalls(snapshot: Snapshot, keys: number[], here: number[]): 
 
 /** The calls of a name that have no target in the project. */
 export function countUntargetedCalls(snapshot: Snapshot, name: string): { external: number; unresolved: number } {
-  return selectOne(
-    snapshot,
-    `SELECT total(confidence = ${Confidence.external}) AS external, total(confidence = ${Confidence.unresolved}) AS unresolved
-     FROM edges e WHERE e.target = $target AND ${live("e")} AND ${IS_CALL}`,
-    { target: nameKey(name) },
-  )
+  const calls = untargetedCalls(snapshot, name)
+  const external = calls.filter(({ confidence }) => confidence === Confidence.external).length
+  return { external, unresolved: calls.length - external }
 }
 
 /** How often symbols are named without being called: a function that is passed on may run with no caller in sight. */
 export function countMentions(snapshot: Snapshot, keys: number[]): number {
-  const sql = `SELECT count(*) AS count FROM json_each($keys) k CROSS JOIN edges e ON e.target = k.value
-    WHERE ${live("e")} AND e.kind = ${EdgeKind.reference}`
-  return selectOne<{ count: number }>(snapshot, sql, { keys }).count
+  return keys.flatMap((key) => referencesTo(snapshot, key)).filter(({ use }) => use !== UseRole.import).length
 }

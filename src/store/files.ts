@@ -27,7 +27,11 @@ export function filesEndingWith(snapshot: Snapshot, tail: string): StoredFile[] 
 
 /** Files that are not fully indexed, those with least in the index first. */
 export function incompleteFiles(snapshot: Snapshot): (StoredFile & { reason: string })[] {
-  return selectAll(snapshot, `${FILES} AND state != ${FileState.indexed} ORDER BY reason = 'binary', state DESC, path`)
+  return selectAll(
+    snapshot,
+    `SELECT ${COLUMNS} FROM files f INDEXED BY incomplete_files
+    WHERE ${live("f")} AND state != ${FileState.indexed} ORDER BY reason = 'binary', state DESC, path`,
+  )
 }
 
 /** Whether a path is a file, or a folder that holds one. */
@@ -67,6 +71,7 @@ export function productionFiles(snapshot: Snapshot): CodeFileRow[] {
     `SELECT id, path, language, lines, role, (SELECT count(*) FROM symbols WHERE file_id = f.id) AS symbols
      ${LIVE_FILES} AND role != ${FileRole.test} AND language IS NOT NULL
      AND (EXISTS (SELECT 1 FROM edges WHERE file_id = f.id)
+       OR EXISTS (SELECT 1 FROM uses WHERE file_id = f.id AND reference_count + unresolved_calls + external_calls > 0)
        OR EXISTS (SELECT 1 FROM symbols WHERE file_id = f.id AND kind NOT IN ('section', 'key'))) ORDER BY path`,
   )
 }

@@ -1,14 +1,20 @@
 import { hash32 } from "../platform/hash"
 
 /**
- * Postings map keys to documents: trigrams to chunks of text, words to symbols, and what resolution looked up to the
- * files that did. Keys are hashed into a fixed range, so that a segment is built by counting alone. A collision only
+ * Postings map keys to documents: trigrams to chunks of text, words to symbols, what resolution looked up to the
+ * files that did, and targets to the lists that use them.
+ * Keys are hashed into a fixed range, so that a segment is built by counting alone. A collision only
  * adds a candidate, and candidates are verified.
  */
-export const Family = { trigrams: 0, words: 1, lookups: 2 } as const
+export const Family = { trigrams: 0, words: 1, lookups: 2, targets: 3 } as const
 export type Family = (typeof Family)[keyof typeof Family]
 
-export const KEY_BITS: Record<Family, number> = { [Family.trigrams]: 18, [Family.words]: 20, [Family.lookups]: 20 }
+export const KEY_BITS: Record<Family, number> = {
+  [Family.trigrams]: 18,
+  [Family.words]: 20,
+  [Family.lookups]: 20,
+  [Family.targets]: 19,
+}
 
 const TRIGRAM_SHIFT = 32 - KEY_BITS[Family.trigrams]
 const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte))
@@ -50,4 +56,9 @@ export function fieldKey(termHash: number, field: WordField): number {
 
 export function lookupKey(hash: number): number {
   return Math.imul(hash, 0x9e3779b1) >>> (32 - KEY_BITS[Family.lookups])
+}
+
+/** For a symbol's key or a `nameKey`, which are hashes already. */
+export function targetKey(key: number): number {
+  return key % (1 << KEY_BITS[Family.targets])
 }

@@ -23,7 +23,30 @@ export type EdgeKind = (typeof EdgeKind)[keyof typeof EdgeKind]
 export const Confidence = { certain: 0, guess: 1, unresolved: 2, external: 3 } as const
 export type Confidence = (typeof Confidence)[keyof typeof Confidence]
 
-export const SymbolFlag = { exported: 1, local: 2, decorated: 4, abstract: 8 } as const
+/** What a use does with its name. `declare` is a declaration's own name, and no edge. */
+export const UseRole = { call: 0, read: 1, write: 2, type: 3, import: 4, inherit: 5, declare: 6 } as const
+export type UseRole = (typeof UseRole)[keyof typeof UseRole]
+
+/** `local` is something of the project that is no symbol, such as a module or a field of an anonymous record. */
+export const UseStatus = { ...Confidence, local: 4 } as const
+export type UseStatus = (typeof UseStatus)[keyof typeof UseStatus]
+
+/** Those of the IR's occurrences, and `repeat`: another edge on its line says the same. */
+export const UseFlag = { qualified: 1, repeat: 2, super: 4, implicit: 8, local: 16, annotation: 32 } as const
+
+/** Those of the IR's flags that queries read. */
+export const SymbolFlag = {
+  exported: 1,
+  local: 2,
+  decorated: 4,
+  abstract: 8,
+  private: 16,
+  static: 32,
+  inactive: 256,
+  embeds: 16384,
+  implicit: 131072,
+  test: 262144,
+} as const
 
 /** The name of a stored number, such as "guess" for `Confidence.guess`. */
 export function labelOf<T extends Record<string, number>>(table: T, value: number): keyof T & string {
@@ -82,17 +105,36 @@ export type SymbolRecord = [
 export interface GraphRecord {
   surface: Uint8Array
   body: Uint8Array
+  layout: Uint8Array
   provides: number[]
   symbols: SymbolRecord[]
   /** For each symbol in turn: the number of its word keys, then those keys. */
   words: Int32Array
 }
 
-/** How many numbers an edge takes in `LinkRecord.edges`. */
-export const EDGE_NUMBERS = 5
+/** `source` counts the file's symbols, or is -1. */
+export type EdgeRecord = [
+  line: number,
+  source: number,
+  kind: EdgeKind,
+  flags: number,
+  confidence: Confidence,
+  target: number,
+]
+export const EDGE_NUMBERS: EdgeRecord["length"] = 6
+
+/** A file's packed uses, with how many edges are among them. */
+export interface ListRecord {
+  packed: Uint8Array
+  postings: Int32Array
+  references: number
+  unresolvedCalls: number
+  externalCalls: number
+}
 
 export interface LinkRecord {
-  /** For each edge: line, source, kind, confidence, target. `source` counts the file's symbols, or is -1. */
+  list: ListRecord
+  /** An `EdgeRecord` for each edge that has a row. */
   edges: Float64Array
   /** For each edge, its `name` column. */
   names: (string | null)[]

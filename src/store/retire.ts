@@ -17,6 +17,7 @@ export function retireGenerations(db: Database, cutoff: number): number | undefi
     db.transaction(() => {
       db.query("DELETE FROM generations WHERE id < ?").run(oldest)
       db.query("DELETE FROM edges WHERE died <= ?").run(oldest)
+      db.query("DELETE FROM uses WHERE died <= ?").run(oldest)
       const bytes = textBytes(db, "died <= ?", oldest)
       db.query("DELETE FROM files WHERE died <= ?").run(oldest)
       compactIfWorthIt(db, (readMeta<number>(db, "retiredBytes") ?? 0) + bytes)
@@ -33,6 +34,7 @@ function compactIfWorthIt(db: Database, retiredBytes: number): void {
   new PostingsWriter(db, Family.trigrams).compact(existingIds(db, "chunks"))
   new PostingsWriter(db, Family.words).compact(existingIds(db, "symbols"))
   new PostingsWriter(db, Family.lookups).compact(existingIds(db, "lookups"))
+  new PostingsWriter(db, Family.targets).compact(existingIds(db, "uses"))
 }
 
 function textBytes(db: Database, condition: string, ...parameters: number[]): number {

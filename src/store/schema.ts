@@ -1,9 +1,11 @@
+import { Confidence, EdgeKind, FileState } from "./model"
+
 /** Part of every index's file name, so that no build opens a format that it does not know. */
 export const FORMAT = 2
 
 /**
  * A file version is live from the generation in which it was `born` until the one in which it `died`; its text, facts
- * and symbols hang off it. Edges have their own span, since an unchanged file is resolved again when others change.
+ * and symbols hang off it. Uses and edges have their own span, since an unchanged file is resolved again when others change.
  * Ids are never reused, because postings go on naming deleted rows until they are compacted.
  */
 export const TABLES = `
@@ -40,6 +42,11 @@ CREATE TABLE facts (
   body BLOB NOT NULL       -- its references
 );
 
+CREATE TABLE layouts (
+  file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+  layout BLOB NOT NULL     -- where its locals, comments and strings are
+);
+
 -- What each file's latest resolution looked up, misses included, as sorted hashes.
 CREATE TABLE lookups (
   id INTEGER PRIMARY KEY,
@@ -67,6 +74,20 @@ CREATE TABLE symbols (
   doc TEXT
 );
 
+-- Every name that a file writes, with its role and what it means. The counts are of the edges that have no row.
+CREATE TABLE uses (
+  id INTEGER PRIMARY KEY,
+  file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+  born INTEGER NOT NULL,
+  died INTEGER,
+  first_symbol INTEGER NOT NULL,
+  reference_count INTEGER NOT NULL,
+  unresolved_calls INTEGER NOT NULL,
+  external_calls INTEGER NOT NULL,
+  list BLOB NOT NULL       -- UseList
+);
+
+-- Calls that have a target, heritage and imports.
 CREATE TABLE edges (
   file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
   born INTEGER NOT NULL,
@@ -75,9 +96,10 @@ CREATE TABLE edges (
   line INTEGER NOT NULL,
   source INTEGER,          -- symbols.id of the enclosing symbol
   kind INTEGER NOT NULL,   -- EdgeKind
+  flags INTEGER NOT NULL,  -- UseFlag
   confidence INTEGER NOT NULL,
-  target INTEGER NOT NULL, -- symbols.key; for an import, fileKey; without a target, nameKey
-  name TEXT,               -- the imported path, or the name that has no target
+  target INTEGER NOT NULL, -- symbols.key; for an import, fileKey or else nameKey
+  name TEXT,               -- the imported path
   PRIMARY KEY (file_id, born, seq)
 ) WITHOUT ROWID;
 
@@ -91,17 +113,23 @@ CREATE UNIQUE INDEX files_by_path ON files (path, born);
 CREATE INDEX dead_files ON files (died) WHERE died IS NOT NULL;
 CREATE INDEX chunks_by_file ON chunks (file_id, first_line);
 CREATE INDEX symbols_by_file ON symbols (file_id);
+CREATE INDEX incomplete_files ON files (state) WHERE state != ${FileState.indexed};
+CREATE INDEX uses_by_file ON uses (file_id);
+CREATE INDEX dead_uses ON uses (died) WHERE died IS NOT NULL;
 CREATE INDEX dead_edges ON edges (died) WHERE died IS NOT NULL;
 `
+
+export const IS_OUTSIDE_IMPORT = `kind = ${EdgeKind.import} AND confidence = ${Confidence.external}`
 
 /** Created once a full build has written the rows, which is several times faster than keeping them up. */
 export const GRAPH_INDEXES = `
 CREATE INDEX symbols_by_key ON symbols (key);
 CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
 CREATE INDEX edges_by_target ON edges (target);
+CREATE INDEX outside_imports ON edges (name) WHERE ${IS_OUTSIDE_IMPORT};
 `
 
-/** The SQL condition under which a row of `files` or `edges` belongs to the snapshot bound as `$generation`. */
+/** The SQL condition under which a row of `files`, `uses` or `edges` belongs to the snapshot bound as `$generation`. */
 export function live(alias: string): string {
   return `${alias}.born <= $generation AND (${alias}.died IS NULL OR ${alias}.died > $generation)`
 }

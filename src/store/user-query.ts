@@ -4,9 +4,10 @@
 import { Database } from "bun:sqlite"
 import { CairnError, messageOf } from "../platform/errors"
 import { isCorruption } from "./database"
+import { createTripwires, fillPart, type ListedPart, partNamedIn } from "./listed-edges"
 import { CONNECTION } from "./select"
 import type { Snapshot } from "./snapshot"
-import { createViewSql, SCHEMA, signatureOf, VIEW_NAMES } from "./views"
+import { createViewSql, type Edition, SCHEMA, signatureOf, VIEW_NAMES } from "./views"
 
 export interface Selection {
   sql: string
@@ -24,24 +25,52 @@ const SCHEMA_ROOT_PAGE = 1
 
 /** Runs a user's SELECT on the views. It cannot be interrupted, so it belongs in a process of its own. */
 export function runUserQuery(snapshot: Snapshot, { sql, offset, limit }: Selection): Table {
-  const db = snapshot[CONNECTION]
   // Only a SELECT parses as a subquery, which rules out PRAGMA, ATTACH and VACUUM INTO.
   const wrapped = `SELECT * FROM (\n${sql.trim().replace(/[;\s]+$/, "")}\n) LIMIT ${limit} OFFSET ${offset}`
   try {
-    assertViewsOnly(wrapped)
-    for (const view of VIEW_NAMES) db.run(createViewSql(view, snapshot.generation))
-    return tableOf(db, wrapped)
+    const edition = editionFor(wrapped)
+    createTripwires(snapshot[CONNECTION])
+    return runOnViews(snapshot, wrapped, edition, new Set())
   } catch (error) {
     if (error instanceof CairnError || isCorruption(error)) throw error
     throw wrongQuery(messageOf(error))
   }
 }
 
+/** A query that an added column makes ambiguous was written before it, and still means what it did. */
+function editionFor(sql: string): Edition {
+  try {
+    assertViewsOnly(sql, { added: true })
+    return { added: true }
+  } catch (error) {
+    if (!messageOf(error).startsWith("ambiguous column name")) throw error
+    assertViewsOnly(sql, { added: false })
+    return { added: false }
+  }
+}
+
+/** Starts again each time that the query turns out to need another part of the packed edges. */
+function runOnViews(snapshot: Snapshot, sql: string, edition: Edition, filled: Set<ListedPart>): Table {
+  const db = snapshot[CONNECTION]
+  for (const view of VIEW_NAMES) {
+    db.run(`DROP VIEW IF EXISTS temp.${view}`)
+    db.run(createViewSql(view, edition, snapshot.generation, filled))
+  }
+  try {
+    return tableOf(db, sql)
+  } catch (error) {
+    const needed = partNamedIn(error)
+    if (!needed || filled.has(needed)) throw error
+    fillPart(snapshot, needed)
+    return runOnViews(snapshot, sql, edition, filled.add(needed))
+  }
+}
+
 /** Compiles the query where nothing but the views' names exists, then looks for SQLite's own tables in its program. */
-function assertViewsOnly(sql: string): void {
+function assertViewsOnly(sql: string, edition: Edition): void {
   using empty = new Database(":memory:")
   empty.run("PRAGMA temp_store = MEMORY")
-  for (const view of VIEW_NAMES) empty.run(`CREATE TEMP TABLE ${signatureOf(view)}`)
+  for (const view of VIEW_NAMES) empty.run(`CREATE TEMP TABLE ${signatureOf(view, edition)}`)
   const statement = empty.prepare(sql)
   if (statement.paramsCount > 0) throw wrongQuery("parameters are not supported")
   if (statement.toString() !== sql) throw wrongQuery("there is more than one statement")
@@ -55,7 +84,7 @@ function assertViewsOnly(sql: string): void {
 }
 
 function tableOf(db: Database, sql: string): Table {
-  const statement = db.prepare<Record<string, unknown>, []>(sql)
+  using statement = db.prepare<Record<string, unknown>, []>(sql)
   const columns = statement.columnNames
   const rows: unknown[][] = []
   let size = 0

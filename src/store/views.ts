@@ -1,4 +1,6 @@
-import { Confidence, EdgeKind, FileRole, FileState, SymbolFlag } from "./model"
+import { ROLE_OF_ROW } from "./edges"
+import { LISTED_PARTS, type ListedPart, tripwireSql } from "./listed-edges"
+import { Confidence, EdgeKind, FileRole, FileState, SymbolFlag, UseRole } from "./model"
 import { live } from "./schema"
 
 interface View {
@@ -17,6 +19,23 @@ const qualified = (alias: string): string =>
 
 const ofTarget = (column: string): string =>
   `(SELECT ${column} FROM main.symbols t CROSS JOIN main.files tf ON tf.id = t.file_id WHERE t.key = e.target AND ${live("tf")})`
+
+const edgesIn = (table: string, role: string, condition: string): View => ({
+  from: `${table} e JOIN main.files f ON f.id = e.file_id
+    LEFT JOIN main.symbols s ON s.id = e.source AND s.file_id = e.file_id WHERE ${condition}`,
+  columns: {
+    kind: label("e.kind", EdgeKind),
+    confidence: label("e.confidence", Confidence),
+    file: "f.path",
+    line: "e.line",
+    source: "s.key",
+    source_name: qualified("s"),
+    target: "e.target",
+    target_name: `coalesce(e.name, ${ofTarget(qualified("t"))})`,
+    target_file: `iif(e.kind = ${EdgeKind.import} AND e.confidence = ${Confidence.certain}, e.name, ${ofTarget("tf.path")})`,
+    role: label(role, UseRole),
+  },
+})
 
 /** All that users' SQL can see. The names are public; the tables behind them are free to change. */
 const VIEWS = {
@@ -47,36 +66,41 @@ const VIEWS = {
       doc: "s.doc",
     },
   },
-  edges: {
-    from: `main.edges e JOIN main.files f ON f.id = e.file_id
-      LEFT JOIN main.symbols s ON s.id = e.source AND s.file_id = e.file_id WHERE ${live("e")}`,
-    columns: {
-      kind: label("e.kind", EdgeKind),
-      confidence: label("e.confidence", Confidence),
-      file: "f.path",
-      line: "e.line",
-      source: "s.key",
-      source_name: qualified("s"),
-      target: "e.target",
-      target_name: `coalesce(e.name, ${ofTarget(qualified("t"))})`,
-      target_file: `iif(e.kind = ${EdgeKind.import} AND e.confidence = ${Confidence.certain}, e.name, ${ofTarget("tf.path")})`,
-    },
-  },
+  edges: edgesIn("main.edges", ROLE_OF_ROW, live("e")),
 } satisfies Record<string, View>
 
 export type ViewName = keyof typeof VIEWS
 export const VIEW_NAMES = Object.keys(VIEWS) as ViewName[]
 
-export function signatureOf(view: ViewName): string {
-  return `${view}(${Object.keys(VIEWS[view].columns).join(", ")})`
+/** Without `added`, a view has the columns that it had in the first release. */
+export interface Edition {
+  added: boolean
 }
 
-export function createViewSql(view: ViewName, generation: number): string {
-  const { from, columns } = VIEWS[view]
-  const select = `SELECT ${Object.values(columns).join(", ")} FROM ${from}`
-  return `CREATE TEMP VIEW ${signatureOf(view)} AS ${select.replaceAll("$generation", String(generation))}`
+/** `files` had a `role` before `edges` did, so a join of the two could name it without its table. */
+const ADDED_COLUMNS: Partial<Record<ViewName, string>> = { edges: "role" }
+
+function columnsOf(view: ViewName, { added }: Edition): string[] {
+  return Object.keys(VIEWS[view].columns).filter((column) => added || column !== ADDED_COLUMNS[view])
 }
 
+export function signatureOf(view: ViewName, edition: Edition = { added: true }): string {
+  return `${view}(${columnsOf(view, edition).join(", ")})`
+}
+
+/** `filled` holds the parts of the packed edges that have their temporary tables. */
+export function createViewSql(view: ViewName, edition: Edition, generation: number, filled: Set<ListedPart>): string {
+  const names = columnsOf(view, edition)
+  const selectFrom = ({ from, columns }: View): string =>
+    `SELECT ${names.map((name) => columns[name]).join(", ")} FROM ${from}`
+  const selectPart = (part: ListedPart): string =>
+    filled.has(part) ? selectFrom(edgesIn(`temp.${part.table}`, "e.use", "TRUE")) : tripwireSql(part, names)
+  const parts = view === "edges" ? LISTED_PARTS.map(selectPart) : []
+  const select = [selectFrom(VIEWS[view]), ...parts].join(" UNION ALL ").replaceAll("$generation", String(generation))
+  return `CREATE TEMP VIEW ${signatureOf(view, edition)} AS ${select}`
+}
+
+const { declare: _, ...EDGE_ROLES } = UseRole
 const values = (table: object): string => Object.keys(table).join("|")
 
-export const SCHEMA = `${VIEW_NAMES.map(signatureOf).join("; ")}. edges.source and edges.target join symbols.id; edges.kind is ${values(EdgeKind)}; confidence is ${values(Confidence)}; role is ${values(FileRole)}`
+export const SCHEMA = `${VIEW_NAMES.map((view) => signatureOf(view)).join("; ")}. edges.source and edges.target join symbols.id; edges.kind is ${values(EdgeKind)}; confidence is ${values(Confidence)}; edges.role is ${values(EDGE_ROLES)}; files.role is ${values(FileRole)}`

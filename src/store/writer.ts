@@ -9,6 +9,7 @@ import {
   type FileState,
   type GraphRecord,
   type LinkRecord,
+  type ListRecord,
 } from "./model"
 import { PostingsWriter } from "./postings-writer"
 import { selectValue } from "./select"
@@ -19,6 +20,9 @@ const STATEMENTS = {
   state: "UPDATE files SET state = ?, reason = ? WHERE id = ?",
   chunk: "INSERT INTO chunks VALUES (?, ?, ?, ?)",
   facts: "INSERT INTO facts VALUES (?, ?, ?)",
+  layout: "INSERT INTO layouts VALUES (?, ?)",
+  uses: "INSERT INTO uses VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?)",
+  endUses: "UPDATE uses SET died = ? WHERE file_id = ? AND died IS NULL",
   provider: "INSERT OR IGNORE INTO providers VALUES (?, ?)",
   symbol: "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
   lastLinks: "SELECT edges_hash, keys FROM lookups WHERE file_id = ?",
@@ -37,18 +41,26 @@ export class GenerationWriter {
   readonly generation: number
   private readonly sql: Record<keyof typeof STATEMENTS, Statement>
   private readonly postings: Record<keyof typeof Family, PostingsWriter>
-  private readonly lastIds: { file: number; chunk: number; symbol: number; lookups: number }
+  private readonly lastIds: { file: number; chunk: number; symbol: number; lookups: number; uses: number }
 
   constructor(private readonly db: Database) {
     const prepared = Object.entries(STATEMENTS).map(([name, sql]) => [name, db.query(sql)])
     this.sql = Object.fromEntries(prepared)
     this.generation = (readMeta<number>(db, "generation") ?? 0) + 1
-    this.lastIds = JSON.parse(readMeta<string>(db, "lastIds") ?? '{"file":0,"chunk":0,"symbol":0,"lookups":0}')
+    this.lastIds = {
+      file: 0,
+      chunk: 0,
+      symbol: 0,
+      lookups: 0,
+      uses: 0,
+      ...JSON.parse(readMeta<string>(db, "lastIds") ?? "{}"),
+    }
     const writerOf = (family: Family): PostingsWriter => new PostingsWriter(db, family)
     this.postings = {
       trigrams: writerOf(Family.trigrams),
       words: writerOf(Family.words),
       lookups: writerOf(Family.lookups),
+      targets: writerOf(Family.targets),
     }
   }
 
@@ -72,8 +84,9 @@ export class GenerationWriter {
     this.sql.state.run(state, reason, fileId)
   }
 
-  addGraph(fileId: number, { surface, body, provides, symbols, words }: GraphRecord): void {
+  addGraph(fileId: number, { surface, body, layout, provides, symbols, words }: GraphRecord): void {
     this.sql.facts.run(fileId, surface, body)
+    this.sql.layout.run(fileId, layout)
     for (const key of provides) this.sql.provider.run(key, fileId)
     let at = 0
     for (const symbol of symbols) {
@@ -84,28 +97,29 @@ export class GenerationWriter {
     }
   }
 
-  /** Replaces a file's edges, unless they came out the same. */
-  setLinks(fileId: number, { edges, names, edgesHash, lookups }: LinkRecord): void {
+  /** Replaces a file's uses and edges, unless they came out the same. */
+  setLinks(fileId: number, { list, edges, names, edgesHash, lookups }: LinkRecord): void {
     const [previous, asked] = this.sql.lastLinks.values(fileId)[0] ?? []
     if (previous === edgesHash && Bun.deepEquals(fromBlob(asked as Uint8Array), lookups)) return
     this.sql.lookups.run(++this.lastIds.lookups, fileId, edgesHash, toBlob(lookups))
     this.postings.lookups.add(this.lastIds.lookups, lookups.map(lookupKey))
     if (previous === edgesHash) return
-    if (previous !== undefined) this.sql.endEdges.run(this.generation, fileId)
+    if (previous !== undefined) this.endLinks(fileId)
     const firstSymbol = selectValue(this.db, "SELECT min(id) FROM symbols WHERE file_id = ?", fileId)
+    this.addList(fileId, firstSymbol ?? 0, list)
     const values: (number | string | null)[] = []
     for (const [seq, name] of names.entries()) {
       const number = (column: number): number => edges[seq * EDGE_NUMBERS + column]!
       const source = firstSymbol === undefined || number(1) < 0 ? null : firstSymbol + number(1)
-      values.push(fileId, this.generation, seq, number(0), source, number(2), number(3), number(4), name)
+      values.push(fileId, this.generation, seq, number(0), source, number(2), number(3), number(4), number(5), name)
     }
-    this.insertAll("edges", "(?, ?, ?, NULL, ?, ?, ?, ?, ?, ?)", values, names.length)
+    this.insertAll("edges", "(?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)", values, names.length)
   }
 
   /** Ends a file version. Pinned readers keep its text, symbols and edges; only resolution needed the rest. */
   endFile(fileId: number, provides: number[]): void {
     this.sql.endFile.run(this.generation, fileId)
-    this.sql.endEdges.run(this.generation, fileId)
+    this.endLinks(fileId)
     for (const key of provides) this.sql.dropProvider.run(key, fileId)
     this.sql.dropFacts.run(fileId)
     this.sql.dropLookups.run(fileId)
@@ -123,6 +137,18 @@ export class GenerationWriter {
       .run(this.generation, Date.now(), gitCommit ?? null)
     writeMeta(this.db, "generation", this.generation)
     writeMeta(this.db, "lastIds", JSON.stringify(this.lastIds))
+  }
+
+  private addList(fileId: number, firstSymbol: number, list: ListRecord): void {
+    const id = ++this.lastIds.uses
+    const { references, unresolvedCalls, externalCalls, packed } = list
+    this.sql.uses.run(id, fileId, this.generation, firstSymbol, references, unresolvedCalls, externalCalls, packed)
+    this.postings.targets.add(id, list.postings)
+  }
+
+  private endLinks(fileId: number): void {
+    this.sql.endEdges.run(this.generation, fileId)
+    this.sql.endUses.run(this.generation, fileId)
   }
 
   /** Many rows to a statement, since starting one costs more than a row does. */

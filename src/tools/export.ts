@@ -1,8 +1,8 @@
 import * as v from "valibot"
 import { byPlace, toPublic } from "../query/symbols"
-import { edgesOfFile } from "../store/edges"
+import { callsOfFile } from "../store/edges"
 import { filesAfter } from "../store/files"
-import { Confidence, EdgeKind, labelOf } from "../store/model"
+import { Confidence, labelOf } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
 import type { SymbolRow } from "../store/symbols"
 import { symbolByKey, symbolsInFile } from "../store/symbols"
@@ -39,8 +39,7 @@ export const exportRows = defineTool({
 })
 
 function callsIn(snapshot: Snapshot, fileId: number, targets: Map<number, SymbolRow | undefined>): object[] {
-  return edgesOfFile(snapshot, fileId)
-    .filter(({ kind, confidence }) => kind === EdgeKind.call && confidence <= Confidence.guess)
+  return callsOfFile(snapshot, fileId)
     .map((edge) => {
       const target = targets.getOrInsertComputed(edge.target, () => symbolByKey(snapshot, edge.target))
       if (!target) throw new Error(`the call at ${edge.file}:${edge.line} leads to a symbol that the index lacks`)

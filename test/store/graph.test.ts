@@ -79,19 +79,15 @@ test("edges come with production code first, and a type's include its members'",
   expect(places(edges.edgesFrom(first, named("Cart")))).toEqual(["cart:5", "cart:6", "cart:7", "cart:8"])
   expect(places(edges.topLevelEdges(first, cart))).toEqual(["cart:1", "cart:11"])
   expect(places(edges.importsOfFile(first, cart))).toEqual(["cart:1"])
-  expect(places(edges.overridesFrom(first, named("add")))).toEqual(["cart:5"])
-  expect(places(edges.unresolvedCalls(first, "pay"))).toEqual(["cart:8"])
-  expect([10, 11].map((endLine) => edges.hasTopLevelCall(first, { fileId: cart, startLine: 1, endLine }))).toEqual([
-    false,
-    true,
-  ])
+  expect(places(edges.heritageFrom(first, named("add")))).toEqual(["cart:5"])
+  expect(places(edges.untargetedCalls(first, "pay"))).toEqual(["cart:8"])
 })
 
 test("uses and users leave out what has no symbol at its other end", () => {
   expect(edges.usesOf(first, named("add")).map(({ key }) => key)).toEqual([KEY.Base, KEY.pay, KEY.pay])
   expect(edges.userIds(first, KEY.pay, 5)).toEqual([named("add").id])
   expect(edges.overriderIds(first, KEY.Base, 5)).toEqual([named("add").id])
-  expect([2, 3].map((count) => edges.mayHaveMoreEdgesTo(first, KEY.pay, count))).toEqual([true, false])
+  expect([1, 2].map((count) => edges.mayHaveMoreEdgesTo(first, KEY.pay, count))).toEqual([true, false])
   expect(edges.usedSymbols(first, cart)).toEqual([[named("pay").id, pay, 2]])
   expect(edges.importedPaths(first, cart)).toEqual([[1, "pay"]])
 })
@@ -122,4 +118,28 @@ test("a user's query sees the views of its snapshot, and nothing else", () => {
   expect(() => ask("SELECT * FROM chunks")).toThrow("no such table")
   expect(() => ask("SELECT * FROM sqlite_master")).toThrow("SQLite's own tables")
   expect(ask("SELECT path, role FROM files;")).toEqual({ columns: ["path", "role"], rows: [["old", "source"]] })
+})
+
+test("a user's query sees the packed edges too, however it comes to them", () => {
+  const ask = (sql) => {
+    using own = new TestIndex()
+    const edges = [
+      { line: 1, target: KEY.pay },
+      { line: 2, source: 0, kind: "reference", target: KEY.pay },
+      { line: 3, confidence: "unresolved", target: nameKey("tip"), name: "tip" },
+    ]
+    const snapshot = own.write({ pay: { symbols: [symbol("pay", 1)], edges } })
+    return runUserQuery(snapshot, { sql, offset: 0, limit: 10 }).rows
+  }
+  expect(ask("SELECT line, kind, role, confidence, source_name, target_name FROM edges ORDER BY line")).toEqual([
+    [1, "call", "call", "certain", null, "pay"],
+    [2, "reference", "read", "certain", "pay", "pay"],
+    [3, "call", "call", "unresolved", null, "tip"],
+  ])
+  expect(ask("SELECT DISTINCT role FROM edges JOIN files ON path = file")).toEqual([["source"]])
+  expect(ask("SELECT count(*) FROM edges")).toEqual([[3]])
+  expect(ask("SELECT line FROM edges WHERE target_name = 'tip'")).toEqual([[3]])
+  expect(ask("SELECT count(*) FROM symbols s JOIN edges e ON e.target = s.id")).toEqual([[2]])
+  expect(ask("SELECT name FROM symbols s WHERE EXISTS (SELECT 1 FROM edges WHERE source = s.id)")).toEqual([["pay"]])
+  expect(ask("SELECT line FROM edges WHERE kind = 'call' AND confidence = 'certain'")).toEqual([[1]])
 })

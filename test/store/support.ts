@@ -3,9 +3,10 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { compress } from "../../src/store/bytes"
 import { createDatabase, createGraphIndexes } from "../../src/store/database"
-import { Confidence, EdgeKind, FileRole, FileState } from "../../src/store/model"
+import { Confidence, EdgeKind, FileRole, FileState, UseRole } from "../../src/store/model"
 import { Snapshot } from "../../src/store/snapshot"
 import { chunkText } from "../../src/store/text"
+import { UseListWriter } from "../../src/store/use-list"
 import { GenerationWriter } from "../../src/store/writer"
 
 /** An index on disk, written through the store's own writer from short descriptions of files. */
@@ -43,13 +44,16 @@ function addFile(writer, path, { text = "", symbols = [], edges = [], provides =
   writer.addGraph(id, {
     surface: compress(`surface of ${path}`),
     body: compress(`body of ${path}`),
+    layout: compress(`layout of ${path}`),
     provides,
     symbols: symbols.map(symbolRecord),
     words: new Int32Array(symbols.length),
   })
+  const rows = edges.filter(({ kind, confidence }) => kind !== "reference" && confidence !== "unresolved")
   writer.setLinks(id, {
-    edges: new Float64Array(edges.flatMap(edgeNumbers)),
-    names: edges.map(({ name = null }) => name),
+    list: listOf(edges.filter(({ kind = "call" }) => kind === "call" || kind === "reference")),
+    edges: new Float64Array(rows.flatMap(edgeNumbers)),
+    names: rows.map(({ name = null }) => name),
     edgesHash: id,
     lookups: new Int32Array(),
   })
@@ -61,5 +65,15 @@ function symbolRecord({ key, name, container = "", kind = "function", line, end 
 }
 
 function edgeNumbers({ line, source = -1, kind = "call", confidence = "certain", target }) {
-  return [line, source, EdgeKind[kind], Confidence[confidence], target]
+  return [line, source, EdgeKind[kind], 0, Confidence[confidence], target]
+}
+
+function listOf(edges) {
+  const writer = new UseListWriter()
+  for (const { line, source = -1, kind, confidence = "certain", target, name = null } of edges) {
+    const role = kind === "reference" ? UseRole.read : UseRole.call
+    const use = { line, column: 0, length: 1, role, status: Confidence[confidence], flags: 0, source }
+    writer.add(use, writer.addTarget({ key: target, name }))
+  }
+  return writer.finish()
 }

@@ -1,5 +1,4 @@
 import { expect } from "bun:test"
-import { edgesOf } from "../../src/indexer/edge-records"
 import { decodeBody, decodeSurface, encodeBody, encodeSurface } from "../../src/ir/codec"
 import { extract } from "../../src/languages/extract"
 import { detectLanguage, isManifest, rulesOf } from "../../src/languages/registry"
@@ -7,6 +6,7 @@ import { baseName, folderOf } from "../../src/platform/paths"
 import { linkFile } from "../../src/resolve/link"
 import { ProjectView } from "../../src/resolve/project-view"
 import { publishedName } from "../../src/resolve/scopes"
+import { edgesOf } from "./edges"
 
 const MARKER = /\/\*(def|call|guess|reference|extends|implements|overrides|import):([^*]+)\*\//g
 

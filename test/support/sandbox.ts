@@ -115,7 +115,12 @@ export class Sandbox {
 
   async [Symbol.asyncDispose]() {
     await this.run(["daemon", "stop"], { binary: BINARY })
+    const log = await Bun.file(join(this.home, "daemon.log"))
+      .text()
+      .catch(() => "")
     rmSync(this.dir, { recursive: true, force: true })
+    // cairn survives its own bugs, and a test must not.
+    if (/^\S+ bug: /m.test(log)) throw new Error(`cairn logged a bug:\n${log}`)
   }
 }
 

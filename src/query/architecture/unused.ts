@@ -1,8 +1,8 @@
 import { isTypeKind, TYPE_KINDS } from "../../ir/facts"
 import { folderOf } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
-import { edgesFrom, edgesTo } from "../../store/edges"
-import { Confidence, EdgeKind, nameKey, SymbolFlag } from "../../store/model"
+import { edgesFrom, edgesTo, referencesTo, unresolvedEdges } from "../../store/edges"
+import { Confidence, EdgeKind, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
 import { symbolsInFile, symbolsNamed, unreferencedSymbols } from "../../store/symbols"
@@ -27,6 +27,7 @@ export function* findUnused(snapshot: Snapshot, fileIds: number[]): Generator<Sy
     const candidates = unreferencedSymbols(snapshot, fileId, { kinds: KINDS, withoutFlags: REACHABLE })
     for (const symbol of candidates) {
       if (IMPLICIT.test(symbol.name) || isInPlace(symbol) || isOpenToOthers(snapshot, symbol)) continue
+      if (referencesTo(snapshot, symbol.key).some(({ source }) => source !== symbol.id)) continue
       // Most are named nearby, which is much quicker to learn.
       const isNear = (path: string): boolean => folderOf(path) === folderOf(symbol.file)
       if (mayBeCalled(snapshot, symbol) || isMentioned(snapshot, symbol, isNear)) continue
@@ -57,7 +58,7 @@ function isOpenToOthers(snapshot: Snapshot, symbol: SymbolRow): boolean {
 }
 
 function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
-  if (edgesTo(snapshot, nameKey(name)).some(({ confidence }) => confidence === Confidence.unresolved)) return true
+  if (unresolvedEdges(snapshot, name).length > 0) return true
   const text = fileText(snapshot, fileId)
   // A name that is put together, as in getattr(self, "_handle_" + kind).
   const prefixes = [...name.matchAll(/(?<=[a-z])_/g)].map(({ index }) => RegExp.escape(name.slice(0, index + 1)))

@@ -4,7 +4,7 @@
 import { isCallableKind, isTypeKind, isValueKind } from "../../ir/facts"
 import { baseName, folderOf } from "../../platform/paths"
 import type { EdgeRow } from "../../store/edges"
-import { edgesFrom, edgesTo, hasTopLevelCall, unresolvedEdges } from "../../store/edges"
+import { edgesFrom, edgesOnLines, edgesTo, unresolvedEdges } from "../../store/edges"
 import { filesUnder } from "../../store/files"
 import { Confidence, EdgeKind, FileRole, labelOf, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
@@ -102,7 +102,9 @@ export class Links {
   /** A symbol that is only named, as in a list of exports, is not run. One that is handed to a call may be run by it. */
   private isBareMention({ kind, role, fileId, line }: EdgeRow): boolean {
     if (kind !== EdgeKind.reference || role === FileRole.test) return false
-    return !hasTopLevelCall(this.snapshot, { fileId, startLine: line - 3, endLine: line })
+    return !edgesOnLines(this.snapshot, { fileId, startLine: line - 3, endLine: line }).some(
+      (edge) => edge.kind === EdgeKind.call && edge.source === null,
+    )
   }
 
   /** A call of a method may run any that overrides it. */

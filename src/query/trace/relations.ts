@@ -1,12 +1,11 @@
 import { isTypeKind } from "../../ir/facts"
 import type { EdgeRow } from "../../store/edges"
-import { edgesFrom, edgesTo, importsOfFile, overridesFrom, topLevelEdges } from "../../store/edges"
+import { callsTo, edgesFrom, edgesTo, heritageFrom, heritageTo, importsOfFile, topLevelEdges } from "../../store/edges"
 import { fileAt } from "../../store/files"
-import { Confidence, EdgeKind, type FileRole, fileKey, labelOf, SymbolFlag } from "../../store/model"
+import { Confidence, EdgeKind, type FileRole, fileKey, labelOf, SymbolFlag, UseFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
 import { type ObservedCall, type ObservedCalls, observedCalls } from "../../store/traces"
-import { SourceLines } from "../source-text"
 import { fileOf, type GraphNode, identityOf, isSymbol, type ModuleNode, Nodes } from "./nodes"
 
 export const RELATIONS = ["callers", "callees", "implementations", "references", "importers", "imports"] as const
@@ -25,18 +24,13 @@ export interface Link {
   samples?: number
 }
 
-const HERITAGE: EdgeKind[] = [EdgeKind.extends, EdgeKind.implements, EdgeKind.overrides]
-const CALL_OF_BASE = /\b(super|base|parent)\b/
-
 /** The relations of one snapshot's graph. */
 export class Graph {
   readonly nodes: Nodes
-  private readonly source: SourceLines
   private readonly observed: ObservedCalls | undefined
 
   constructor(readonly snapshot: Snapshot) {
     this.nodes = new Nodes(snapshot)
-    this.source = new SourceLines(snapshot)
     this.observed = observedCalls(snapshot.project)
   }
 
@@ -73,13 +67,13 @@ export class Graph {
   }
 
   private callers(symbol: SymbolRow): Link[] {
-    const callsTo = ({ key }: SymbolRow): EdgeRow[] =>
-      edgesTo(this.snapshot, key).filter(({ kind }) => kind === EdgeKind.call)
+    const callsOf = ({ key }: SymbolRow): EdgeRow[] => callsTo(this.snapshot, key)
     const aliases = this.aliasesOf(symbol)
-    const direct = aliases.flatMap(callsTo).map((edge) => this.inward(symbol, edge))
+    const direct = aliases.flatMap(callsOf).map((edge) => this.inward(symbol, edge))
+    // `super.save()` runs the base's own body, never an override.
     const dispatched = this.overriddenBy(symbol).flatMap((via) =>
-      callsTo(via)
-        .filter((edge) => !this.callsOwnBase(edge, via))
+      callsOf(via)
+        .filter((edge) => !(edge.flags & UseFlag.super))
         .map((edge) => ({ ...this.inward(symbol, edge), via })),
     )
     const seen = aliases.flatMap(({ key }) => this.observed?.byCallee.get(key) ?? [])
@@ -102,9 +96,7 @@ export class Graph {
   }
 
   private implementations(symbol: SymbolRow): Link[] {
-    return edgesTo(this.snapshot, symbol.key)
-      .filter(({ kind }) => HERITAGE.includes(kind))
-      .map((edge) => this.inward(symbol, edge))
+    return heritageTo(this.snapshot, symbol.key).map((edge) => this.inward(symbol, edge))
   }
 
   private importers(node: ModuleNode): Link[] {
@@ -127,19 +119,12 @@ export class Graph {
     if (method.kind !== "method") return []
     const found = new Map([[method.key, method]])
     for (const overriding of found.values()) {
-      for (const { target } of overridesFrom(this.snapshot, overriding)) {
+      for (const { target } of heritageFrom(this.snapshot, overriding)) {
         const base = this.nodes.byKey(target)
         if (base) found.set(target, base)
       }
     }
     return [...found.values()].slice(1)
-  }
-
-  /** `super.save()` runs the base's own body, never an override. */
-  private callsOwnBase(edge: EdgeRow, base: SymbolRow): boolean {
-    if (base.flags & SymbolFlag.abstract) return false
-    const caller = this.nodes.sourceOf(edge)
-    return isSymbol(caller) && caller.name === base.name && CALL_OF_BASE.test(this.source.line(edge.fileId, edge.line))
   }
 
   /** Adds the calls that only a profile has seen. Their site is the caller's declaration: profiles give no other. */

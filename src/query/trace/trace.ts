@@ -1,6 +1,6 @@
 import { countMentions } from "../../store/counts"
 import type { NamedEdge } from "../../store/edges"
-import { isNamed, unresolvedCalls } from "../../store/edges"
+import { inOrder, isNamed, untargetedCalls } from "../../store/edges"
 import { fileAt, filesUnder } from "../../store/files"
 import { Confidence, FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
@@ -158,7 +158,17 @@ function remainderOf(
   const keys = [...new Set(aliases.map(({ key }) => key))]
   const account = accountFor(graph, name, keys)
   const mentions = relation === "callers" ? countMentions(graph.snapshot, keys) : undefined
-  return { account, mentions, calls: account.unresolved > 0 ? unresolvedCalls(graph.snapshot, name) : [] }
+  return {
+    account,
+    mentions,
+    calls:
+      account.unresolved > 0
+        ? untargetedCalls(graph.snapshot, name)
+            .filter(isNamed)
+            .filter(({ confidence }) => confidence === Confidence.unresolved)
+            .sort(inOrder)
+        : [],
+  }
 }
 
 function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, textAt: SiteText): TracedEdge {
