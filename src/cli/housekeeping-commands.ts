@@ -3,6 +3,7 @@ import { diagnose } from "../client/doctor"
 import { settingNamed } from "../daemon/housekeeping"
 import { readGrants } from "../daemon/keyring"
 import { CairnError } from "../platform/errors"
+import { onOneLine } from "../platform/escape"
 import { Home } from "../platform/home"
 import { describeSetting, loadSettings, SETTING_NAMES } from "../platform/settings"
 import { readToken } from "../platform/token"
@@ -28,10 +29,10 @@ const doctor = command({
   args: JSON_FLAG,
   async run({ args }) {
     const findings = [...(await diagnose(Home.fromEnvironment())), ...checkAgents()]
-    const rows = findings.map(
-      ({ verdict, subject, detail, fix }) =>
-        `${paint(COLOURS[verdict], verdict.padEnd(7))} ${subject}: ${detail}${fix ? `\n        fix: ${fix}` : ""}`,
-    )
+    const rows = findings.flatMap(({ verdict, subject, detail, fix }) => [
+      `${paint(COLOURS[verdict], verdict.padEnd(7))} ${onOneLine(`${subject}: ${detail}`)}`,
+      ...(fix ? [`        fix: ${onOneLine(fix)}`] : []),
+    ])
     printEither(args.json, { findings }, rows.join("\n"))
     return findings.some(({ verdict }) => verdict === "problem") ? 1 : 0
   },
@@ -109,7 +110,7 @@ const token = command({
         const tokens = readGrants(Home.fromEnvironment()).map(({ sha256: _hash, ...grant }) => grant)
         const rows = tokens.map(
           ({ id, project, readOnly, createdAt }) =>
-            `${id} ${project ?? "all projects"}${readOnly ? ", read-only" : ""}, made ${createdAt.slice(0, 10)}`,
+            `${id} ${onOneLine(project ?? "all projects")}${readOnly ? ", read-only" : ""}, made ${createdAt.slice(0, 10)}`,
         )
         printEither(args.json, { tokens }, [plural(tokens.length, "limited token"), ...rows].join("\n"))
       },

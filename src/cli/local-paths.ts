@@ -1,5 +1,6 @@
-import { realpathSync, statSync } from "node:fs"
+import { statSync } from "node:fs"
 import { basename, dirname, join, resolve } from "node:path"
+import { resolveOnDisk } from "../platform/real-path"
 
 const PLACE_ARGUMENTS = ["targets", "symbol", "to"]
 
@@ -35,13 +36,13 @@ function localPlace(text: string): string {
 /** Projects are known by their real paths, but a file that is a link keeps its own name. */
 function absolute(text: string): string {
   const path = resolve(text)
-  if (kindOf(path) === "folder") return realpathSync(path)
-  return kindOf(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path
+  if (kindOf(path) === "folder") return resolveOnDisk(path)
+  return kindOf(dirname(path)) ? join(resolveOnDisk(dirname(path)), basename(path)) : path
 }
 
 function kindOf(path: string): "file" | "folder" | undefined {
   try {
-    return statSync(path).isDirectory() ? "folder" : "file"
+    return statSync(resolveOnDisk(resolve(path))).isDirectory() ? "folder" : "file"
   } catch {
     return undefined // whatever the cause, it names nothing here
   }

@@ -12,15 +12,19 @@ const OWN_ESCAPE = crypto.randomUUID()
 
 /** Writes a line of results. It returns once all of it is written, so exiting never cuts it short. */
 export function print(text: string): void {
-  printExactly(`${harmless(text)}\n`)
+  writeResults(`${harmless(text)}\n`)
 }
 
 export function printJson(data: unknown): void {
   print(JSON.stringify(data))
 }
 
-/** For a program that needs every character as it is, control characters included. */
+/** For a program that needs every character as it is. A terminal is no such program. */
 export function printExactly(text: string): void {
+  writeResults(isatty(STDOUT) ? harmless(text.replaceAll("\0", "\n")) : text)
+}
+
+function writeResults(text: string): void {
   if (!writeAll(STDOUT, text)) process.exit(0) // the reader has seen enough
 }
 

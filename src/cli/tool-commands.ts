@@ -2,16 +2,14 @@ import { CairnError } from "../platform/errors"
 import { type Argument, argumentsOf, parseArguments } from "../tools/arguments"
 import { TOOLS } from "../tools/catalog"
 import type { Tool, Command as ToolCommand } from "../tools/define"
+import { MAX_ANSWER_LENGTH } from "../tools/limits"
 import { type AskOptions, ask, CLIENT_FLAGS, orThrow } from "./ask"
 import { repeated } from "./check-arguments"
 import { type Command, type Commands, command, JSON_FLAG, type Parameter } from "./command"
 import { withLocalPaths } from "./local-paths"
-import { paint, print } from "./output"
+import { paint, print, printExactly } from "./output"
 import { describeArgument } from "./tool-wording"
 import { usageError } from "./usage-error"
-
-/** Someone who asks for a number of rows wants them all, however long they are. */
-const BUDGET_WITH_LIMIT = 100_000_000
 
 /** `--json` and `--project` say the same. */
 const NO_FLAG = ["format", "repo_path"]
@@ -45,7 +43,7 @@ function commandFor(tool: Tool, { description, examples, positional, fixed = {},
         given[filled.name] = filled.type === "array" ? args._ : args._.join(" ")
       }
       if (given.limit && "budget" in tool.input && repeated(rawArgs, "budget").length === 0) {
-        given.budget = BUDGET_WITH_LIMIT
+        given.budget = MAX_ANSWER_LENGTH // someone who asks for a number of rows wants them all
       }
       return answer(tool, withLocalPaths(given), args as AskOptions).catch((error) => {
         throw inFlagTerms(error, flags)
@@ -55,9 +53,11 @@ function commandFor(tool: Tool, { description, examples, positional, fixed = {},
 }
 
 async function answer(tool: Tool, args: Record<string, unknown>, options: AskOptions): Promise<number> {
-  parseArguments(tool, args) // a typing mistake should not start a daemon
+  const { args: checked } = parseArguments(tool, args) // a typing mistake should not start a daemon
   const { text, status } = orThrow(await ask(tool.name, args, options))
-  print(args.format === "json" ? text : text.replace(/^\[.*\]$(?!\n)/m, (footer) => paint("dim", footer)))
+  if (args.format === "json") print(text)
+  else if (tool.exact?.(checked)) printExactly(text)
+  else print(text.replace(/^\[.*\]$(?!\n)/m, (footer) => paint("dim", footer)))
   return status
 }
 

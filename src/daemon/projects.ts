@@ -70,6 +70,7 @@ export class Projects implements Owner {
       const update = entry.live.catchUp(true)
       if (update) await settlesWithin(update, Number.POSITIVE_INFINITY, caller.signal)
     } while (entry.job)
+    entry.live.worker.failure = undefined // whatever failed before, the index is now whole and current
     return { project, cost }
   }
 

@@ -45,7 +45,9 @@ export async function findChanges(
     const { file, chunks } = read
     const isStillUnread = before && file.hash === 0 && isSkippedFor(before, file.reason)
     if (chunks && !isStillUnread) changes.push({ path, before, after: { file, chunks } })
-    if (!chunks && before && file.stamp !== before.stamp) restamped.push({ ...file, id: before.id })
+    // Two recent writes both have the stamp 0, so the time is compared as well.
+    const isTouched = before && (file.stamp !== before.stamp || file.mtime !== before.mtime)
+    if (!chunks && isTouched) restamped.push({ ...file, id: before.id })
   })
   return { changes, restamped, scanMs }
 }

@@ -1,3 +1,5 @@
+import { onOneLine } from "./escape"
+
 export type ErrorCode =
   | "invalid_argument"
   | "not_found"
@@ -16,6 +18,7 @@ export type ErrorCode =
   | "build_failed"
   | "internal"
 
+const MAX_MESSAGE_LENGTH = 4000
 const RETRYABLE: readonly ErrorCode[] = ["building", "busy", "unavailable", "outcome_unknown"]
 
 export interface ErrorBody {
@@ -50,7 +53,7 @@ export function errorBody(error: unknown): ErrorBody {
 
 /** A failure as the text block of an answer. */
 export function errorText(error: ErrorBody, asJson: boolean): string {
-  return asJson ? JSON.stringify({ error }) : `${error.code}: ${error.message}`
+  return asJson ? JSON.stringify({ error }) : `${error.code}: ${onOneLine(error.message)}`
 }
 
 export function fromErrorBody(body: ErrorBody): CairnError {
@@ -58,7 +61,11 @@ export function fromErrorBody(body: ErrorBody): CairnError {
 }
 
 export function messageOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).replace(/\s*\n\s*/g, " ")
+  const message = error instanceof Error ? error.message : String(error)
+  // It may repeat a huge argument. The cause is at its start, and the fix at its end.
+  const half = MAX_MESSAGE_LENGTH / 2
+  const short = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, half)} … ${message.slice(-half)}` : message
+  return short.toWellFormed().replace(/\s*\n\s*/g, " ")
 }
 
 /** The `code` of a system or SQLite error, such as ENOENT or SQLITE_FULL, also where it caused one of ours. */

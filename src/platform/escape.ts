@@ -1,8 +1,8 @@
 // Text from a repository must stay text. A terminal obeys an escape character, and a line break in a file's name would
 // start a line that looks like ours. Such characters are shown as `\u001b`, which in a JSON string means the same.
 
-/** Control characters, except tabs and line breaks. */
-const CONTROLS = /[^\P{Cc}\t\n]/gu
+/** Control characters and Unicode's line separators, but not tabs and line feeds. */
+const CONTROLS = /[^\P{Cc}\t\n]|[\u2028\u2029]/gu
 const CONTROLS_AND_LINE_BREAKS = /[^\P{Cc}\t]|[\u2028\u2029]/gu
 
 export function withoutControls(text: string): string {

@@ -3,19 +3,19 @@ import type { Snapshot } from "../store/snapshot"
 
 const MAX_LINE = 200
 
-/** Gives lines of stored text, unpacking each file once. */
+/** Callers go through their rows file by file, so a few recent files are enough. */
+const MAX_KEPT_FILES = 64
+
+/** Gives lines of stored text, without unpacking a file for each. */
 export class SourceLines {
   private readonly files = new Map<number, string[]>()
 
   constructor(private readonly snapshot: Snapshot) {}
 
   range(fileId: number, first: number, last: number): string[] {
-    let lines = this.files.get(fileId)
-    if (!lines) {
-      lines = fileLines(this.snapshot, fileId, 1, Number.MAX_SAFE_INTEGER)
-      this.files.set(fileId, lines)
-    }
-    return lines.slice(Math.max(first, 1) - 1, last)
+    if (this.files.size >= MAX_KEPT_FILES && !this.files.has(fileId)) this.files.clear()
+    const unpack = (): string[] => fileLines(this.snapshot, fileId, 1, Number.MAX_SAFE_INTEGER)
+    return this.files.getOrInsertComputed(fileId, unpack).slice(Math.max(first, 1) - 1, last)
   }
 
   line(fileId: number, line: number): string {
@@ -28,4 +28,9 @@ export function clipLine(text: string, column = 0, length = MAX_LINE): string {
   if (text.length <= length) return text
   const start = Math.max(0, Math.min(column - (length >> 2), text.length - length))
   return `${start > 0 ? "…" : ""}${text.slice(start, start + length).toWellFormed()}${start + length < text.length ? "…" : ""}`
+}
+
+/** A copy of a slice, which would otherwise keep the whole text that it was cut from in memory. */
+export function detached(slice: string): string {
+  return Buffer.from(slice).toString()
 }

@@ -5,9 +5,9 @@ import type { Database } from "bun:sqlite"
 import { FileState, type StoredFile } from "./model"
 import { required, selectValue } from "./select"
 
-export type KnownFile = Pick<StoredFile, "id" | "path" | "stamp" | "hash" | "state" | "reason">
+export type KnownFile = Pick<StoredFile, "id" | "path" | "stamp" | "mtime" | "hash" | "state" | "reason">
 
-const KNOWN_FILES = "SELECT id, path, stamp, hash, state, reason FROM files WHERE died IS NULL"
+const KNOWN_FILES = "SELECT id, path, stamp, mtime, hash, state, reason FROM files WHERE died IS NULL"
 
 /** The file at a path, or the files under it. "" is the whole project. */
 export function knownFiles(db: Database, path: string): KnownFile[] {

@@ -1,6 +1,7 @@
 import * as v from "valibot"
 import { CairnError } from "../platform/errors"
 import type { CommonArgs, Tool } from "./define"
+import { withinLimits } from "./limits"
 
 /** Gemini CLI adds this to every call. */
 const ADDED_BY_HOSTS = ["wait_for_previous"]
@@ -49,7 +50,7 @@ export function parseArguments(tool: Tool, given: unknown): { args: CommonArgs; 
   const args: Record<string, unknown> = {}
   for (const [name, schema] of Object.entries(tool.input)) {
     const argument = describeArgument(name, schema)
-    const value = coerce(raw[name], argument)
+    const value = withinLimits(name, coerce(raw[name], argument))
     const result = v.safeParse(schema, value)
     const isPlaceholder = value === "" || value === 0 || (Array.isArray(value) && value.length === 0)
     if (result.success) args[name] = result.output

@@ -75,6 +75,8 @@ interface Shared<Entries extends v.ObjectEntries, Data, Args> {
   isEmpty?(data: Data, args: Args): boolean
   /** Whether these arguments ask for text that a script reads, which gets no footer and is never cut. */
   bare?(args: Args): boolean
+  /** Whether they ask for bare text in which no character is escaped either. */
+  exact?(args: Args): boolean
 }
 
 interface Reader<Data, Args> {

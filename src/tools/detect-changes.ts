@@ -39,23 +39,27 @@ export const detectChanges: Tool = defineTool({
     base: v.optional(text("Git ref to compare with")),
     targets: v.optional(texts("Symbols or files, instead of a diff")),
     tests_only: flag("Print only the paths of the tests, for a test runner"),
+    null: flag("With tests_only: end each path with a NUL, for xargs -0"),
     ...paging(50),
   },
-  unlistedArguments: ["tests_only"],
+  unlistedArguments: ["tests_only", "null"],
   commands: [
     {
       name: "impact",
       description: "Show what a change affects, and which tests to run",
       positional: "targets",
-      examples: ["", "--base main", "Cart.total", "--tests-only | xargs -r pytest"],
+      examples: ["", "--base main", "Cart.total", "--tests-only --null | xargs -0 -r pytest"],
     },
   ],
 
   async run(context, args): Promise<Outcome<Reading>> {
     if (args.base && args.targets) throw new CairnError("invalid_argument", "give `base` or `targets`, not both")
+    if (args.null && !args.tests_only) throw new CairnError("invalid_argument", "`null` needs `tests_only`")
     const first = await retrieve<Reading>(context, detectChanges, args)
     if (!("edits" in first.data)) return first
-    const edits = await withFormerSymbols(first.data.edits, context.host.settings)
+    const { host, caller } = context
+    const unparsed = first.data.edits
+    const edits = await host.schedule(caller, (signal) => withFormerSymbols(unparsed, host.settings, signal))
     const pinned = { ...args, snapshot: first.snapshot, edits }
     return { ...first, data: (await retrieve<Reading>(context, detectChanges, pinned as CommonArgs)).data }
   },
@@ -70,11 +74,13 @@ export const detectChanges: Tool = defineTool({
   },
 
   bare: ({ tests_only }) => tests_only,
+  exact: (args) => args.null,
   isEmpty: (report, { tests_only }) => (report as Report)[tests_only ? "tests" : "changed"].length === 0,
 
-  render(reading, { tests_only, base, offset, budget }) {
+  render(reading, { tests_only, null: endsInNul, base, offset, budget }) {
     const { changed, affected, totalAffected, tests, untraced, unfollowed, incomplete } = reading as Report
-    if (tests_only) return lines(tests.map(({ file }) => file))
+    if (endsInNul) return tests.map(({ file }) => `${asOperand(file)}\0`).join("")
+    if (tests_only) return lines(tests.map(({ file }) => asOperand(file)))
     if (changed.length === 0)
       return `No code has changed since ${base ?? "the last commit; pass base to look further back"}.`
     const notes = lines(
@@ -103,6 +109,11 @@ export const detectChanges: Tool = defineTool({
     return lines(fitSections(sections, roomIn(budget) - notes.length), notes || false)
   },
 })
+
+/** A runner would take `-x` or `+x` for an option, and `@x` for a file of further arguments. */
+function asOperand(path: string): string {
+  return /^[-+@]/.test(path) ? `./${path}` : path
+}
 
 function label(unit: { kind: string; qualifiedName: string; file: string; line: number }): string {
   return `${place(unit)} ${unit.kind === "file" ? "(top level)" : unit.qualifiedName}`

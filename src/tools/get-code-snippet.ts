@@ -1,12 +1,13 @@
 import { CairnError } from "../platform/errors"
 import { filesNamed, missingPath } from "../query/files"
-import { clipLine } from "../query/source-text"
+import { clipLine, detached } from "../query/source-text"
 import { qualifiedName } from "../query/symbols"
 import { findSymbols, missingSymbol } from "../query/targets"
 import { fileLines } from "../store/chunks"
 import { FileState } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
 import { DEFAULT_BUDGET, defineTool, paging, texts } from "./define"
+import { MAX_ANSWER_LENGTH } from "./limits"
 import { lines, plural } from "./wording"
 
 interface Span {
@@ -64,8 +65,16 @@ export const getCodeSnippet = defineTool({
       }
     })
     if (spans.length === 0) throw failures[0]
-    const room = format === "json" ? Number.POSITIVE_INFINITY : budget - FRAME
-    const snippets = spans.slice(offset, offset + limit).map((span) => snippetOf(snapshot, span, room))
+    const room = format === "json" ? MAX_ANSWER_LENGTH : budget - FRAME
+    const lineLength = format === "json" ? MAX_ANSWER_LENGTH : MAX_LINE
+    const snippets: Snippet[] = []
+    let quoted = 0
+    for (const span of spans.slice(offset, offset + limit)) {
+      const snippet = snippetOf(snapshot, span, room, lineLength)
+      snippets.push(snippet)
+      quoted += snippet.text.length
+      if (quoted > room || snippet.rest) break
+    }
     return { total: spans.length, snippets, missing: failures.map(({ message }) => message) }
   },
 
@@ -107,13 +116,13 @@ function spansOf(snapshot: Snapshot, target: string): Span[] {
   })
 }
 
-function snippetOf(snapshot: Snapshot, { fileId, ...span }: Span, room: number): Snippet {
-  const all = fileLines(snapshot, fileId, span.line, span.endLine)
-  if (room === Number.POSITIVE_INFINITY) return { ...span, text: all.join("\n") }
+function snippetOf(snapshot: Snapshot, { fileId, ...span }: Span, room: number, lineLength: number): Snippet {
+  const mostLines = Math.max(Math.ceil(room / GUTTER), 1)
+  const all = fileLines(snapshot, fileId, span.line, Math.min(span.endLine, span.line + mostLines))
   const shown: string[] = []
   let left = room
   for (const text of all) {
-    const source = clipLine(text, 0, MAX_LINE)
+    const source = clipLine(text, 0, lineLength)
     left -= source.length + GUTTER
     if (left < 0 && shown.length > 0) break
     shown.push(source)
@@ -122,7 +131,7 @@ function snippetOf(snapshot: Snapshot, { fileId, ...span }: Span, room: number):
   return {
     ...span,
     endLine,
-    text: shown.join("\n"),
+    text: detached(shown.join("\n")),
     rest: endLine < span.endLine ? `${span.file}:${endLine + 1}-${span.endLine}` : undefined,
   }
 }

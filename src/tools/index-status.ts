@@ -4,6 +4,7 @@ import * as v from "valibot"
 import { Discovery } from "../indexer/discover"
 import { isInside } from "../platform/files"
 import { foldersUp } from "../platform/paths"
+import type { Settings } from "../platform/settings"
 import { projectPath } from "../query/files"
 import type { Counts } from "../store/counts"
 import { countIndex } from "../store/counts"
@@ -12,7 +13,8 @@ import { fileAt, filesUnder, incompleteFiles } from "../store/files"
 import { FileState, labelOf } from "../store/model"
 import { indexPath, readPointer, wasIndexed } from "../store/registry"
 import type { Snapshot } from "../store/snapshot"
-import { type Context, defineTool, type Outcome, paging, type Tool, text } from "./define"
+import { tracesProblem } from "../store/traces"
+import { type CommonArgs, defineTool, type Outcome, paging, type Tool, text } from "./define"
 import type { LiveState } from "./host"
 import { locateRoot, registeredProject } from "./locate"
 import { retrieveFrom } from "./retrieve"
@@ -32,9 +34,17 @@ export interface Status {
   indexBytes?: number
   updatedAt?: string
   path?: PathStatus
+  /** What else keeps answers from being whole. */
+  warnings?: string[]
   /** How many files are skipped, unparsed or partly parsed. */
   total: number
   skipped: { file: string; state: string; reason: string }[]
+}
+
+/** What `run` adds for `read`. Asking git and the ignore files may be slow, so it is done in the read thread. */
+interface DiscoveryRules {
+  settings: Settings
+  dataFolder: string
 }
 
 const OUTCOMES: Record<string, string> = { skipped: "skipped", unparsed: "searchable only", partial: "partly parsed" }
@@ -67,16 +77,20 @@ export const indexStatus: Tool = defineTool({
         data: { state: watch?.building ? "building" : "not_indexed", root, watch, total: 0, skipped: [] },
       }
     }
+    const asked: CommonArgs & { rules: DiscoveryRules } = {
+      ...args,
+      rules: { settings: host.settings, dataFolder: host.home.dir },
+    }
+    const request = { tool: indexStatus.name, project, args: asked, unwatched: false }
     const outcome = args.passive
-      ? ((await host.read({ tool: indexStatus.name, project, args, unwatched: false }, caller)) as Outcome<Status>)
-      : await retrieveFrom<Status>(context, indexStatus, args, root)
+      ? ((await host.read(request, caller)) as Outcome<Status>)
+      : await retrieveFrom<Status>(context, indexStatus, asked, root)
     const watch = host.liveState(project)
-    const { path } = outcome.data
-    if (path && !path.indexed) path.reason ??= reasonOnDisk(context, root, path.path)
     return { ...outcome, data: { ...outcome.data, state: watch?.building ? "building" : outcome.data.state, watch } }
   },
 
-  read(snapshot, { path: given, offset, limit }): Status {
+  read(snapshot, args): Status {
+    const { path: given, offset, limit, rules } = args as typeof args & { rules: DiscoveryRules }
     const path = given === undefined ? undefined : projectPath(snapshot, given)
     const incomplete = incompleteFiles(snapshot).filter((file) => isInside(file.path, path ?? ""))
     return {
@@ -85,7 +99,8 @@ export const indexStatus: Tool = defineTool({
       counts: countIndex(snapshot),
       indexBytes: databaseBytes(indexPath(snapshot.project, snapshot.build)),
       updatedAt: new Date(snapshot.details.createdAt).toISOString(),
-      path: path === undefined ? undefined : pathStatus(snapshot, path),
+      path: path === undefined ? undefined : pathStatus(snapshot, path, rules),
+      warnings: warningsOf(snapshot),
       total: incomplete.length,
       skipped: incomplete
         .slice(offset, offset + limit)
@@ -95,11 +110,12 @@ export const indexStatus: Tool = defineTool({
 
   isEmpty: ({ state, path }) => state === "not_indexed" || path?.indexed === false,
 
-  render: ({ state, root, watch, counts, indexBytes = 0, path, total, skipped }) =>
+  render: ({ state, root, watch, counts, indexBytes = 0, path, warnings, total, skipped }) =>
     lines(
       path && pathLine(path),
       stateLine(root, state, watch),
       watch?.failure && `Last failure: ${watch.failure}`,
+      warnings,
       counts && [...countLines(counts, indexBytes), `Freshness: ${freshnessOf(watch)}`],
       total > 0 && `${plural(total, "file")} not fully indexed:`,
       skipped.map(({ file, state: outcome, reason }) => `  ${file}: ${OUTCOMES[outcome]}, ${reason}`),
@@ -128,7 +144,7 @@ function freshnessOf(watch: LiveState | undefined): string {
   return watch.reason ? `${watch.mode} (${watch.reason})` : watch.mode
 }
 
-function pathStatus(snapshot: Snapshot, path: string): PathStatus {
+function pathStatus(snapshot: Snapshot, path: string, rules: DiscoveryRules): PathStatus {
   for (const candidate of foldersUp(path)) {
     const file = fileAt(snapshot, candidate)
     if (!file || (candidate !== path && file.state !== FileState.skipped)) continue
@@ -138,12 +154,18 @@ function pathStatus(snapshot: Snapshot, path: string): PathStatus {
       reason: candidate === path ? (file.reason ?? undefined) : `${candidate} is ${file.reason}`,
     }
   }
-  return { path, indexed: filesUnder(snapshot, path).some(({ state }) => state !== FileState.skipped) }
+  if (filesUnder(snapshot, path).some(({ state }) => state !== FileState.skipped)) return { path, indexed: true }
+  return { path, indexed: false, reason: reasonOnDisk(rules, snapshot.project.root, path) }
+}
+
+function warningsOf({ project }: Snapshot): string[] | undefined {
+  const problem = tracesProblem(project)
+  return problem && [problem.message]
 }
 
 /** Ignored files are not in the index at all, so the ignore files are asked. */
-function reasonOnDisk({ host }: Context, root: string, path: string): string {
-  const ignoredBy = new Discovery(root, host.settings, host.home.dir).ignoredBy(path)
+function reasonOnDisk({ settings, dataFolder }: DiscoveryRules, root: string, path: string): string {
+  const ignoredBy = new Discovery(root, settings, dataFolder).ignoredBy(path)
   if (ignoredBy) return `ignored by ${ignoredBy}; a \`!\` line in .cairnignore includes it again`
   try {
     return lstatSync(join(root, path)).isDirectory() ? "it holds no indexed file" : "it is not in this snapshot"

@@ -1,9 +1,10 @@
-import { existsSync, realpathSync, statSync } from "node:fs"
+import { statSync } from "node:fs"
 import { resolve } from "node:path"
 import * as v from "valibot"
 import { isSecretPath, SECRET } from "../indexer/secrets"
 import { CairnError } from "../platform/errors"
 import { isInside, readText } from "../platform/files"
+import { resolveOnDisk } from "../platform/real-path"
 import { malformedProfile, parseProfile } from "../query/profiles/formats"
 import { matchProfile, sumCalls } from "../query/profiles/match"
 import type { Project } from "../store/registry"
@@ -101,7 +102,7 @@ export const ingestTraces: Tool = defineTool({
 
 function profilePath({ caller }: Context, root: string, given: string): string {
   const written = resolve(caller.folder ?? root, given)
-  const path = existsSync(written) ? realpathSync(written) : written
+  const path = resolveOnDisk(written)
   if (!isInside(path, root))
     throw new CairnError(
       "forbidden",

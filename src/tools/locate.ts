@@ -1,9 +1,10 @@
 import { realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { dirname, isAbsolute, resolve } from "node:path"
-import { CairnError } from "../platform/errors"
+import { CairnError, hasCode } from "../platform/errors"
 import { isInside } from "../platform/files"
 import { enclosingWorktree } from "../platform/git"
+import { resolveOnDisk } from "../platform/real-path"
 import { knownProjects, type Project, projectFolder, readProject } from "../store/registry"
 import type { Context } from "./define"
 
@@ -12,14 +13,21 @@ export function visibleProjects({ host, caller }: Context): Project[] {
   return knownProjects(host.home).filter(({ root }) => only === undefined || root === only)
 }
 
+/** A project whose record is damaged counts as new, and is recorded again in the same folder. */
 export function registeredProject({ host }: Context, root: string): Project | undefined {
-  return readProject(projectFolder(host.home, root))
+  try {
+    return readProject(projectFolder(host.home, root))
+  } catch (error) {
+    if (hasCode(error, "index_corrupt")) return undefined
+    throw error
+  }
 }
 
 /** The root of the project that a call is about, if its caller may see that project. */
 export function locateRoot(context: Context, given: string | undefined): string {
   const { folder, principal } = context.caller
-  const named = given && !given.includes("/") ? visibleProjects(context).find(({ name }) => name === given) : undefined
+  const isNamed = ({ name }: Project): boolean => name.normalize() === given?.normalize()
+  const named = given && !given.includes("/") ? visibleProjects(context).find(isNamed) : undefined
   if (named) return named.root
   const written = (given ?? principal.project ?? folder)?.replace(/^~(?=\/|$)/, homedir())
   const path = written !== undefined && (isAbsolute(written) || folder) ? resolve(folder ?? "/", written) : undefined
@@ -39,7 +47,7 @@ export function locateRoot(context: Context, given: string | undefined): string 
 function rootAround(context: Context, path: string): string | undefined {
   let folder: string
   try {
-    folder = realpathSync(path)
+    folder = resolveOnDisk(path)
     if (!statSync(folder).isDirectory()) folder = dirname(folder)
   } catch {
     return knownProjects(context.host.home).find(({ root }) => root === path)?.root // an index answers without its tree

@@ -4,6 +4,8 @@ import type { CommonArgs, Context, Outcome, Tool } from "./define"
 import type { Freshness, Reading } from "./host"
 import { assertNotTooWide, locateRoot, registeredProject, visibleProjects } from "./locate"
 
+type Listing = Record<string, object[]> & { total: number }
+
 /** Finds the project, brings it up to date, and runs the tool's `read` on it. */
 export function retrieve<Data>(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<Data>> {
   return args.project === "*"
@@ -54,7 +56,8 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
     )
   }
   const { offset = 0, limit = 0 } = args
-  const parts: Record<string, object[]>[] = []
+  const parts: object[] = []
+  let counted = 0
   const rows: object[] = []
   const stale: string[] = []
   const snapshots: string[] = []
@@ -62,15 +65,16 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
   for (const project of visibleProjects(context)) {
     try {
       if (!wasIndexed(project)) throw new CairnError("building", "not indexed yet")
-      const part = await retrieveFrom<Record<string, object[]>>(
-        context,
-        tool,
-        { ...args, offset: 0, limit: offset + limit },
-        project.root,
-      )
-      parts.push(part.data)
-      const { [list]: found = [] } = part.data
-      for (const row of found) rows.push({ project: project.name, ...row })
+      // Once the page is full, or a project's share of it was cut short, the others only add to the total.
+      const isOpen = rows.length < limit && offset + rows.length >= counted
+      const page = isOpen
+        ? { offset: offset + rows.length - counted, limit: limit - rows.length }
+        : { offset: 0, limit: 1 }
+      const part = await retrieveFrom<Listing>(context, tool, { ...args, ...page }, project.root)
+      const { [list]: found = [], total } = part.data
+      if (isOpen) for (const row of found) rows.push({ project: project.name, ...row })
+      counted += total
+      parts.push({ ...part.data, [list]: [] })
       stale.push(...(part.stale ?? []).map((path) => `${project.name}:${path}`))
       snapshots.push(`${project.name}@${part.snapshot}`)
     } catch (error) {
@@ -78,6 +82,6 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
       if (error.code !== "not_found") unanswered.push(`${project.name} (${error.code})`)
     }
   }
-  const data = { ...tool.merge(parts), [list]: rows.slice(offset, offset + limit) }
+  const data = { ...tool.merge(parts), [list]: rows }
   return { data, snapshot: snapshots.join(), stale, unanswered }
 }

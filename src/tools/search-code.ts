@@ -4,12 +4,13 @@ import { pathFilter } from "../query/files"
 import { compilePattern } from "../query/search/pattern"
 import type { Hit } from "../query/search/text-search"
 import { searchText } from "../query/search/text-search"
-import { clipLine, SourceLines } from "../query/source-text"
+import { clipLine, detached, SourceLines } from "../query/source-text"
 import { enclosingSymbol, qualifiedName } from "../query/symbols"
 import type { SymbolSpan } from "../store/symbols"
 import { symbolSpans, symbolsSpelled } from "../store/symbols"
 import { defineTool, flag, paging, text, whole } from "./define"
 import { gapNote } from "./gaps"
+import { MAX_ANSWER_LENGTH, MAX_ROWS } from "./limits"
 import { lines, place, plural } from "./wording"
 
 interface Match {
@@ -82,25 +83,27 @@ export const searchCode = defineTool({
       .match(/[\p{L}\p{N}_]+/gu)
       ?.at(-1)
     const definitions = lastWord && snapshot.hasGraph ? symbolsSpelled(snapshot, lastWord) : []
+    const limit = Math.min(args.limit, Math.floor(MAX_ROWS / (1 + 2 * args.context)))
     const { hits, total, exact } = searchText(snapshot, {
       pattern,
       accept,
       definitions,
-      needed: args.offset + args.limit,
+      needed: args.offset + limit,
+      skip: args.offset,
+      maxLength: MAX_ANSWER_LENGTH,
     })
     const source = new SourceLines(snapshot)
-    const page = hits.slice(args.offset)
     const symbols = new Map<Hit, SymbolSpan | undefined>()
-    for (const [fileId, inFile] of Map.groupBy(page, (hit) => hit.fileId)) {
+    for (const [fileId, inFile] of Map.groupBy(hits, (hit) => hit.fileId)) {
       const numbers = inFile.map(({ line }) => line)
       const spans = symbolSpans(snapshot, fileId, numbers)
       for (const hit of inFile) symbols.set(hit, enclosingSymbol(spans, hit.line))
     }
-    const matches = page.map((hit): Match => {
+    const matches = hits.map((hit): Match => {
       const { file, fileId, line, text } = hit
       const symbol = symbols.get(hit)
       const around = (first: number, last: number): string[] | undefined =>
-        args.context > 0 ? source.range(fileId, first, last).map((other) => clipLine(other)) : undefined
+        args.context > 0 ? source.range(fileId, first, last).map((other) => detached(clipLine(other))) : undefined
       return {
         file,
         line,

@@ -63,7 +63,8 @@ export async function measureCrashes(kills = 1000, seed = 1) {
     if (hits.daemon + hits.worker < Math.min(kills, checks * KILLS_BETWEEN_CHECKS)) continue
     checks++
     faults.push(...(await differences(sandbox, project)).map((fault) => `round ${round}: ${fault}`))
-    await sandbox.run(["gc"])
+    // What `doctor` prescribes after a crash must leave it nothing to report.
+    for (const command of [["gc"], ["index", project]]) await sandbox.run(command)
     const { findings } = JSON.parse((await sandbox.run(["doctor", "--json"])).stdout)
     faults.push(
       ...findings.flatMap(({ verdict, detail }) => (verdict === "problem" ? `round ${round}: ${detail}` : [])),

@@ -41,7 +41,11 @@ export async function measureParity(project) {
     const words = line.match(/[A-Za-z_]\w{5,}/g)
     if (!words || !/^[ -~]{18,200}$/.test(line)) continue
     const args = KINDS[asked++ % KINDS.length](line, pick(words), pick(words))
-    const { matches, total } = await sandbox.api("search_code", { project, ...args, limit: 1e7 })
+    const pages = [{ nextOffset: 0, matches: [] }]
+    while (pages.at(-1).nextOffset !== undefined) {
+      pages.push(await sandbox.api("search_code", { project, ...args, limit: 1e7, offset: pages.at(-1).nextOffset }))
+    }
+    const [matches, { total }] = [pages.flatMap((page) => page.matches), pages.at(-1)]
     const ours = new Set(matches.filter(({ file }) => files.has(file)).map(({ file, line }) => `${file}:${line}`))
     const flags = [args.regex ? [] : "-F", args.word ? "-w" : [], args.ignore_case ? "-i" : []].flat()
     const output =

@@ -76,6 +76,13 @@ describe.each(["auto", "sweep"])("with watch=%s", (CAIRN_WATCH) => {
     expect(await filesWith(root, "mark")).toEqual(["a.txt"])
   })
 
+  test("a write that keeps the content", async () => {
+    const project = await open(sandbox.project({ "a.txt": "same" }, "touched"))
+    const modified = new Date("2020-02-02")
+    utimesSync(join(project, "a.txt"), modified, modified)
+    expect((await sandbox.api("get_outline", { project })).files[0].modified).toBe(modified.toISOString())
+  })
+
   test("checkout, stash and rebase", async () => {
     const root = await open(sandbox.repository(GREETING, "branches"))
     const git = (...args) => sandbox.git(root, ...args)

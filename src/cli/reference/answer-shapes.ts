@@ -33,7 +33,7 @@ export const SHAPES: Record<string, string> = {
   get_outline:
     "for a file `{path, total, symbols, note?}`, each symbol with its nesting `depth`; for a folder `{path, total, files: [{file, language, lines, modified}], folders?: [{folder, files}]}`.",
   index_status:
-    "`{state, counts?, indexBytes?, updatedAt?, watch?, path?: {path, indexed, reason?}, total, skipped: [{file, state, reason}]}`. The project's `state` is `ready`, `building` or `not_indexed`; a file's is `skipped`, `unparsed` or `partial`. `counts` is as for `index_repository`.",
+    "`{state, counts?, indexBytes?, updatedAt?, watch?, path?: {path, indexed, reason?}, warnings?, total, skipped: [{file, state, reason}]}`. The project's `state` is `ready`, `building` or `not_indexed`; a file's is `skipped`, `unparsed` or `partial`. `counts` is as for `index_repository`.",
   list_projects:
     "`{total, projects: [{name, root, state, indexBytes, watch?}]}`. `state` is `ready`, `building`, `not_indexed` or `corrupt`.",
   index_repository:

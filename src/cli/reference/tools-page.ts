@@ -11,9 +11,9 @@ const TYPES = { string: "string", number: "integer", boolean: "boolean", array: 
 const INTRODUCTION = `The same tools answer over MCP, at \`POST /api/tools/NAME\`, and through \`cairn call NAME JSON\`.
 \`cairn stdio --tool-profile\` picks which are offered: \`analysis\` includes \`scout\`, and \`all\`, the default, includes both.`
 
-const CONVENTIONS = `Only reading tools take \`snapshot\` and \`budget\`. Numbers, booleans and lists may come as strings. An unknown argument is ignored and named in the answer.
+const CONVENTIONS = `Only reading tools take \`snapshot\` and \`budget\`. Numbers, booleans and lists may come as strings. An unknown argument is ignored and named in the answer. Sizes and counts have [limits](limits.md).
 
-Paths are relative to the project, and lines count from 1. A symbol can be named as \`name\`, \`Type.name\`, \`Type::name\`, \`file:name\`, \`file:line\` or by its \`id\`. Regexes are JavaScript's, matched a line at a time; a leading \`(?i)\` is accepted.`
+Paths are relative to the project, or absolute. One may lead through a symbolic link, and spell its accents in either normal form. Lines count from 1. A symbol can be named as \`name\`, \`Type.name\`, \`Type::name\`, \`file:name\`, \`file:line\` or by its \`id\`. Regexes are JavaScript's, matched a line at a time; a leading \`(?i)\` is accepted.`
 
 const FAILURES = `In JSON a symbol is \`{id, name, qualifiedName, kind, file, line, endLine}\`, with \`signature\` where it has one. Its \`line\` is that of its name.
 

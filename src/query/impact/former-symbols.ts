@@ -9,7 +9,11 @@ import type { Edit } from "./edits"
 const HANG_GRACE_MS = 5000
 
 /** Parses the base's versions, which no index holds, in threads that end with the work and return its memory. */
-export async function withFormerSymbols(edits: Edit[], { extensions, parseTimeoutMs }: Settings): Promise<Edit[]> {
+export async function withFormerSymbols(
+  edits: Edit[],
+  { extensions, parseTimeoutMs }: Settings,
+  signal: AbortSignal,
+): Promise<Edit[]> {
   const jobs = edits.flatMap(({ path, before }) => {
     const language = before && detectLanguage(path, before, extensions)
     return language ? { path, language: language.name, packed: [compress(Buffer.from(before))] } : []
@@ -24,7 +28,10 @@ export async function withFormerSymbols(edits: Edit[], { extensions, parseTimeou
         const { results } = await thread.call("parse", { timeoutMs: parseTimeoutMs, jobs: batch })
         return results.map(({ graph }) => graph?.symbols)
       },
-      take: ({ path }, symbols) => found.set(path, symbols),
+      take({ path }, symbols) {
+        signal.throwIfAborted()
+        found.set(path, symbols)
+      },
       isolate: { timeoutMs: 2 * parseTimeoutMs + HANG_GRACE_MS, failed: () => undefined },
     })
   } finally {

@@ -7,6 +7,7 @@ import { Family } from "../../store/keys"
 import { postingsOf } from "../../store/postings"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
+import { detached } from "../source-text"
 import { candidateChunks } from "./candidates"
 import type { Pattern } from "./pattern"
 
@@ -24,6 +25,10 @@ export interface TextSearch {
   definitions: SymbolRow[]
   /** How many hits the caller will use. More are only counted. */
   needed: number
+  /** How many of those it passes over, which are not kept either. */
+  skip?: number
+  /** The hits end early once their lines are this long together. */
+  maxLength?: number
 }
 
 /** Once the caller has its hits, counting goes on through this much more text. */
@@ -40,9 +45,10 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
   const hits: Hit[] = []
   let total = 0
   let counted = 0
+  let { needed, maxLength: room = Number.POSITIVE_INFINITY } = search
   for (const ofDefinitions of [true, false]) {
     for (const chunk of ofDefinitions ? chunks.filter(([, , fileId]) => defined.has(fileId)) : chunks) {
-      if (total > search.needed && counted > COUNTING_BYTES) return { hits, total, exact: false }
+      if (total > needed && counted > COUNTING_BYTES) return { hits, total, exact: false }
       const [id, firstLine, fileId, file] = chunk
       const text = textOfChunk(snapshot, id)
       const definitionLines = defined.get(fileId)
@@ -50,9 +56,12 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
         const line = firstLine + offset
         if ((definitionLines?.has(line) ?? false) !== ofDefinitions) return
         total++
-        if (total <= search.needed) hits.push({ file, fileId, line, text: text.slice(start, end) })
+        if (total <= (search.skip ?? 0) || total > needed) return
+        hits.push({ file, fileId, line, text: detached(text.slice(start, end)) })
+        room -= end - start
+        if (room < 0) needed = total
       })
-      if (total > search.needed) counted += text.length
+      if (total > needed) counted += text.length
     }
   }
   return { hits, total, exact: true }
