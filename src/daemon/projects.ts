@@ -134,12 +134,16 @@ export class Projects implements Owner {
   }
 
   /** Whether the index took in every edit in time. If not, it still answers, and says what it lacks. */
-  private async waitForEdits({ live }: Entry, caller: Caller): Promise<boolean> {
+  private async waitForEdits(entry: Entry, caller: Caller): Promise<boolean> {
+    const { live, renewed } = entry
     const { buildWaitMs, freshWaitMs } = this.context.settings
     const patienceMs = live.isFollowing ? freshWaitMs : Math.max(buildWaitMs, freshWaitMs)
     try {
       const update = live.catchUp()
-      return !update || (await settlesWithin(update, patienceMs, caller.signal))
+      const caughtUp = !update || (await settlesWithin(update, patienceMs, caller.signal))
+      // The first question after a change of settings should show it, where the rebuild is quick.
+      if (entry.renewed && !renewed) await entry.job?.wait(caller, "graph", freshWaitMs)
+      return caughtUp
     } catch (error) {
       if (caller.signal.aborted || hasCode(error, "index_corrupt")) throw error
       return false

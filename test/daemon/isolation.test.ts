@@ -113,6 +113,15 @@ test.skipIf(notLinux)("a folder that is deleted and made again is answered from 
   }
 })
 
+test("a project whose record is damaged is recorded again", async () => {
+  await using sandbox = new Sandbox()
+  const project = sandbox.project(GREETING)
+  await sandbox.run(["index", project])
+  await sandbox.run(["daemon", "stop"])
+  writeFiles(dirname(indexFile(sandbox.home)), { "project.json": Buffer.alloc(64) })
+  expect((await sandbox.call("search_graph", { project, query: "greet" })).total).toBe(1)
+})
+
 test.each([
   ["folder", (file) => dirname(file)],
   ["file", (file) => file],

@@ -81,7 +81,7 @@ test("ignore files, tsconfig and settings are read as their BOM says", async () 
 })
 
 test("a file with bytes that cannot be read is named, with the setting that reads them", async () => {
-  await using own = new Sandbox()
+  await using own = new Sandbox({ CAIRN_FRESH_WAIT_MS: "60000" })
   const source = (hex) =>
     Buffer.concat([Buffer.from("def greet():\r    return '"), Buffer.from(hex, "hex"), Buffer.from("'\r")])
   const project = own.repository({
@@ -99,7 +99,6 @@ test("a file with bytes that cannot be read is named, with the setting that read
 
   expect((await own.run(["config", "set", "encoding", "klingon"])).stderr).toContain("the name of an encoding")
   await own.run(["config", "set", "encoding", '{"ja/**": "Shift_JIS", "ru/**": "cp1251"}'])
-  await own.run(["index", project])
   expect([await found("日本語"), await found("Привет"), await found("é")]).toEqual([
     ["ja/a.py:2"],
     ["ru/a.py:2"],

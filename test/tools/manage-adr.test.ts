@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "bun:test"
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { adrFolder } from "../../src/query/adr-folder"
+import { indexFile } from "../support/processes"
 import { Sandbox, until, writeFiles } from "../support/sandbox"
 
 const sandbox = Sandbox.shared()
@@ -88,4 +89,16 @@ test("a key writes once, across a kill before the reply is read or before the fi
   expect((await own.api("manage_adr", args)).record.id).toBe(1)
   expect(readdirSync(folder)).toEqual(["0001-once.md"])
   expect(readFileSync(join(folder, "0001-once.md"), "utf8")).toBe(text)
+})
+
+test("a record that is not UTF-8 is not rewritten, and `doctor` names a damaged journal", async () => {
+  await using own = new Sandbox()
+  const saved = Buffer.from("# 1. Caf\xe9\n\n## Status\n\nAccepted\n", "latin1")
+  const project = own.project({ "docs/adr/0001-cafe.md": saved })
+  await own.run(["index", project])
+  const { error } = await own.api("manage_adr", { project, action: "update", id: "1", status: "Deprecated" })
+  expect(error.message).toContain("save it as UTF-8")
+  expect(await Bun.file(join(project, "docs/adr/0001-cafe.md")).bytes()).toEqual(new Uint8Array(saved))
+  await Bun.write(join(indexFile(own.home), "../adr-keys.json"), "{")
+  expect((await own.run(["doctor"])).stdout).toContain("adr-keys.json is damaged")
 })

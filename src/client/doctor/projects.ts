@@ -2,6 +2,7 @@ import { existsSync } from "node:fs"
 import { findLeftovers } from "../../daemon/leftovers"
 import { GIT_ENTRY } from "../../indexer/discover"
 import { CairnError } from "../../platform/errors"
+import { readRecord } from "../../platform/files"
 import { isLocked } from "../../platform/flock"
 import type { Home } from "../../platform/home"
 import { baseName } from "../../platform/paths"
@@ -18,6 +19,7 @@ import {
 } from "../../store/registry"
 import { SnapshotReader } from "../../store/snapshot"
 import { tracesProblem } from "../../store/traces"
+import { journalPath } from "../../tools/adr/journal"
 import type { ProjectSummary } from "../../tools/list-projects"
 import { findDaemon } from "../find-daemon"
 import { post } from "../owner-request"
@@ -35,7 +37,7 @@ export async function checkProjects(home: Home): Promise<Finding[]> {
         isLocked(home.dir, home.lock),
       ),
     ),
-    ...known.flatMap((project) => [...checkTraces(project), ...checkGit(project)]),
+    ...known.flatMap((project) => [...checkTraces(project), ...checkJournal(project), ...checkGit(project)]),
     ...strays.map((folder) =>
       problem(
         "project",
@@ -88,6 +90,17 @@ function checkProject(project: Project, live: ProjectSummary | undefined, hasOwn
 function checkTraces(project: Project): Finding[] {
   const fault = tracesProblem(project)
   return fault ? [problem(`project ${project.name}`, fault.problem, fault.fix ?? "remove it")] : []
+}
+
+function checkJournal(project: Project): Finding[] {
+  try {
+    readRecord(journalPath(project), 1)
+    return []
+  } catch (error) {
+    if (!(error instanceof CairnError)) throw error
+    const fix = error.code === "index_corrupt" ? "remove it; it holds retry keys, and no decision record" : error.fix
+    return [problem(`project ${project.name}`, error.problem, fix ?? "")]
+  }
 }
 
 /** Read from the index, since git may work here and not for the daemon. */

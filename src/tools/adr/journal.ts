@@ -28,7 +28,7 @@ interface Journal<Result> {
   pending: FileWrite[]
 }
 
-const journalPath = (project: Project): string => join(project.folder, "adr-keys.json")
+export const journalPath = (project: Project): string => join(project.folder, "adr-keys.json")
 
 /**
  * Carries out a plan once for a key. The key and the plan are recorded together before the repository is touched, so
