@@ -10,6 +10,8 @@ export const SHARED_ARGUMENTS: Record<string, string> = {
   limit: "Most rows to list",
   offset: "Rows to skip",
   path: "File, folder or glob",
+  tests: "Whether tests count",
+  output: "List each line, list each file, or only count",
   ignore_case: "Match upper and lower case alike",
   relation: "Which edges to follow",
   action: "What to do",

@@ -6,6 +6,7 @@ import type { Meaning } from "../lower/meaning"
 import { type Tables, tablesOf } from "../lower/tables"
 import type { Rules } from "../resolve/rules"
 import type { SyntaxNode } from "../syntax/node"
+import type { Conventions } from "./conventions"
 
 /** Which files are written in a language. */
 export interface Recognition {
@@ -22,6 +23,7 @@ export interface Recognition {
   ignores?(name: string, source: string): boolean
   /** Its own conventions for tests, beyond the folders that every language uses. */
   tests?: TestConventions
+  conventions?: Conventions
   /** Its files are documents or data, so no name in them is a use. */
   isProse?: boolean
   /** Why this file cannot be parsed, if it cannot. */

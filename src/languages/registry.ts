@@ -2,10 +2,12 @@ import { baseName } from "../platform/paths"
 import type { Rules } from "../resolve/rules"
 import { c } from "./c"
 import { COMPONENTS } from "./components"
+import type { Conventions } from "./conventions"
 import { cpp } from "./cpp"
 import { csharp } from "./csharp"
 import { DESCRIBED } from "./described"
 import { go } from "./go"
+import { conventions as goConventions } from "./go/conventions"
 import { java } from "./java"
 import { kotlin } from "./kotlin"
 import type { Language } from "./language"
@@ -13,19 +15,20 @@ import { adapted } from "./legacy-language"
 import { OUTLINED } from "./outlined"
 import { php } from "./php"
 import { python } from "./python"
+import { conventions as pythonConventions } from "./python/conventions"
 import { ruby } from "./ruby"
 import { rust } from "./rust"
+import { conventions as rustConventions } from "./rust/conventions"
 import { swift } from "./swift"
 import { javascript, tsx, typescript } from "./typescript"
+import { conventions as typescriptConventions } from "./typescript/conventions"
 
 export const LANGUAGES: Language[] = [
-  typescript,
-  tsx,
-  javascript,
-  python,
-  go,
+  ...[typescript, tsx, javascript].map((language) => ({ ...language, conventions: typescriptConventions })),
+  { ...python, conventions: pythonConventions },
+  { ...go, conventions: goConventions },
   java,
-  rust,
+  { ...rust, conventions: rustConventions },
   c,
   cpp,
   csharp,
@@ -47,6 +50,10 @@ const manifestPatterns = [...new Set(LANGUAGES.flatMap((language) => language.ma
 
 export function rulesOf(language: string): Rules {
   return byName.get(language)?.rules ?? {}
+}
+
+export function conventionsOf(language: string | null | undefined): Conventions {
+  return byName.get(language ?? "")?.conventions ?? {}
 }
 
 export function languageNamed(name: string): Language | undefined {

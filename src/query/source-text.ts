@@ -34,3 +34,11 @@ export function clipLine(text: string, column = 0, length = MAX_LINE): string {
 export function detached(slice: string): string {
   return Buffer.from(slice).toString()
 }
+
+const MAX_SITE_TEXT = 160
+
+/** A line as a list of sites shows it. A long one is cut around `name`. */
+export function siteText(line: string, name: string): string {
+  const text = line.trim()
+  return clipLine(text, Math.max(0, text.indexOf(name)), MAX_SITE_TEXT)
+}

@@ -55,3 +55,8 @@ export function byPlace(one: { file: string; line: number }, other: { file: stri
   if (one.file === other.file) return one.line - other.line
   return one.file < other.file ? -1 : 1
 }
+
+/** Not a heading of a document, or a key of data. */
+export function isCodeSymbol({ kind }: Pick<SymbolRow, "kind">): boolean {
+  return kind !== "section" && kind !== "key"
+}

@@ -1,4 +1,4 @@
-import { FileRole } from "./model"
+import { FileRole, SymbolFlag } from "./model"
 import { live } from "./schema"
 import type { Bindings } from "./select"
 import { selectAll, selectColumn, selectOne, selectTuples } from "./select"
@@ -85,8 +85,8 @@ export function constructorsOf(snapshot: Snapshot, { fileId, startLine, endLine,
   return symbolsWhere(snapshot, `${isMember} AND s.kind = 'constructor'`, { fileId, startLine, endLine, depth })
 }
 
-/** A production file's symbols of some kinds, with none of some flags, to which no other symbol has an edge. By line. */
-export function unreferencedSymbols(
+/** A production file's symbols of some kinds, with none of some flags, which no other symbol calls or inherits. By line. */
+export function uncalledSymbols(
   snapshot: Snapshot,
   fileId: number,
   filter: { kinds: readonly string[]; withoutFlags: number },
@@ -125,6 +125,12 @@ export function memberSpans(
      WHERE file_id = $fileId AND depth > $depth AND start_line > $line AND start_line <= $last`,
     { fileId, depth, line, last },
   )
+}
+
+/** The lines of the tests in a file. */
+export function testSpans(snapshot: Snapshot, fileId: number): [startLine: number, endLine: number][] {
+  const sql = `SELECT start_line, end_line FROM symbols WHERE file_id = $fileId AND flags & ${SymbolFlag.test}`
+  return selectTuples(snapshot, sql, { fileId })
 }
 
 export function symbolIdsInFiles(snapshot: Snapshot, fileIds: number[]): number[] {

@@ -52,6 +52,13 @@ export function layoutBytes(snapshot: Snapshot, fileId: number): Uint8Array | un
   return packed && Bun.zstdDecompressSync(packed)
 }
 
+/** A parsed file's facts, in the IR's encoding. Only its latest version has them. */
+export function factBytes(snapshot: Snapshot, fileId: number): Record<"surface" | "body", Uint8Array> | undefined {
+  const sql = "SELECT surface, body FROM facts WHERE file_id = $fileId"
+  const row = selectFirst<Record<"surface" | "body", Uint8Array>>(snapshot, sql, { fileId })
+  return row && { surface: Bun.zstdDecompressSync(row.surface), body: Bun.zstdDecompressSync(row.body) }
+}
+
 function listWithId(snapshot: Snapshot, id: number): FileUses | undefined {
   const lists = kept.getOrInsertComputed(snapshot, () => new Map())
   if (lists.size >= MAX_KEPT) lists.clear()

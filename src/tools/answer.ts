@@ -28,15 +28,15 @@ const QUOTED = "text"
 export function presentAnswer(tool: Tool, args: CommonArgs, outcome: Outcome<object>, remarks: Remarks): Answer {
   const isExact = args.format === "json" || tool.exact?.(args)
   const data = (isExact ? outcome.data : withNamesOnOneLine(outcome.data)) as Data
-  const list = tool.list?.find((field) => data[field])
-  const rows = list ? (data[list] as unknown[]) : undefined
-  const empty = tool.isEmpty?.(data, args) ?? rows?.length === 0
+  const lists = listsOf(tool, data)
+  const rowCount = Math.max(0, ...lists.map(({ rows }) => rows.length))
+  const empty = tool.isEmpty?.(data, args) ?? lists[0]?.rows.length === 0
   const nextOffset = (shown: number): number | undefined => {
     const next = (args.offset ?? 0) + shown
-    return rows && next < (data.total as number) ? next : undefined
+    return lists.some(({ total }) => next < total) ? next : undefined
   }
   if (args.format === "json") {
-    const next = nextOffset(rows?.length ?? 0)
+    const next = nextOffset(rowCount)
     const page = next === undefined ? {} : { truncated: true, nextOffset: next }
     return {
       text: JSON.stringify({ ...provenance(args, outcome, remarks), ...(tool.json?.(data, args) ?? data), ...page }),
@@ -47,11 +47,14 @@ export function presentAnswer(tool: Tool, args: CommonArgs, outcome: Outcome<obj
   const footer = footerOf(args, outcome, remarks)
   const room = (args.budget ?? DEFAULT_BUDGET) - footer.length - 2
   const render = (shown: number): string => {
-    const page = list && rows ? { ...data, [list]: rows.slice(0, shown) } : data
-    const body = withoutControls(tool.render(page, args)).replace(LIKE_A_FOOTER, " $&")
+    const page = Object.fromEntries(lists.map(({ field, rows }) => [field, rows.slice(0, shown)]))
+    const body = withoutControls(tool.render({ ...data, ...page }, args, doubtOf(outcome, remarks))).replace(
+      LIKE_A_FOOTER,
+      " $&",
+    )
     return nextOffset(shown) === undefined ? body : `${body}\n… more: repeat with offset=${nextOffset(shown)}`
   }
-  const fitting = mostThatFit(rows?.length ?? 0, (shown) => render(shown).length <= room)
+  const fitting = mostThatFit(rowCount, (shown) => render(shown).length <= room)
   return { text: `${cutToFit(render(fitting), room)}\n${footer}`, empty }
 }
 
@@ -64,6 +67,20 @@ function withNamesOnOneLine(value: unknown): unknown {
   return Object.fromEntries(
     fields.map(([key, field]) => [onOneLine(key), key === QUOTED ? field : withNamesOnOneLine(field)]),
   )
+}
+
+function listsOf({ list, alongside }: Tool, data: Data): { field: string; rows: unknown[]; total: number }[] {
+  return [list?.find((field) => data[field]), alongside].flatMap((field) => {
+    const rows = field && data[field]
+    return field && Array.isArray(rows) ? { field, rows, total: Number(data[`${field}Total`] ?? data.total) } : []
+  })
+}
+
+function doubtOf({ stale, textOnly, unanswered }: Outcome<object>, { readOnly }: Remarks): string | undefined {
+  if (stale?.length) return "the index lacks recent edits"
+  if (textOnly) return "the index is still being built"
+  if (unanswered?.length) return "some projects were not searched"
+  return readOnly && "nothing is keeping the index current"
 }
 
 /** At least one row is shown, so that paging always moves on. */

@@ -12,6 +12,7 @@ import { PROFILES, type Profile } from "./host"
 import { indexRepository } from "./index-repository"
 import { indexStatus } from "./index-status"
 import { ingestTraces } from "./ingest-traces"
+import { inspect } from "./inspect"
 import { listProjects } from "./list-projects"
 import { manageAdr } from "./manage-adr"
 import { queryGraph } from "./query-graph"
@@ -36,6 +37,7 @@ export const TOOLS: Tool[] = [
   manageAdr,
   ingestTraces,
   exportRows,
+  inspect,
 ]
 
 export function toolNamed(name: string): Tool {

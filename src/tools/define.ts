@@ -66,9 +66,15 @@ interface Shared<Entries extends v.ObjectEntries, Data, Args> {
   read?(snapshot: Snapshot, args: Args): Data
   /** It can answer from the text alone, while a first build is still at work on the graph. */
   worksOnText?: boolean
-  /** The field, or the first of these that is set, that holds one page of `total` rows. Text drops rows to fit. */
+  /**
+   * The field, or the first of these that is set, that holds one page of rows. Text drops rows to fit.
+   * A list named `files` has `filesTotal` rows in all if that is set, and else `total`.
+   */
   list?: string[]
-  render(data: Data, args: Args): string
+  /** A second list, which is paged with the same `offset`. */
+  alongside?: string
+  /** With `doubt`, the snapshot may lack something, and the text must not say that there is none. */
+  render(data: Data, args: Args, doubt?: string): string
   /** The JSON answer, where that is not the data itself. */
   json?(data: Data, args: Args): object
   /** Whether nothing was found, if an empty `list` does not tell. */

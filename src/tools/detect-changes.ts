@@ -1,11 +1,10 @@
 import * as v from "valibot"
 import { CairnError } from "../platform/errors"
-import { type Edit, findEdits } from "../query/impact/edits"
-import { withFormerSymbols } from "../query/impact/former-symbols"
+import { type ChangedFile, editOf, findChangedFiles, withFormerVersions } from "../query/impact/edits"
 import { findImpact, type Impact } from "../query/impact/impact"
 import { type CommonArgs, defineTool, flag, type Outcome, paging, type Tool, text, texts } from "./define"
 import { retrieve } from "./retrieve"
-import { fitSections, roomIn, wholeSection } from "./sections"
+import { fitSections, roomIn, type Section, wholeSection } from "./sections"
 import { lines, place, plural, some } from "./wording"
 
 interface Report extends Impact {
@@ -15,7 +14,9 @@ interface Report extends Impact {
 }
 
 /** A diff takes two readings of one snapshot, because the base's versions are parsed in between. */
-type Reading = Report | { edits: Edit[] }
+type Reading = Report | { files: ChangedFile[] }
+
+const EXPLAINED_GUESSES = 5
 
 const TIES = {
   call: "calls",
@@ -56,18 +57,18 @@ export const detectChanges: Tool = defineTool({
     if (args.base && args.targets) throw new CairnError("invalid_argument", "give `base` or `targets`, not both")
     if (args.null && !args.tests_only) throw new CairnError("invalid_argument", "`null` needs `tests_only`")
     const first = await retrieve<Reading>(context, detectChanges, args)
-    if (!("edits" in first.data)) return first
+    if (!("files" in first.data)) return first
     const { host, caller } = context
-    const unparsed = first.data.edits
-    const edits = await host.schedule(caller, (signal) => withFormerSymbols(unparsed, host.settings, signal))
-    const pinned = { ...args, snapshot: first.snapshot, edits }
+    const unparsed = first.data.files
+    const files = await host.schedule(caller, (signal) => withFormerVersions(unparsed, host.settings, signal))
+    const pinned = { ...args, snapshot: first.snapshot, files }
     return { ...first, data: (await retrieve<Reading>(context, detectChanges, pinned as CommonArgs)).data }
   },
 
   read(snapshot, args): Reading {
-    const { edits, base, targets, offset, limit } = args as typeof args & { edits?: Edit[] }
-    if (!edits && !targets) return { edits: findEdits(snapshot, base) }
-    const impact = findImpact(snapshot, edits ?? [], targets ?? [])
+    const { files, base, targets, offset, limit } = args as typeof args & { files?: ChangedFile[] }
+    if (!files && !targets) return { files: findChangedFiles(snapshot, base) }
+    const impact = findImpact(snapshot, files?.map((file) => editOf(snapshot, file)) ?? [], targets ?? [])
     const end = offset + limit
     const more = impact.affected.length > end && { truncated: true, nextOffset: end }
     return { ...impact, affected: impact.affected.slice(offset, end), totalAffected: impact.affected.length, ...more }
@@ -77,10 +78,11 @@ export const detectChanges: Tool = defineTool({
   exact: (args) => args.null,
   isEmpty: (report, { tests_only }) => (report as Report)[tests_only ? "tests" : "changed"].length === 0,
 
-  render(reading, { tests_only, null: endsInNul, base, offset, budget }) {
+  render(reading, { tests_only, null: endsInNul, base, offset, budget }, doubt) {
     const { changed, affected, totalAffected, tests, untraced, unfollowed, incomplete } = reading as Report
     if (endsInNul) return tests.map(({ file }) => `${asOperand(file)}\0`).join("")
     if (tests_only) return lines(tests.map(({ file }) => asOperand(file)))
+    if (changed.length === 0 && doubt) return `A change to code was not found, but ${doubt}.`
     if (changed.length === 0)
       return `No code has changed since ${base ?? "the last commit; pass base to look further back"}.`
     const notes = lines(
@@ -93,10 +95,7 @@ export const detectChanges: Tool = defineTool({
         `Changed (${changed.length})`,
         changed.map((one) => `${one.change} ${label(one)}`),
       ),
-      wholeSection(
-        tests.length > 0 ? `Tests to run (${tests.length}), nearest first` : "No test was seen to reach the change",
-        tests.map((test) => `${place(test)}${mark(test)}: ${test.distance > 0 ? chainText(test) : "changed"}`),
-      ),
+      ...testSections(tests),
       {
         title: `Dependents (${totalAffected}), by distance`,
         rows: affected.map(
@@ -113,6 +112,23 @@ export const detectChanges: Tool = defineTool({
 /** A runner would take `-x` or `+x` for an option, and `@x` for a file of further arguments. */
 function asOperand(path: string): string {
   return /^[-+@]/.test(path) ? `./${path}` : path
+}
+
+/** The long tail gets a path each, so that it cannot bury the few that matter most. */
+function testSections(tests: Impact["tests"]): Section[] {
+  if (tests.length === 0) return [wholeSection("No test was seen to reach the change", [])]
+  const certain = tests.filter(({ confidence }) => confidence === "certain")
+  const tail = tests.filter(({ confidence }) => confidence !== "certain")
+  const withChain = (test: Impact["tests"][number]): string =>
+    `${place(test)}: ${test.distance > 0 ? chainText(test) : "changed"}`
+  const sections = [
+    wholeSection(`Tests that reach it for certain (${certain.length}), nearest first`, certain.map(withChain)),
+    wholeSection(
+      `Tests that may reach it (${tail.length}), likeliest first`,
+      tail.map((test, at) => (at < EXPLAINED_GUESSES ? withChain(test) : test.file)),
+    ),
+  ]
+  return sections.filter(({ rows }) => rows.length > 0)
 }
 
 function label(unit: { kind: string; qualifiedName: string; file: string; line: number }): string {

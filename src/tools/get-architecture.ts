@@ -80,7 +80,7 @@ const ASPECTS: { [Name in Aspect]: Presentation<Aspects[Name]> } = {
   },
   unused: {
     argument: "unused",
-    title: "Unused: not exported, routed, overriding or named anywhere",
+    title: "Unused: not used, named, routed, overriding or offered to other projects",
     open: true,
     rows: (all) => all.map((symbol) => `${place(symbol)} ${symbol.kind} ${symbol.qualifiedName}`),
   },

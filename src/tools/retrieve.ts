@@ -21,8 +21,14 @@ export async function retrieveFrom<Data>(
 ): Promise<Reading<Data>> {
   const { host, caller } = context
   const { project, ...freshness } = await prepare(context, root, args.snapshot !== undefined, !tool.worksOnText)
-  const reading = await host.read({ tool: tool.name, project, args, unwatched: !host.owner }, caller)
-  return { ...(reading as Reading<Data>), ...freshness }
+  try {
+    const reading = await host.read({ tool: tool.name, project, args, unwatched: !host.owner }, caller)
+    return { ...(reading as Reading<Data>), ...freshness }
+  } catch (error) {
+    const mayBeBehind = freshness.stale?.length || !host.owner
+    if (!mayBeBehind || !(error instanceof CairnError) || error.code !== "not_found") throw error
+    throw new CairnError("not_found", `${error.message} (the index may lack recent edits)`)
+  }
 }
 
 async function prepare(
@@ -48,8 +54,7 @@ async function prepare(
 
 /** One list from every project that the caller may see. A project that cannot answer is named, and the rest do. */
 async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<Data>> {
-  const [list] = tool.list ?? []
-  if (tool.kind !== "reader" || !tool.merge || !list || args.snapshot) {
+  if (tool.kind !== "reader" || !tool.merge || args.snapshot) {
     throw new CairnError(
       "invalid_argument",
       'only search_code and search_graph take `project: "*"`, and without `snapshot`',
@@ -59,6 +64,7 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
   const parts: object[] = []
   let counted = 0
   const rows: object[] = []
+  let list: string | undefined
   const stale: string[] = []
   const snapshots: string[] = []
   const unanswered: string[] = []
@@ -71,10 +77,11 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
         ? { offset: offset + rows.length - counted, limit: limit - rows.length }
         : { offset: 0, limit: 1 }
       const part = await retrieveFrom<Listing>(context, tool, { ...args, ...page }, project.root)
-      const { [list]: found = [], total } = part.data
+      list = tool.list?.find((field) => part.data[field])
+      const found = (list && part.data[list]) || []
       if (isOpen) for (const row of found) rows.push({ project: project.name, ...row })
-      counted += total
-      parts.push({ ...part.data, [list]: [] })
+      counted += Number(part.data[`${list}Total`] ?? part.data.total)
+      parts.push(list ? { ...part.data, [list]: [] } : part.data)
       stale.push(...(part.stale ?? []).map((path) => `${project.name}:${path}`))
       snapshots.push(`${project.name}@${part.snapshot}`)
     } catch (error) {
@@ -82,6 +89,6 @@ async function retrieveEverywhere<Data>(context: Context, tool: Tool, args: Comm
       if (error.code !== "not_found") unanswered.push(`${project.name} (${error.code})`)
     }
   }
-  const data = { ...tool.merge(parts), [list]: rows }
+  const data = { ...tool.merge(parts), ...(list && { [list]: rows }) }
   return { data, snapshot: snapshots.join(), stale, unanswered }
 }

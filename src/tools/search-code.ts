@@ -1,14 +1,17 @@
 import * as v from "valibot"
 import { CairnError } from "../platform/errors"
-import { pathFilter } from "../query/files"
-import { compilePattern } from "../query/search/pattern"
+import { compilePattern, type Pattern } from "../query/search/pattern"
 import type { Hit } from "../query/search/text-search"
-import { searchText } from "../query/search/text-search"
+import { hitsByChunk, searchText } from "../query/search/text-search"
+import { SiteFilter } from "../query/site-filter"
 import { clipLine, detached, SourceLines } from "../query/source-text"
 import { enclosingSymbol, qualifiedName } from "../query/symbols"
+import { addTo, sum } from "../query/tally"
+import type { Snapshot } from "../store/snapshot"
 import type { SymbolSpan } from "../store/symbols"
 import { symbolSpans, symbolsSpelled } from "../store/symbols"
 import { defineTool, flag, paging, text, whole } from "./define"
+import { FILTERS, type FileCount, fileRow, OUTPUT } from "./filters"
 import { gapNote } from "./gaps"
 import { MAX_ANSWER_LENGTH, MAX_ROWS } from "./limits"
 import { lines, place, plural } from "./wording"
@@ -28,7 +31,9 @@ interface Match {
 interface Found {
   total: number
   totalExact: boolean
-  matches: Match[]
+  matches?: Match[]
+  files?: FileCount[]
+  filesTotal?: number
   note?: string
 }
 
@@ -46,7 +51,8 @@ export const searchCode = defineTool({
     regex: flag("pattern is a JavaScript regex"),
     word: flag("Whole words only"),
     ignore_case: v.optional(v.boolean(), false),
-    path: v.optional(text("File, folder or glob")),
+    ...FILTERS,
+    output: OUTPUT,
     context: v.optional(v.pipe(whole(0, 50), v.description("Lines around each hit")), 0),
     ...paging(50),
   },
@@ -68,7 +74,7 @@ export const searchCode = defineTool({
     },
   ],
   worksOnText: true,
-  list: ["matches"],
+  list: ["matches", "files"],
 
   read(snapshot, args): Found {
     if (args.pattern.includes("\n"))
@@ -77,7 +83,14 @@ export const searchCode = defineTool({
         "pattern holds a line break, but text is matched a line at a time; search for one line",
       )
     const pattern = compilePattern(args.pattern, { regex: args.regex, word: args.word, ignoreCase: args.ignore_case })
-    const accept = pathFilter(snapshot, args.path)
+    const filter = SiteFilter.of(snapshot, args)
+    const noteIfNone = (total: number) => (total === 0 ? gapNote(snapshot, "text", filter.acceptsPath) : undefined)
+    if (args.output !== "lines") {
+      const files = countByFile(snapshot, pattern, filter)
+      const total = sum(files, ({ count }) => count)
+      const page = args.output === "files" ? files.slice(args.offset, args.offset + args.limit) : undefined
+      return { total, totalExact: true, files: page, filesTotal: files.length, note: noteIfNone(total) }
+    }
     const lastWord = args.pattern
       .replace(/\\[a-z]/g, " ")
       .match(/[\p{L}\p{N}_]+/gu)
@@ -86,7 +99,7 @@ export const searchCode = defineTool({
     const limit = Math.min(args.limit, Math.floor(MAX_ROWS / (1 + 2 * args.context)))
     const { hits, total, exact } = searchText(snapshot, {
       pattern,
-      accept,
+      filter,
       definitions,
       needed: args.offset + limit,
       skip: args.offset,
@@ -114,21 +127,21 @@ export const searchCode = defineTool({
         after: around(line + 1, line + args.context),
       }
     })
-    return { total, totalExact: exact, matches, note: total === 0 ? gapNote(snapshot, "text", accept) : undefined }
+    return { total, totalExact: exact, matches, note: noteIfNone(total) }
   },
 
   merge: (parts) => ({
     total: parts.reduce((sum, { total }) => sum + total, 0),
     totalExact: parts.every(({ totalExact }) => totalExact),
-    matches: [],
+    matches: parts.every(({ matches }) => matches) ? [] : undefined,
+    filesTotal: sum(parts, ({ filesTotal = 0 }) => filesTotal) || undefined,
   }),
 
-  render({ total, totalExact, matches, note }, { pattern, regex }) {
-    if (total === 0)
-      return lines(
-        `No line matches ${JSON.stringify(pattern)}.${!regex && /[|\\]|\.[*+]/.test(pattern) ? " It was taken literally; set regex for a pattern." : ""}`,
-        note,
-      )
+  isEmpty: ({ total }) => total === 0,
+
+  render({ total, totalExact, matches, files = [], filesTotal = 0, note }, { pattern, regex }, doubt) {
+    if (total === 0) return lines(noMatch(pattern, regex, doubt), note)
+    if (!matches) return lines(`${plural(total, "matching line")} in ${plural(filesTotal, "file")}`, files.map(fileRow))
     const rows = matches.flatMap((match, at) => {
       const [previous, next] = [matches[at - 1], matches[at + 1]].map((other) =>
         other?.file === match.file && other.project === match.project ? other : undefined,
@@ -152,3 +165,16 @@ export const searchCode = defineTool({
     return lines(`${totalExact ? "" : "At least "}${plural(total, "matching line")}`, rows)
   },
 })
+
+function countByFile(snapshot: Snapshot, pattern: Pattern, filter: SiteFilter): FileCount[] {
+  const counts = new Map<string, number>()
+  for (const hits of hitsByChunk(snapshot, pattern, filter)) if (hits[0]) addTo(counts, hits[0].file, hits.length)
+  return [...counts].map(([file, count]) => ({ file, count }))
+}
+
+function noMatch(pattern: string, regex: boolean, doubt: string | undefined): string {
+  const quoted = JSON.stringify(pattern)
+  const verdict = doubt ? `${quoted} was not found, but ${doubt}.` : `No line matches ${quoted}.`
+  const looksLikeRegex = !regex && /[|\\]|\.[*+]/.test(pattern)
+  return looksLikeRegex ? `${verdict} It was taken literally; set regex for a pattern.` : verdict
+}

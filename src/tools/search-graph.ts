@@ -1,14 +1,15 @@
 import * as v from "valibot"
 import { SYMBOL_KINDS } from "../ir/facts"
 import { CairnError } from "../platform/errors"
-import { pathFilter } from "../query/files"
 import { parseRegex } from "../query/search/pattern"
+import { SiteFilter } from "../query/site-filter"
 import { type Match, symbolsLike, symbolsMatching } from "../query/symbol-search"
 import { type PublicSymbol, toPublic } from "../query/symbols"
 import { findSymbols } from "../query/targets"
 import type { SymbolRow } from "../store/symbols"
 import { defineTool, paging, text } from "./define"
-import { gapNote } from "./gaps"
+import { FILTERS } from "./filters"
+import { gapNote, gapNoteFor } from "./gaps"
 import { lines, place, plural } from "./wording"
 
 interface Found {
@@ -25,8 +26,8 @@ export const searchGraph = defineTool({
   input: {
     query: v.optional(text("Name, Type.name or words")),
     name_pattern: v.optional(text("Regex on names")),
-    kind: v.optional(text("function, method, class, ...")),
-    path: v.optional(text("File, folder or glob")),
+    kind: v.optional(text("function, method, class, test, ...")),
+    ...FILTERS,
     ...paging(20),
   },
   commands: [
@@ -39,16 +40,16 @@ export const searchGraph = defineTool({
   ],
   list: ["symbols"],
 
-  read(snapshot, { query, name_pattern, kind, path, offset, limit }): Found {
+  read(snapshot, { query, name_pattern, kind, path, tests, offset, limit }): Found {
     if (!query && !name_pattern && !kind && !path)
       throw new CairnError("invalid_argument", "search_graph needs `query`, `name_pattern`, `kind` or `path`")
     const wanted = SYMBOL_KINDS.find((known) => known === kind?.toLowerCase())
     if (kind && !wanted)
       throw new CairnError("invalid_argument", `\`kind\` must be one of ${SYMBOL_KINDS.join(", ")}, not "${kind}"`)
     const pattern = parseRegex(name_pattern?.replace(/^\(\?i\)/, "") ?? "", name_pattern?.startsWith("(?i)"))
-    const inPath = pathFilter(snapshot, path)
+    const filter = SiteFilter.of(snapshot, { path, tests })
     const accept = (symbol: SymbolRow): boolean =>
-      (!wanted || symbol.kind === wanted) && inPath(symbol.file) && pattern.test(symbol.name)
+      (!wanted || symbol.kind === wanted) && filter.acceptsSymbol(symbol) && pattern.test(symbol.name)
     const found: { symbol: SymbolRow; match?: Match }[] = query
       ? symbolsLike(snapshot, query.trim(), findSymbols(snapshot, query), accept)
       : symbolsMatching(snapshot, pattern, wanted)
@@ -57,12 +58,18 @@ export const searchGraph = defineTool({
     const symbols = found
       .slice(offset, offset + limit)
       .map(({ symbol, match }) => ({ ...toPublic(symbol), doc: symbol.doc ?? undefined, match }))
-    return { total: found.length, symbols, note: found.length === 0 ? gapNote(snapshot, "symbols", inPath) : undefined }
+    if (found.length > 0) return { total: found.length, symbols }
+    const name = query?.match(/\w+/g)?.at(-1)
+    const note = name
+      ? gapNoteFor(snapshot, name, filter.acceptsPath)
+      : gapNote(snapshot, "symbols", filter.acceptsPath)
+    return { total: 0, symbols, note }
   },
 
   merge: (parts) => ({ total: parts.reduce((sum, { total }) => sum + total, 0), symbols: [] }),
 
-  render({ total, symbols, note }, { query }) {
+  render({ total, symbols, note }, { query }, doubt) {
+    if (total === 0 && doubt) return lines(`${query ?? "A match"} was not found, but ${doubt}.`, note)
     if (total === 0)
       return lines(
         `${query ? `Symbol ${query} not found` : "No symbol matches"}; search_code finds text that is not a symbol.`,

@@ -1,8 +1,11 @@
 import * as v from "valibot"
+import { SiteFilter } from "../query/site-filter"
 import { RELATIONS, type Relation } from "../query/trace/relations"
-import { trace } from "../query/trace/trace"
+import { isOutward, type Trace, trace } from "../query/trace/trace"
+import type { Snapshot } from "../store/snapshot"
 import { type Command, choice, defineTool, paging, text, whole } from "./define"
-import { gapNote } from "./gaps"
+import { FILTERS, OUTPUT } from "./filters"
+import { gapNote, gapNoteFor, leftOutNote } from "./gaps"
 import { renderTrace, type TraceAnswer } from "./trace-text"
 
 const MAX_DEPTH = 10
@@ -18,29 +21,55 @@ const command = (relation: Relation, description: string, ...examples: string[])
 export const tracePath = defineTool({
   name: "trace_path",
   kind: "reader",
-  description: "Callers (default), callees and other relations, with each site's text. Says what is unresolved.",
+  description:
+    "Callers (default), callees and other relations, with each site's text. Accounts for every line with the name.",
   profile: "scout",
   input: {
-    symbol: text("Symbol, or file for imports"),
+    symbol: text("Symbol, lib:name, or file or package for imports"),
     relation: v.optional(choice([...RELATIONS]), "callers"),
     depth: v.optional(v.pipe(whole(1, MAX_DEPTH), v.description("Levels of the tree")), 1),
     to: v.optional(text("Shortest path to this symbol")),
+    ...FILTERS,
+    output: OUTPUT,
     ...paging(50),
   },
   commands: [
     command("callers", "List the calls of a symbol", "Cart.total", "Cart.total --depth 3"),
     command("callees", "List the calls that a symbol makes", "main", "main --to Cart.total"),
     command("implementations", "List what extends, implements or overrides a symbol", "Store"),
-    command("references", "List every use of a symbol", "Cart"),
-    command("importers", "List the files that import a file", "src/cart.ts"),
+    command(
+      "references",
+      "List every use of a symbol",
+      "Cart",
+      "Cart.total --tests exclude",
+      "react:useEffect --output files",
+    ),
+    command("importers", "List the files that import a file or a package", "src/cart.ts", "lodash"),
     command("imports", "List what a file imports", "src/cart.ts"),
   ],
-  list: ["edges"],
+  list: ["edges", "files"],
+  alongside: "unresolved",
 
   read(snapshot, question): TraceAnswer {
-    const found = trace(snapshot, question)
-    return { ...found, note: found.total === 0 ? gapNote(snapshot, "symbols") : undefined }
+    const filter = SiteFilter.of(snapshot, question)
+    const found = trace(snapshot, question, filter)
+    return { ...found, note: noteOn(snapshot, found, filter) }
   },
 
+  isEmpty: ({ total, unresolvedTotal }) => total + unresolvedTotal === 0,
   render: renderTrace,
 })
+
+/** Coverage lists the lines of files that were not parsed, so it lacks only those that were not read. */
+function noteOn(
+  snapshot: Snapshot,
+  { coverage, total, relation, symbols }: Trace,
+  filter: SiteFilter,
+): string | undefined {
+  if (coverage) return leftOutNote(snapshot, filter.acceptsPath)
+  const [first] = symbols
+  if (total > 0 || !first) return undefined
+  if (isOutward(relation)) return gapNote(snapshot, "symbols", (path) => symbols.some(({ file }) => file === path))
+  const name = first.kind === "file" ? first.name.replace(/(?<=.)\..*/, "") : first.name
+  return gapNoteFor(snapshot, name, filter.acceptsPath)
+}

@@ -2,14 +2,14 @@ import type { PublicSymbol } from "../query/symbols"
 import type { Account } from "../query/trace/account"
 import type { Relation } from "../query/trace/relations"
 import { isOutward, type Question, type Trace, type TracedEdge } from "../query/trace/trace"
+import { type Coverage, MAX_LINES } from "../query/uses/coverage"
+import { fileRow } from "./filters"
 import { lines, place, plural, some } from "./wording"
 
 export interface TraceAnswer extends Trace {
-  /** What could explain an empty answer. */
+  /** The files that the answer could not take in. */
   note?: string
 }
-
-const UNRESOLVED_SHOWN = 10
 
 const NOUNS: Record<Relation, [one: string, none: string]> = {
   callers: ["call", "no callers"],
@@ -20,14 +20,16 @@ const NOUNS: Record<Relation, [one: string, none: string]> = {
   imports: ["import", "no imports"],
 }
 
-export function renderTrace(answer: TraceAnswer, question: Question): string {
-  const { mentions = 0 } = answer
+export function renderTrace(answer: TraceAnswer, question: Question, doubt?: string): string {
+  const { mentions = 0, account, coverage } = answer
+  const hedge = doubt ?? hedgeOf(answer)
   return lines(
-    question.to ? pathLines(answer, question) : treeLines(answer, question),
+    question.to ? pathLines(answer, question, doubt) : siteLines(answer, question, hedge),
     answer.incomplete && "The search stopped at its size limit; start nearer, or lower `depth`.",
     mentions > 0 &&
       `Also named ${plural(mentions, "time")} without a call, as a value or type: see relation=references`,
-    answer.account && accountLine(answer.account),
+    account && answer.relation === "callers" && accountLine(account),
+    coverage && coverageLine(coverage),
     answer.external !== undefined &&
       `Not shown: ${plural(answer.external, "call")} to libraries and built-ins, ${answer.unresolvedTotal} unresolved`,
     unresolvedLines(answer),
@@ -35,8 +37,29 @@ export function renderTrace(answer: TraceAnswer, question: Question): string {
   )
 }
 
-function pathLines({ edges, total, relation }: Trace, { symbol, to }: Question): string[] {
+/** Why finding nothing does not show that there is nothing. */
+function hedgeOf({ coverage, unresolvedTotal, incomplete, note }: TraceAnswer): string | undefined {
+  if (incomplete || coverage?.exact === false) return "the search stopped early"
+  if (unresolvedTotal > 0) return `${plural(unresolvedTotal, "unresolved line")} may hide some`
+  return note && "some files were left out"
+}
+
+function siteLines(answer: Trace, question: Question, hedge: string | undefined): string[] {
+  if (question.output === "lines" || answer.total + answer.unresolvedTotal === 0)
+    return treeLines(answer, question, hedge)
+  const { total, files = [], filesTotal, relation } = answer
+  const where = filesTotal === undefined ? "" : ` in ${plural(filesTotal, "file")}`
+  return [`${plural(total, NOUNS[relation][0])} found${where}`, ...files.map(fileRow)]
+}
+
+function pathLines(
+  { edges = [], total, relation, incomplete }: Trace,
+  { symbol, to }: Question,
+  doubt?: string,
+): string[] {
   const [first] = edges
+  const hedge = incomplete ? "the search stopped early" : doubt
+  if (total === 0 && hedge) return [`A path between ${symbol} and ${to} was not found, but ${hedge}.`]
   if (total === 0) return [`No path between ${symbol} and ${to}, in either direction; unresolved calls may hide one.`]
   const start = first && (isOutward(relation) ? first.from : first.to)
   return [
@@ -45,8 +68,14 @@ function pathLines({ edges, total, relation }: Trace, { symbol, to }: Question):
   ]
 }
 
-function treeLines({ symbols, definitions, total, edges, relation }: Trace, question: Question): string[] {
-  const [noun, none] = NOUNS[relation]
+function treeLines(
+  { symbols, definitions, total, edges = [], relation }: Trace,
+  question: Question,
+  hedge?: string,
+): string[] {
+  const [noun, nothing] = NOUNS[relation]
+  const isNarrowed = question.path !== undefined || question.tests !== "include"
+  const none = hedge ? `0 ${noun}s found, but ${hedge}` : `${nothing}${isNarrowed ? " within the filters" : ""}`
   const trees = Map.groupBy(edges, ({ root }) => root)
   const shown = symbols.filter(({ id, edges: count }) => trees.has(id) || (count === 0 && question.offset === 0))
   const body = shown.flatMap((symbol) => [
@@ -63,6 +92,7 @@ function treeLines({ symbols, definitions, total, edges, relation }: Trace, ques
 }
 
 function heading(symbol: PublicSymbol): string {
+  if (symbol.kind === "external") return `${symbol.qualifiedName} (outside the project)`
   return symbol.kind === "file" ? symbol.file : `${symbol.qualifiedName} (${symbol.kind}, ${place(symbol)})`
 }
 
@@ -81,9 +111,10 @@ function farEnd({ from, to, kind }: TracedEdge, relation: Relation): string {
 }
 
 function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
-  const { kind, confidence, via, samples, test, text } = edge
+  const { kind, role, confidence, via, samples, test, text } = edge
   const marks = [
     !["call", "import", "reference"].includes(kind) && (withKind || label.startsWith("→")) && kind,
+    kind === "reference" && role,
     via && `through ${via.qualifiedName}`,
     confidence !== "certain" && confidence,
     samples !== undefined && plural(samples, "sample"),
@@ -108,12 +139,22 @@ function accountLine({ name, total, here, elsewhere, external, unresolved }: Acc
   return `${plural(total, "call")} named ${name}: ${parts.filter(Boolean).join(", ")}`
 }
 
-function unresolvedLines({ unresolved, unresolvedTotal }: Trace): string[] {
-  const shown = unresolved.slice(0, UNRESOLVED_SHOWN).map((call) => {
-    const { name, candidate, text } = call
+function coverageLine({ name, total, exact, here, unexplained, elsewhere, external, prose }: Coverage): string {
+  const parts = [
+    `${here} here`,
+    elsewhere > 0 && `${elsewhere} of other symbols or locals`,
+    external > 0 && `${external} of libraries`,
+    prose > 0 && `${prose} in comments, strings or documents`,
+    `${unexplained} unexplained`,
+  ]
+  const counted = exact ? plural(total, "line has", "lines have") : `The first ${MAX_LINES} lines that have`
+  return `${counted} the word ${name}: ${parts.filter(Boolean).join(", ")}`
+}
+
+function unresolvedLines({ unresolved = [] }: Trace): string[] {
+  return unresolved.map((site) => {
+    const { name, candidate, text } = site
     const guess = candidate ? ` [guess: ${candidate.qualifiedName}, ${place(candidate)}]` : ""
-    return `  ${place(call)} ${name} [unresolved]${guess}: ${text}`
+    return `  ${place(site)} ${name} [unresolved]${guess}: ${text}`
   })
-  const more = unresolvedTotal - shown.length
-  return more > 0 ? [...shown, `  … and ${more} more; format=json lists up to \`limit\` of them`] : shown
 }

@@ -7,8 +7,8 @@ const namesWith = (hint, value) =>
 
 test("the tool list and the instructions stay cheap", () => {
   expect(listTools("all", false)).toHaveLength(15)
-  expect(bytes("all")).toBeLessThanOrEqual(10_000)
-  expect(bytes("scout")).toBeLessThanOrEqual(6000)
+  expect(bytes("all")).toBeLessThanOrEqual(11_000)
+  expect(bytes("scout")).toBeLessThanOrEqual(6500)
 })
 
 test("annotations say which tools write, and which can lose data", () => {

@@ -92,10 +92,10 @@ test("uses and users leave out what has no symbol at its other end", () => {
   expect(edges.importedPaths(first, cart)).toEqual([[1, "pay"]])
 })
 
-test("a symbol that only calls itself is unreferenced", () => {
+test("a symbol that only calls itself is uncalled", () => {
   const filter = { kinds: ["function"], withoutFlags: SymbolFlag.exported }
-  expect(names(symbols.unreferencedSymbols(first, pay, filter))).toEqual(["idle"])
-  expect(names(symbols.unreferencedSymbols(second, pay, filter))).toEqual(["Base", "idle"])
+  expect(names(symbols.uncalledSymbols(first, pay, filter))).toEqual(["idle"])
+  expect(names(symbols.uncalledSymbols(second, pay, filter))).toEqual(["Base", "idle"])
 })
 
 test("counts follow the snapshot", () => {

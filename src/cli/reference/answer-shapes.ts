@@ -25,11 +25,11 @@ export const SHAPES: Record<string, string> = {
   manage_adr: seeGraph("manage_adr"),
   ingest_traces: seeGraph("ingest_traces"),
   search_code:
-    "`{total, totalExact, matches: [{file, line, text, symbol, definition?, before?, after?}], note?}`. `total` counts matching lines, and `totalExact` is false after an early stop. `symbol` is the enclosing symbol's qualified name, or null.",
+    "`{total, totalExact, matches: [{file, line, text, symbol, definition?, before?, after?}], note?}`. `total` counts matching lines, and `totalExact` is false after an early stop. `symbol` is the enclosing symbol's qualified name, or null. With `output: files`, `matches` gives way to `files: [{file, count}]` and `filesTotal`; with `count`, to `filesTotal` alone. Both count to the end.",
   search_graph:
     "`{total, symbols, note?}`. Each symbol also has `match`, how the query found it, and `doc`, where they apply.",
   get_code_snippet:
-    "`{total, snippets: [{file, line, endLine, text, symbol?, rest?}], missing}`. `rest` is the target for the lines that did not fit, and `missing` says why a target gave nothing.",
+    "`{total, snippets: [{file, line, endLine, text, symbol?, rest?, dependency?, omitted?}], missing}`. `rest` is the target for the lines that did not fit, and `missing` says why a target gave nothing. For `dependency` see [graph.md](graph.md#libraries).",
   get_outline:
     "for a file `{path, total, symbols, note?}`, each symbol with its nesting `depth`; for a folder `{path, total, files: [{file, language, lines, modified}], folders?: [{folder, files}]}`.",
   index_status:

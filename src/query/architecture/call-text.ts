@@ -1,4 +1,4 @@
-import { isCommentLine } from "../comments"
+const COMMENT_LINE = /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(?![[\w])|-- )/
 
 /** A call as written, found by a regex that ends with its opening parenthesis. */
 export interface WrittenCall {
@@ -19,7 +19,7 @@ export function callsIn(text: string, opening: RegExp): WrittenCall[] {
   const docstrings = [...text.matchAll(/"""[\s\S]*?"""/g)].map(({ 0: whole, index }) => [index, index + whole.length])
   return [...text.matchAll(opening)]
     .filter(({ index }) => !docstrings.some(([start, end]) => start! < index && index < end!))
-    .filter(({ index }) => !isCommentLine(text.slice(text.lastIndexOf("\n", index) + 1, index + 2)))
+    .filter(({ index }) => !COMMENT_LINE.test(text.slice(text.lastIndexOf("\n", index) + 1, index + 2)))
     .map(({ 0: head, index, groups = {} }) => {
       const from = index + head.length
       return { groups, start: index, ...(head.endsWith("(") ? argumentsAt(text, from) : { end: from, args: [] }) }

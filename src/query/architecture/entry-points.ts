@@ -1,6 +1,7 @@
+import { conventionsOf } from "../../languages/registry"
 import { baseName, folderOf, joinPath } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
-import { FileRole, type StoredFile } from "../../store/model"
+import { FileRole, type StoredFile, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import { symbolsSpelled } from "../../store/symbols"
 import { matchingLines } from "../search/matching-lines"
@@ -14,27 +15,36 @@ export interface EntryPoint {
   reason: string
 }
 
-/** Where programs start: what manifests name, then `main` functions, then Python's scripts. */
+/** Where programs start: what manifests name, then `main` functions, then scripts. */
 export function findEntryPoints(snapshot: Snapshot, scope: StoredFile[]): EntryPoint[] {
   const files = scope.filter(({ role }) => role === FileRole.source)
   const paths = new Set(files.map(({ path }) => path))
   const mains = symbolsSpelled(snapshot, "main")
-    .filter(({ file, kind, signature }) => paths.has(file) && (kind === "function" || /\bstatic\b/.test(signature)))
+    .filter(({ file, kind, flags }) => paths.has(file) && (kind === "function" || flags & SymbolFlag.static))
     .sort(byPlace)
     .map((symbol) => ({ file: symbol.file, line: symbol.line, name: qualifiedName(symbol), reason: "main function" }))
-  const guards = matchingLines(snapshot, /^if __name__ == .__main__.:/, (path) => paths.has(path))
-  const packageMains = [...paths].filter(isPythonMain).map((file) => ({ file, line: 1 }))
   const listed = new Set(mains.map(({ file }) => file))
   const scripts: EntryPoint[] = []
-  for (const { file, line } of [...guards, ...packageMains]) {
-    if (!listed.has(file)) scripts.push({ file, line, name: "__main__", reason: "runs as a script" })
-    listed.add(file)
+  for (const script of scriptsAmong(snapshot, files)) {
+    if (!listed.has(script.file)) scripts.push(script)
+    listed.add(script.file)
   }
   return [...files.flatMap((file) => declaredIn(snapshot, file, paths)), ...mains, ...scripts]
 }
 
-function isPythonMain(path: string): boolean {
-  return baseName(path) === "__main__.py"
+function scriptsAmong(snapshot: Snapshot, files: StoredFile[]): EntryPoint[] {
+  return [...Map.groupBy(files, ({ language }) => conventionsOf(language).script)].flatMap(([script, inLanguage]) => {
+    if (!script) return []
+    const paths = new Set(inLanguage.map(({ path }) => path))
+    const guarded = matchingLines(snapshot, script.line, (path) => paths.has(path))
+    const named = [...paths].filter((path) => script.path.test(path)).map((file) => ({ file, line: 1 }))
+    return [...guarded, ...named].map(({ file, line }) => ({
+      file,
+      line,
+      name: script.name,
+      reason: "runs as a script",
+    }))
+  })
 }
 
 function declaredIn(snapshot: Snapshot, { id, path }: StoredFile, paths: Set<string>): EntryPoint[] {

@@ -1,3 +1,4 @@
+import { conventionsOf } from "../../languages/registry"
 import { importedPaths, usedSymbols } from "../../store/edges"
 import type { CodeFileRow } from "../../store/files"
 import { productionFiles } from "../../store/files"
@@ -27,9 +28,6 @@ export function fileGraph(snapshot: Snapshot): FileGraph {
   return graph
 }
 
-/** In these languages an import names a folder, so it tells nothing about any one file in it. */
-const IMPORTS_FOLDERS = ["go"]
-
 function readGraph(snapshot: Snapshot): FileGraph {
   const files = codeFiles(snapshot)
   const byId = new Map(files.map((file) => [file.id, file]))
@@ -44,7 +42,7 @@ function readGraph(snapshot: Snapshot): FileGraph {
     }
     for (const imported of Map.groupBy(importedPaths(snapshot, file.id), ([line]) => line).values()) {
       const targets = imported.flatMap(([, path]) => byPath.get(path) ?? [])
-      if (!IMPORTS_FOLDERS.includes(file.language)) for (const target of targets) file.imports.add(target)
+      if (!conventionsOf(file.language).importsFolders) for (const target of targets) file.imports.add(target)
       if (targets[0] && !targets.some((target) => file.uses.has(target))) file.uses.set(targets[0], 1)
     }
   }
@@ -52,11 +50,14 @@ function readGraph(snapshot: Snapshot): FileGraph {
 }
 
 function codeFiles(snapshot: Snapshot): CodeFile[] {
-  // Generators that lie in a Go package's folder, and are no part of it.
-  const ignored = new Set(
-    matchingLines(snapshot, /^\/\/go:build ignore/, (path) => path.endsWith(".go")).map(({ file }) => file),
-  )
-  return productionFiles(snapshot)
+  const files = productionFiles(snapshot)
+  const ignored = new Set<string>()
+  for (const [standalone, inLanguage] of Map.groupBy(files, ({ language }) => conventionsOf(language).standalone)) {
+    if (!standalone) continue
+    const paths = new Set(inLanguage.map(({ path }) => path))
+    for (const { file } of matchingLines(snapshot, standalone, (path) => paths.has(path))) ignored.add(file)
+  }
+  return files
     .filter(({ path }) => !ignored.has(path))
     .map((file) => ({ ...file, uses: new Map(), imports: new Set() }))
 }

@@ -1,89 +1,120 @@
+// Finds what can be deleted: a function or type that has no use, no line with its name that is unexplained, and no way
+// of being run unnamed. Whatever is in doubt is left out, since a false finding costs more than a missed one.
+
 import { isTypeKind, TYPE_KINDS } from "../../ir/facts"
-import { folderOf } from "../../platform/paths"
-import { fileText } from "../../store/chunks"
-import { edgesFrom, edgesTo, referencesTo, unresolvedEdges } from "../../store/edges"
-import { Confidence, EdgeKind, SymbolFlag } from "../../store/model"
+import { conventionsOf } from "../../languages/registry"
+import { fileLines } from "../../store/chunks"
+import { heritageFrom, referencesTo } from "../../store/edges"
+import { SymbolFlag, UseRole, UseStatus } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import type { SymbolRow } from "../../store/symbols"
-import { symbolsInFile, symbolsNamed, unreferencedSymbols } from "../../store/symbols"
-import { isCommentLine } from "../comments"
-import { matchingLines } from "../search/matching-lines"
+import { parentSymbol, type SymbolRow, symbolsNamed, uncalledSymbols } from "../../store/symbols"
+import type { StoredUse } from "../../store/use-list"
+import { usesInFile } from "../../store/uses"
+import { ancestorsOf } from "../inherited"
+import { SiteFilter } from "../site-filter"
+import { FileLayout } from "../uses/layout"
+import { linesNaming, type NamingLine, subjectOf } from "../uses/standing"
+import { Offers } from "./offers"
 
 const KINDS = ["function", "method", ...TYPE_KINDS]
-const REACHABLE = SymbolFlag.exported | SymbolFlag.decorated | SymbolFlag.abstract
-/** Called by a runtime or by what a compiler emits, or not named at all. */
-const IMPLICIT =
-  /^(main|init|_|default|__\w+|_\w+_|finalize|(read|write)(Object|Resolve|Replace|ObjectNoData))$|[^\w$#]/i
-const HAS_BASE = /\b(extends|implements|for)\b|\w\s*\(\s*\w|\w\s*:\s*\w|\w\s+<\s+\w/
-const PROSE = /\.(md|markdown|rst|txt|po)$/
-const MAX_MENTIONS = 200
+const { decorated, abstract, implicit, test, inactive, local } = SymbolFlag
+const REACHABLE = decorated | abstract | implicit | test | inactive | local
+/** Anything else is an operator or the like, which no search could find. */
+const PLAIN_NAME = /^[\p{L}_$#][\p{L}\p{N}_$]+$/u
+const MANUAL = /\.(md|mdx|markdown|rst|txt|po)$/
 
-/**
- * Functions and types of production code that nothing can be seen to reach, by place. Whatever might be reached in a way
- * that the graph does not hold is left out. Each costs a text search, so they are found as they are asked for.
- */
+/** By place. Each costs a text search, so they are found as they are asked for. */
 export function* findUnused(snapshot: Snapshot, fileIds: number[]): Generator<SymbolRow> {
+  const offers = new Offers(snapshot)
   for (const fileId of fileIds) {
-    const candidates = unreferencedSymbols(snapshot, fileId, { kinds: KINDS, withoutFlags: REACHABLE })
-    for (const symbol of candidates) {
-      if (IMPLICIT.test(symbol.name) || isInPlace(symbol) || isOpenToOthers(snapshot, symbol)) continue
-      if (referencesTo(snapshot, symbol.key).some(({ source }) => source !== symbol.id)) continue
-      // Most are named nearby, which is much quicker to learn.
-      const isNear = (path: string): boolean => folderOf(path) === folderOf(symbol.file)
-      if (mayBeCalled(snapshot, symbol) || isMentioned(snapshot, symbol, isNear)) continue
-      if (!isMentioned(snapshot, symbol, (path) => !isNear(path))) yield symbol
+    for (const symbol of uncalledSymbols(snapshot, fileId, { kinds: KINDS, withoutFlags: REACHABLE })) {
+      if (!PLAIN_NAME.test(symbol.name) || isOpenToOthers(snapshot, symbol, offers)) continue
+      if (isReferenced(snapshot, symbol) || isInPlace(snapshot, symbol) || standsIn(snapshot, symbol)) continue
+      if (!mayBePieced(snapshot, symbol) && !mayBeNamed(snapshot, symbol)) yield symbol
     }
   }
 }
 
-/** A function that is a value where it stands: a named callback, or a member of an object literal. */
-function isInPlace({ signature, name, kind }: SymbolRow): boolean {
-  const before = signature.slice(0, Math.max(0, signature.lastIndexOf(`${name}(`)))
-  return (
-    kind === "function" && (signature.startsWith(`${name}:`) || /(=|\(|,|\breturn)\s*(async )?function\b/.test(before))
-  )
+function isInside({ fileId, line }: { fileId: number; line: number }, symbol: SymbolRow): boolean {
+  return fileId === symbol.fileId && symbol.startLine <= line && line <= symbol.endLine
 }
 
-/** An override, or a member of an exported type. A base outside the project has no symbols, so it might have any method. */
-function isOpenToOthers(snapshot: Snapshot, symbol: SymbolRow): boolean {
-  if (edgesFrom(snapshot, symbol).some(({ kind }) => kind === EdgeKind.overrides)) return true
-  if (symbol.depth === 0 || /\bprivate\b/.test(symbol.signature) || symbol.name.startsWith("#")) return false
-  const holder = symbolsInFile(snapshot, symbol.fileId).findLast(
-    ({ depth, startLine }) => depth === symbol.depth - 1 && startLine <= symbol.startLine,
-  )
-  const inType = holder !== undefined && (isTypeKind(holder.kind) || holder.kind === "impl")
-  if (!inType) return symbol.kind === "method"
-  const isPublished = holder.flags & SymbolFlag.exported && !symbol.name.startsWith("_")
-  return !!isPublished || HAS_BASE.test(holder.signature)
+function isReferenced(snapshot: Snapshot, symbol: SymbolRow): boolean {
+  return referencesTo(snapshot, symbol.key).some((edge) => !isInside(edge, symbol))
 }
 
-function mayBeCalled(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
-  if (unresolvedEdges(snapshot, name).length > 0) return true
-  const text = fileText(snapshot, fileId)
-  // A name that is put together, as in getattr(self, "_handle_" + kind).
-  const prefixes = [...name.matchAll(/(?<=[a-z])_/g)].map(({ index }) => RegExp.escape(name.slice(0, index + 1)))
-  return prefixes.length > 0 && new RegExp(`["'\`](${prefixes.join("|")})["'%{$]`).test(text)
+/** Whether code that the index does not hold could reach it: another project's, or that of a base class. */
+function isOpenToOthers(snapshot: Snapshot, symbol: SymbolRow, offers: Offers): boolean {
+  const isExported = (symbol.flags & SymbolFlag.exported) !== 0
+  const holder = parentSymbol(snapshot, symbol)
+  if (symbol.kind !== "method" && !holder) return isExported && offers.offers(symbol)
+  if (isExported || !holder) return isExported
+  if (holder.kind === "module") return false
+  // A member of an object is there for whoever is handed the object.
+  if (!isTypeKind(holder.kind) && holder.kind !== "impl") return true
+  if (symbol.flags & SymbolFlag.private) return false
+  const types = [holder, ...ancestorsOf(snapshot, holder).map(({ type }) => type)]
+  return types.some((type) => hasOutsideBase(snapshot, type))
 }
 
-/** Whether its name stands anywhere, be it in a string or a template, that a namesake does not account for. */
-function isMentioned(snapshot: Snapshot, symbol: SymbolRow, where: (path: string) => boolean): boolean {
-  const hits = matchingLines(snapshot, { word: symbol.name }, (path) => where(path) && !PROSE.test(path), MAX_MENTIONS)
-  if (hits.length === MAX_MENTIONS) return true
-  const explained = new Set<string>()
-  for (const namesake of symbolsNamed(snapshot, symbol.name)) {
-    // A method may be there to satisfy an interface, or to stand in for another of its name.
-    const isApart = symbol.kind !== "method" && !(namesake.flags & SymbolFlag.abstract)
-    if (isApart) explained.add(`${namesake.file}:${namesake.line}`)
-    // A namesake beside it may be its variant for another platform, of which calls resolve to only one.
-    const isBeside = folderOf(namesake.file) === folderOf(symbol.file)
-    for (const { file, line, confidence } of edgesTo(snapshot, namesake.key)) {
-      const isOwn = file === namesake.file && file !== symbol.file
-      if (confidence === Confidence.certain && (isOwn || !isBeside)) explained.add(`${file}:${line}`)
-    }
-  }
-  return hits.some(({ file, line, text }) => {
-    const isInside = file === symbol.file && symbol.startLine <= line && line <= symbol.endLine
-    const isRemark = isCommentLine(text) && !/^\/\/(go:|export )/.test(text)
-    return !isInside && !isRemark && !explained.has(`${file}:${line}`)
+function hasOutsideBase(snapshot: Snapshot, { fileId, startLine, endLine }: SymbolRow): boolean {
+  const isOutside = ({ role, status }: StoredUse): boolean => role === UseRole.inherit && status > UseStatus.guess
+  return usesBetween(snapshot, fileId, startLine, endLine).some(isOutside)
+}
+
+/** A function that is a value where it stands, as in `listen(function ready() {})`, follows another name on its line. */
+function isInPlace(snapshot: Snapshot, { fileId, line, key }: SymbolRow): boolean {
+  const uses = usesBetween(snapshot, fileId, line, line)
+  const own = uses.findIndex((use) => use.key === key)
+  return uses.slice(0, Math.max(own, 0)).some(({ role }) => role === UseRole.call || role === UseRole.write)
+}
+
+/** An override, what may satisfy an interface, or one of several versions of which the calls reach only one. */
+function standsIn(snapshot: Snapshot, symbol: SymbolRow): boolean {
+  if (symbol.kind === "method" && heritageFrom(snapshot, symbol).length > 0) return true
+  return symbolsNamed(snapshot, symbol.name).some(({ key, flags, fileId, container }) => {
+    const isTwin = fileId === symbol.fileId && container === symbol.container
+    return key !== symbol.key && (isTwin || (symbol.kind === "method" && flags & SymbolFlag.abstract))
   })
+}
+
+/** A name that its file puts together, as in `getattr(self, "_handle_" + kind)`. */
+function mayBePieced(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
+  const prefixes = [...name.matchAll(/(?<=[a-z])(_|(?=[A-Z]))/g)].map((cut) => name.slice(0, cut.index + cut[0].length))
+  if (prefixes.length === 0) return false
+  const piece = new RegExp(`(?<!\\w)(${prefixes.map(RegExp.escape).join("|")})(?!\\w)`, "g")
+  const layout = FileLayout.of(snapshot, fileId)
+  const fillsString = (line: number, { index, 0: prefix }: RegExpExecArray): boolean => {
+    const span = layout.spanAt({ line, column: index })
+    if (span?.kind !== "string" || span.start.line !== line || span.end.line !== line) return false
+    return span.end.column - span.start.column <= prefix.length + MAX_AROUND_PIECE
+  }
+  const lines = fileLines(snapshot, fileId, 1, Number.MAX_SAFE_INTEGER)
+  return lines.some((text, at) => text.matchAll(piece).some((match) => fillsString(at + 1, match)))
+}
+
+/** Quotes, a string's prefix, and a placeholder such as `%s`. */
+const MAX_AROUND_PIECE = 5
+
+/** Strings, templates and configuration name code too. Comments and manuals keep nothing alive. */
+function mayBeNamed(snapshot: Snapshot, symbol: SymbolRow): boolean {
+  const { directive } = conventionsOf(symbol.language)
+  const isEvidence = (hit: NamingLine): boolean => {
+    switch (hit.standing) {
+      case "elsewhere":
+      case "external":
+        return false
+      case "comment":
+        return directive?.test(hit.text) ?? false
+      case "document":
+        return !MANUAL.test(hit.file)
+      default:
+        return !isInside(hit, symbol)
+    }
+  }
+  return linesNaming(snapshot, subjectOf(symbol.name, [symbol]), new SiteFilter(snapshot)).some(isEvidence)
+}
+
+function usesBetween(snapshot: Snapshot, fileId: number, first: number, last: number): StoredUse[] {
+  return usesInFile(snapshot, fileId)?.list.between(first, last) ?? []
 }

@@ -6,6 +6,7 @@ import { type PostingsReader, postingsOf } from "../../store/postings"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolOutline, SymbolRow } from "../../store/symbols"
 import { lastSymbolId, symbolIdsInFiles, symbolOutlines, symbolsByIds } from "../../store/symbols"
+import { isTestSymbol } from "../site-filter"
 import type { Question } from "./question"
 import { STAGES, WEIGHTS } from "./weights"
 
@@ -26,10 +27,19 @@ export function findCandidates(
   const scores = new Float32Array(lastSymbolId(snapshot) + 1)
   const words = question.words.map((variants) => addWord(postings, variants, scores)).filter(({ size }) => size > 0)
   if (accept) keepAccepted(snapshot, scores, accept)
-  const rough = symbolOutlines(snapshot, highest(scores, STAGES.fromPostings)).map((row) => {
+  const highestScores = highest(scores, STAGES.fromPostings)
+  const outlines = new Map(
+    symbolOutlines(
+      snapshot,
+      highestScores.map(({ id }) => id),
+    ).map((row) => [row.id, row]),
+  )
+  const rough = highestScores.flatMap(({ id, score }) => {
+    const row = outlines.get(id)
+    if (!row) return []
     const length = (row.endLine - row.startLine + 1) * WORDS_PER_LINE
     const dilution = isCallableKind(row.kind) ? Math.max(1, length / WEIGHTS.typicalWords) ** 0.15 : 1
-    return { id: row.id, score: (scores[row.id]! * priorOf(row)) / dilution }
+    return { id, score: (score * priorOf(row)) / dilution }
   })
   const best = rough.sort((one, other) => other.score - one.score).slice(0, STAGES.read)
   const ids = best.map(({ id }) => id)
@@ -38,11 +48,10 @@ export function findCandidates(
 
 /** How likely a symbol is to be an answer, whatever the question. */
 export function priorOf(symbol: SymbolOutline): number {
-  const { flags, role, container } = symbol
-  const isInlineTest = /^tests?(\.|$)/.test(container)
+  const { flags, role } = symbol
   return (
     weightOfKind(symbol) *
-    WEIGHTS.role[isInlineTest ? FileRole.test : role] *
+    WEIGHTS.role[isTestSymbol(symbol) ? FileRole.test : role] *
     (flags & SymbolFlag.abstract ? WEIGHTS.bodiless : 1) *
     (flags & SymbolFlag.local ? WEIGHTS.local : 1)
   )
@@ -93,7 +102,7 @@ function keepAccepted(snapshot: Snapshot, scores: Float32Array, accept: (path: s
 }
 
 /** The ids with the highest scores. Each time twice as many are gathered, the worse half goes and raises the floor. */
-function highest(scores: Float32Array, count: number): number[] {
+function highest(scores: Float32Array, count: number): { id: number; score: number }[] {
   let best: { id: number; score: number }[] = []
   let floor = 0
   const trimmed = () => best.sort((one, other) => other.score - one.score).slice(0, count)
@@ -105,5 +114,5 @@ function highest(scores: Float32Array, count: number): number[] {
     best = trimmed()
     floor = Math.min(...best.map((entry) => entry.score))
   }
-  return trimmed().map(({ id }) => id)
+  return trimmed()
 }

@@ -1,10 +1,9 @@
-import { isCommentLine } from "../comments"
 import { clipLine } from "../source-text"
 import type { Matcher } from "./matcher"
 import type { Ranked, Ranking } from "./rank"
 import type { Line } from "./symbol-text"
 
-export interface ShownLine extends Line {
+export interface ShownLine extends Omit<Line, "isComment"> {
   /** Lines that follow it are left out. */
   cutAfter?: boolean
 }
@@ -40,7 +39,7 @@ export function excerptOf(
     }
   })
   const inOrder = rows.toSorted((one, other) => +other.required - +one.required || other.priority - one.priority)
-  const kept = new Set<Line>()
+  const kept = new Set<ShownLine>()
   let left = room
   for (const row of inOrder) {
     left -= row.text.length + LINE_OVERHEAD
@@ -55,11 +54,11 @@ export function excerptOf(
 
 /** What each line is worth by itself. The best is the first that holds most of the question, if any holds some. */
 function scoreLines(lines: Line[], declaration: number, matcher: Matcher, callLines: number[]) {
-  const matched = lines.map(({ line, text }) => ({ line, text, share: line === declaration ? 0 : matcher.share(text) }))
+  const matched = lines.map((row) => ({ ...row, share: row.line === declaration ? 0 : matcher.share(row.text) }))
   const bestShare = Math.max(...matched.map(({ share }) => share)) || 1
   const best = matched.find(({ share }) => share === bestShare)
-  return matched.map(({ line, text, share }) => {
-    const isProse = line < declaration || isCommentLine(text)
+  return matched.map(({ line, text, isComment, share }) => {
+    const isProse = line < declaration || isComment
     const forWords = (share / bestShare) * (isProse ? 0.8 : 1)
     const forCall = callLines.includes(line) ? 0.8 : 0
     const forDeclaration = line === declaration ? 0.5 : 0

@@ -3,11 +3,12 @@ import { fileLines } from "../../store/chunks"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
 import { memberSpans } from "../../store/symbols"
-import { isCommentLine } from "../comments"
+import { FileLayout } from "../uses/layout"
 
 export interface Line {
   line: number
   text: string
+  isComment: boolean
 }
 
 const MAX_DOC_LINES = 40
@@ -17,8 +18,12 @@ const MAX_LINES = 600
 export function readOwnLines(snapshot: Snapshot, fileId: number, symbols: SymbolRow[]): Map<SymbolRow, Line[]> {
   const first = Math.max(1, Math.min(...symbols.map(({ startLine }) => startLine)) - MAX_DOC_LINES)
   const texts = fileLines(snapshot, fileId, first, Math.max(...symbols.map(lastLineOf)))
-  const textOf = (line: number): string => texts[line - first] ?? ""
-  return new Map(symbols.map((symbol) => [symbol, ownLines(snapshot, symbol, textOf)]))
+  const layout = FileLayout.of(snapshot, fileId)
+  const lineAt = (line: number): Line => {
+    const text = texts[line - first] ?? ""
+    return { line, text, isComment: layout.isCommentLine(line, text) }
+  }
+  return new Map(symbols.map((symbol) => [symbol, ownLines(snapshot, symbol, lineAt)]))
 }
 
 function lastLineOf({ line, endLine }: SymbolRow): number {
@@ -26,10 +31,10 @@ function lastLineOf({ line, endLine }: SymbolRow): number {
 }
 
 /** From its doc comment on. The lines of a type's members are theirs, and are left out. */
-function ownLines(snapshot: Snapshot, symbol: SymbolRow, textOf: (line: number) => string): Line[] {
+function ownLines(snapshot: Snapshot, symbol: SymbolRow, lineAt: (line: number) => Line): Line[] {
   const docStart = (start: number): number => {
     let line = start
-    while (start - line < MAX_DOC_LINES && isPreamble(textOf(line - 1))) line--
+    while (start - line < MAX_DOC_LINES && lineAt(line - 1).isComment) line--
     return line
   }
   const last = lastLineOf(symbol)
@@ -37,11 +42,7 @@ function ownLines(snapshot: Snapshot, symbol: SymbolRow, textOf: (line: number) 
   const spans = members.map(([from, to]) => [Math.max(docStart(from), symbol.line + 1), to] as const)
   const lines: Line[] = []
   for (let line = docStart(symbol.startLine); line <= last; line++) {
-    if (!spans.some(([from, to]) => from <= line && line <= to)) lines.push({ line, text: textOf(line) })
+    if (!spans.some(([from, to]) => from <= line && line <= to)) lines.push(lineAt(line))
   }
   return lines
-}
-
-function isPreamble(text: string): boolean {
-  return isCommentLine(text) || /^\s*(@\w|#\[)/.test(text)
 }

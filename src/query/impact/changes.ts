@@ -1,12 +1,12 @@
-import { edgesOfFile } from "../../store/edges"
+import { importsOfFile } from "../../store/edges"
 import { fileAt, filesUnder } from "../../store/files"
-import { EdgeKind, FileRole, type StoredFile, SymbolFlag, type SymbolRecord } from "../../store/model"
+import { type StoredFile, SymbolFlag, type SymbolRecord } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import { filesNamed, projectPath } from "../files"
-import { enclosingSymbol } from "../symbols"
+import { enclosingSymbol, isCodeSymbol } from "../symbols"
 import { findSymbols, missingSymbol } from "../targets"
 import type { Edit } from "./edits"
-import { isCode, isFile, topLevelOf, type Unit, type Units } from "./units"
+import { isFile, topLevelAt, topLevelOf, type Unit, type Units } from "./units"
 
 export interface Change {
   unit: Unit
@@ -34,9 +34,9 @@ export function changesOf(
   { path, status, added, removed, formerSymbols }: Edit,
 ): Change[] {
   const file = fileAt(snapshot, path)
-  const top = topLevelOf(file ?? { id: 0, path, role: FileRole.source })
-  const former = (formerSymbols ?? []).map((record) => formerUnit(top, record)).filter(isCode)
-  const present = file ? units.inFile(file.id).filter(isCode) : []
+  const top = topLevelAt(snapshot, path)
+  const former = formerSymbols.map((record) => formerUnit(top, record)).filter(isCodeSymbol)
+  const present = file ? units.inFile(file.id).filter(isCodeSymbol) : []
   const formerKeys = new Set(former.map(({ key }) => key))
   const byKey = new Map(present.map((one) => [one.key, one]))
   const touched = [
@@ -44,11 +44,9 @@ export function changesOf(
     ...removed.map((line) => enclosingSymbol(former, line)).map((old) => old && (byKey.get(old.key) ?? old)),
     ...former.filter(({ key }) => !byKey.has(key)),
   ]
-  // With no line removed the base was not parsed, and a symbol is new if its name's line is.
-  const isNew = ({ key, line }: Unit): boolean => (formerSymbols ? !formerKeys.has(key) : added.includes(line))
   const changeOf = (unit: Unit): Change["change"] => {
     if (!byKey.has(unit.key)) return "deleted"
-    return isNew(unit) ? "added" : "modified"
+    return formerKeys.has(unit.key) ? "modified" : "added"
   }
   const changes = [...new Set(touched.filter((unit) => unit !== undefined))]
     .map((unit): Change => ({ unit, change: changeOf(unit) }))
@@ -63,7 +61,7 @@ export function changesOf(
 
 /** Imports change along with the symbols that need them, and would otherwise make every edit one of the whole file. */
 function onlyImports(snapshot: Snapshot, file: StoredFile, lines: number[]): boolean {
-  const imports = edgesOfFile(snapshot, file.id).filter(({ kind }) => kind === EdgeKind.import)
+  const imports = importsOfFile(snapshot, file.id)
   if (lines.length === 0) return imports.length > 0
   const [first] = imports
   const last = imports.findLast(({ source }) => source === null)

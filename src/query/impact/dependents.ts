@@ -14,14 +14,22 @@ export interface Dependent {
   doubts: number
 }
 
+export interface Reach {
+  /** Each by its shortest way from a change, the changes included. */
+  reached: Dependent[]
+  /** The same units, each by its least doubtful way. */
+  surest: Dependent[]
+  /** How many were too doubtful to follow. */
+  unfollowed: number
+}
+
 export const MAX_DEPENDENTS = 10_000
 /** Guesses compound: a few in a row lead from anything to everything. */
 const MAX_DOUBTS = 2
 /** A common name such as `write` has more doubtful dependents than this. They are followed only if it changed itself. */
 const MAX_DOUBTFUL = 60
 
-/** All that depends on the changes, starting with the changes themselves, and how many were too doubtful to follow. */
-export function findDependents(graph: Links, changes: Change[]): { reached: Dependent[]; unfollowed: number } {
+export function findDependents(graph: Links, changes: Change[]): Reach {
   const changeOf = new Map(changes.map((change) => [change.unit.key, change]))
   const queue: Dependent[] = changes.map(({ unit }) => ({ unit, distance: 0, doubts: 0 }))
   const nearest = new Map(queue.map((start) => [start.unit.key, start]))
@@ -46,5 +54,5 @@ export function findDependents(graph: Links, changes: Change[]): { reached: Depe
       if (!nearestSoFar || next.distance <= nearestSoFar.distance) nearest.set(unit.key, next)
     }
   }
-  return { reached: [...nearest.values()], unfollowed: doubted.difference(nearest).size }
+  return { reached: [...nearest.values()], surest: [...surest.values()], unfollowed: doubted.difference(nearest).size }
 }

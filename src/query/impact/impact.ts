@@ -1,12 +1,12 @@
 import { FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { byPlace, type PublicSymbol, qualifiedName, toPublic } from "../symbols"
+import { byPlace, isCodeSymbol, type PublicSymbol, qualifiedName, toPublic } from "../symbols"
 import { type Change, changesNamed, changesOf } from "./changes"
 import { type Dependent, findDependents, MAX_DEPENDENTS } from "./dependents"
 import type { Edit } from "./edits"
 import { Links, type Tie } from "./links"
 import { TestFiles } from "./test-files"
-import { isCode, isFile, Units } from "./units"
+import { isFile, Units } from "./units"
 
 type Certainty = "certain" | "guess"
 
@@ -18,7 +18,7 @@ export interface Impact {
     via: { name: string; tie: Tie; line: number }
     confidence: Certainty
   })[]
-  /** Nearest first. A chain leads from the test to the change. */
+  /** Those that reach the change for certain, then the rest; each nearest first. A chain leads from the test to the change. */
   tests: { file: string; line: number; distance: number; chain: string[]; confidence: Certainty }[]
   /** Changed files that are no code and that no code names, so their effect is unknown. */
   untraced: string[]
@@ -30,16 +30,16 @@ export interface Impact {
 
 export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[]): Impact {
   const units = new Units(snapshot)
-  const tests = new TestFiles(snapshot)
+  const tests = new TestFiles(snapshot, units)
   const all = [
     ...edits.flatMap((edit) => changesOf(snapshot, units, edit)),
     ...targets.flatMap((target) => changesNamed(snapshot, units, target)),
   ]
   const changes = [...new Map(all.map((change) => [change.unit.key, change])).values()]
-  const { reached, unfollowed } = findDependents(new Links(snapshot, units, tests), changes)
+  const { reached, surest, unfollowed } = findDependents(new Links(snapshot, units, tests), changes)
   reached.sort(nearestFirst)
   const deletedFiles = new Set(edits.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
-  const inTests = reached.filter(({ unit }) => tests.holds(unit) && !deletedFiles.has(unit.file))
+  const inTests = surest.sort(surestFirst).filter(({ unit }) => tests.holds(unit) && !deletedFiles.has(unit.file))
   const depended = new Set(reached.map(({ via }) => via?.on.unit))
   return {
     changed: changes.map(({ unit, change }) => ({ ...toPublic(unit), change })).sort(byPlace),
@@ -57,7 +57,7 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
     untraced: changes
       .filter(
         ({ unit }) =>
-          isFile(unit) && !depended.has(unit) && !tests.holds(unit) && !units.inFile(unit.fileId).some(isCode),
+          isFile(unit) && !depended.has(unit) && !tests.holds(unit) && !units.inFile(unit.fileId).some(isCodeSymbol),
       )
       .flatMap(({ unit, change }) => (change === "deleted" ? [] : unit.file)),
     unfollowed,
@@ -84,6 +84,10 @@ function testOf(dependent: Dependent): Impact["tests"][number] {
 
 function nearestFirst(one: Dependent, other: Dependent): number {
   return one.distance - other.distance || one.doubts - other.doubts || byPlace(one.unit, other.unit)
+}
+
+function surestFirst(one: Dependent, other: Dependent): number {
+  return one.doubts - other.doubts || nearestFirst(one, other)
 }
 
 function certainty(doubts: number): Certainty {

@@ -2,17 +2,20 @@
 // shows: a call of `Shape.area` may run a changed `Circle.area`, and an unresolved `x.area()` may too.
 
 import { isCallableKind, isTypeKind, isValueKind } from "../../ir/facts"
-import { baseName, folderOf } from "../../platform/paths"
+import { areKin } from "../../languages/families"
+import { conventionsOf } from "../../languages/registry"
+import { folderOf } from "../../platform/paths"
 import type { EdgeRow } from "../../store/edges"
-import { edgesFrom, edgesOnLines, edgesTo, unresolvedEdges } from "../../store/edges"
+import { edgesOnLines, edgesTo, unresolvedEdges } from "../../store/edges"
 import { filesUnder } from "../../store/files"
-import { Confidence, EdgeKind, FileRole, labelOf, SymbolFlag } from "../../store/model"
+import { Confidence, EdgeKind, FileRole, labelOf, type StoredFile, SymbolFlag, UseRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { symbolByKey } from "../../store/symbols"
+import { ancestorsOf } from "../inherited"
+import { isCodeSymbol } from "../symbols"
 import type { Change } from "./changes"
-import { isKin, type Mention, Mentions } from "./mentions"
+import { type Mention, Mentions } from "./mentions"
 import type { TestFiles } from "./test-files"
-import { isCode, isFile, topLevelOf, type Unit, type Units } from "./units"
+import { isFile, topLevelOf, type Unit, type Units } from "./units"
 
 /** How a dependent is tied to what it depends on. */
 export type Tie = keyof typeof EdgeKind | "dispatch" | "member" | "name"
@@ -22,14 +25,13 @@ interface Link extends Mention {
   certain: boolean
 }
 
-/** Members that the language calls without their name being written. */
-const IMPLICIT = /^(__\w+__|toString|toJSON|equals|hashCode|compareTo|String|Error|fmt|drop|eq|then)$|^(\[|operator|~)/
 /** How many functions without a known caller are looked for in the text, nearest first. */
 const MAX_SEARCHES = 10
 
 /** What depends directly on a unit. A test that is missed costs more than one too many, so doubtful ties count. */
 export class Links {
   private readonly mentions: Mentions
+  private readonly folders = new Map<string, StoredFile[]>()
   private searches = 0
 
   constructor(
@@ -49,13 +51,12 @@ export class Links {
   }
 
   private all(unit: Unit, change: Change | undefined): Link[] {
-    if (change?.change === "deleted") return [...byName(this.mentions.ofName(unit)), ...this.throughHolder(unit, true)]
+    if (change?.change === "deleted") return this.ofDeleted(unit)
     if (isFile(unit)) return this.ofFile(unit, change)
-    // An override does not run the method that it replaces, but must keep up with a change to it.
-    const edges = this.usesOf(unit).filter(({ kind }) => change || kind !== EdgeKind.overrides)
+    const edges = this.usesOf(unit).filter((edge) => carries(edge, change))
     const direct = [...this.fromEdges(edges), ...this.throughBases(unit)]
     const hasCallers = direct.some((link) => link.unit.role !== FileRole.test)
-    const isOrphan = edges.length === 0 && unit.kind === "function" && !/^(main|init)$/.test(unit.name)
+    const isOrphan = edges.length === 0 && unit.kind === "function" && !(unit.flags & SymbolFlag.implicit)
     const searchesText = isOrphan && unit.role !== FileRole.test && this.searches < MAX_SEARCHES
     if (searchesText) this.searches++
     return [
@@ -63,8 +64,13 @@ export class Links {
       ...this.throughHolder(unit, hasCallers),
       ...this.unresolved(unit),
       ...byName(this.mentions.ofFixture(unit)),
-      ...byName(searchesText ? this.mentions.ofName(unit) : []),
+      ...byName(searchesText ? this.mentions.ofName(unit, { isDeleted: false }) : []),
     ]
+  }
+
+  private ofDeleted(unit: Unit): Link[] {
+    if (isFile(unit)) return byName(this.mentions.ofDeletedModule(unit))
+    return [...byName(this.mentions.ofName(unit, { isDeleted: true })), ...this.throughHolder(unit, true)]
   }
 
   /** Making an instance is an edge to the constructor, and a use of the type all the same. */
@@ -74,18 +80,23 @@ export class Links {
     return [unit, ...constructors].flatMap(({ key }) => edgesTo(this.snapshot, key))
   }
 
-  /** Code at the top level runs on import, and a Python package's on the import of anything in it. */
+  /** Code at the top level runs on import, and in some languages with the files around it. */
   private ofFile(unit: Unit, change: Change | undefined): Link[] {
     const symbols = change?.whole ? this.units.inFile(unit.fileId) : []
-    const inside = baseName(unit.file) === "__init__.py" ? filesUnder(this.snapshot, folderOf(unit.file)) : []
+    const { loadsWith } = conventionsOf(unit.language)
+    const around = loadsWith ? this.filesUnder(folderOf(unit.file)) : []
     return [
       ...this.fromEdges([unit, ...symbols].flatMap(({ key }) => edgesTo(this.snapshot, key))),
-      ...inside
-        .filter(({ path }) => isKin(path, unit.file))
+      ...around
+        .filter(({ path, language }) => areKin(language, unit.language) && loadsWith?.(unit.file, path))
         .map((file): Link => ({ unit: topLevelOf(file), line: 1, tie: "import", certain: true })),
       ...symbols.flatMap((symbol) => [...this.throughBases(symbol), ...byName(this.mentions.ofFixture(symbol))]),
-      ...byName(change && !symbols.some(isCode) ? this.mentions.ofFile(unit) : []),
+      ...byName(change && !symbols.some(isCodeSymbol) ? this.mentions.ofFile(unit) : []),
     ]
+  }
+
+  private filesUnder(folder: string): StoredFile[] {
+    return this.folders.getOrInsertComputed(folder, () => filesUnder(this.snapshot, folder))
   }
 
   private fromEdges(edges: EdgeRow[], tie?: Tie): Link[] {
@@ -94,8 +105,7 @@ export class Links {
       if (isFile(unit) && this.isBareMention(edge)) return []
       const certain = !tie && edge.confidence === Confidence.certain
       const link: Link = { unit, line: edge.line, tie: tie ?? labelOf(EdgeKind, edge.kind), certain }
-      const top = topLevelOf({ id: edge.fileId, path: edge.file, role: edge.role })
-      return runsOnImport(edge, unit) ? [link, { ...link, unit: top }] : link
+      return runsOnImport(edge, unit) ? [link, { ...link, unit: this.units.fileOf(edge) }] : link
     })
   }
 
@@ -109,14 +119,8 @@ export class Links {
 
   /** A call of a method may run any that overrides it. */
   private throughBases(method: Unit): Link[] {
-    const bases = new Map(isCallableKind(method.kind) && method.container ? [[method.key, method]] : [])
-    for (const below of bases.values()) {
-      for (const { kind, source, target } of edgesFrom(this.snapshot, below)) {
-        const base = kind === EdgeKind.overrides && source === below.id && symbolByKey(this.snapshot, target)
-        if (base) bases.set(base.key, base)
-      }
-    }
-    const edges = [...bases.keys()].slice(1).flatMap((key) => edgesTo(this.snapshot, key))
+    const bases = method.kind === "method" ? ancestorsOf(this.snapshot, method) : []
+    const edges = bases.flatMap(({ type }) => edgesTo(this.snapshot, type.key))
     const uses = edges.filter(({ kind }) => kind !== EdgeKind.overrides)
     return this.fromEdges(uses, "dispatch")
   }
@@ -124,19 +128,30 @@ export class Links {
   /** A change to a nested function affects the one around it. One to a member affects its type, if no caller is seen. */
   private throughHolder(unit: Unit, hasCallers: boolean): Link[] {
     const around = this.units.around(unit)
+    const runsOnLoad = unit.kind === "function" && !around && unit.flags & SymbolFlag.implicit && unit.name !== "main"
+    if (runsOnLoad) return [{ unit: this.units.fileOf(unit), line: unit.line, tie: "member", certain: true }]
     const isPart = around && (unit.flags & SymbolFlag.local || isCallableKind(around.kind) || isValueKind(around.kind))
-    const isImplicit = unit.kind === "constructor" || isValueKind(unit.kind) || IMPLICIT.test(unit.name)
+    const isImplicit = unit.kind === "constructor" || isValueKind(unit.kind) || unit.flags & SymbolFlag.implicit
     const holder = isPart ? around : (isImplicit || !hasCallers) && this.units.holderOf(unit)
     const certain = !!isPart || unit.kind === "constructor"
     return holder ? [{ unit: holder, line: unit.line, tie: "member", certain }] : []
   }
 
-  /** Calls of the same name on a receiver of unknown type. */
-  private unresolved({ name, file, flags }: Unit): Link[] {
+  /** Uses of the same name on a receiver of unknown type. */
+  private unresolved({ name, language, flags }: Unit): Link[] {
     const edges = flags & SymbolFlag.local ? [] : unresolvedEdges(this.snapshot, name)
-    const open = edges.filter((edge) => isKin(edge.file, file))
+    const open = edges.filter((edge) => areKin(this.units.fileOf(edge).language, language))
     return this.fromEdges(open, "name")
   }
+}
+
+/**
+ * An import of a symbol runs none of it. An override does not run the method that it replaces, nor an assignment the
+ * old value's initializer, but both must keep up with a change to the declaration itself.
+ */
+function carries({ kind, use }: EdgeRow, change: Change | undefined): boolean {
+  if (use === UseRole.import) return false
+  return change !== undefined || (kind !== EdgeKind.overrides && use !== UseRole.write)
 }
 
 /** Whether a call runs when its file is imported, as a decorator or the initializer of a module's variable does. */

@@ -1,15 +1,15 @@
-import { extname } from "node:path"
+import { areKin } from "../../languages/families"
+import { conventionsOf } from "../../languages/registry"
 import { isInside } from "../../platform/files"
 import { baseName, folderOf } from "../../platform/paths"
-import { fileText } from "../../store/chunks"
-import { edgesTo } from "../../store/edges"
-import { fileAt } from "../../store/files"
+import { fileLines, fileText } from "../../store/chunks"
+import { importsOfFile } from "../../store/edges"
+import { filesUnder } from "../../store/files"
 import { Confidence, FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { symbolsNamed } from "../../store/symbols"
-import { isCommentLine } from "../comments"
-import { matchingLines } from "../search/matching-lines"
-import { isFile, type Unit, type Units } from "./units"
+import { SiteFilter } from "../site-filter"
+import { linesNaming, type NamingLine, subjectOf } from "../uses/standing"
+import { isFile, topLevelOf, type Unit, type Units } from "./units"
 
 export interface Mention {
   unit: Unit
@@ -17,9 +17,6 @@ export interface Mention {
 }
 
 const MAX_MENTIONS = 2000
-const PROSE = /\.(md|markdown|rst|txt)$/
-/** Files that go by the name of their folder. */
-const INDEX = /^(index|__init__|mod|lib)$/
 
 /** Finds dependents that the graph cannot hold, by their text. */
 export class Mentions {
@@ -28,64 +25,67 @@ export class Mentions {
     private readonly units: Units,
   ) {}
 
-  /** What names a symbol, or imports a file, without meaning a namesake. */
-  ofName(unit: Unit): Mention[] {
-    const [stem, folder] = [baseName(unit.file).replace(/\.\w+$/, ""), folderOf(unit.file)]
-    const module = INDEX.test(stem) ? baseName(folder) : stem
-    if (isFile(unit)) {
-      const imports = `\\b(import|from|require\\w*|include|use|mod)\\b.*\\b${RegExp.escape(module)}\\b`
-      return [...this.search(new RegExp(imports), (path) => isKin(path, unit.file)), ...this.ofFile(unit)]
-    }
-    const namesakes = symbolsNamed(this.snapshot, unit.name)
-    // The keys of overloads shift when one goes, so their calls prove nothing.
-    const uses = namesakes
-      .filter(({ file, container }) => file !== unit.file || container !== unit.container)
-      .flatMap(({ key }) => edgesTo(this.snapshot, key).filter(({ confidence }) => confidence === Confidence.certain))
-    const taken = new Set([...namesakes, ...uses].map(({ file, line }) => `${file}:${line}`))
-    const clues = [module, baseName(folder), unit.container.split(".").at(-1)].filter((clue) => !!clue)
+  /** The lines that have a symbol's name and that nothing explains, in files that could know of it. */
+  ofName(unit: Unit, { isDeleted }: { isDeleted: boolean }): Mention[] {
+    const folder = folderOf(unit.file)
+    const clues = [moduleName(unit), baseName(folder), ...unit.container.split(".").slice(-1)].filter(Boolean)
     const related = new Map<number, boolean>()
-    return this.search({ word: unit.name }, (path) => isKin(path, unit.file)).filter(
-      ({ unit: { file, fileId }, line }) => {
-        if (!related.has(fileId)) {
-          const text = fileText(this.snapshot, fileId)
-          related.set(fileId, folderOf(file) === folder || clues.some((clue) => text.includes(clue!)))
-        }
-        return related.get(fileId) && !taken.has(`${file}:${line}`)
-      },
-    )
-  }
-
-  /** The code that names a data file or a template. */
-  ofFile({ file }: Unit): Mention[] {
-    return this.search({ word: baseName(file) }, (path) => path !== file && !PROSE.test(path))
-  }
-
-  /** pytest passes a fixture to whatever has a parameter of its name, or to everything if it is `autouse`. */
-  ofFixture({ file, fileId, name, role, startLine, line }: Unit): Mention[] {
-    if (role !== FileRole.test || baseName(file) !== "conftest.py") return []
-    const decorators = fileText(this.snapshot, fileId)
-      .split("\n")
-      .slice(startLine - 1, line)
-      .join()
-    const everywhere = decorators.includes("autouse") || name.startsWith("pytest_")
-    return this.search(
-      everywhere ? /def test/ : { word: name },
-      (path) => path.endsWith(".py") && isInside(path, folderOf(file)),
-    )
-  }
-
-  private search(wanted: RegExp | { word: string }, accept: (path: string) => boolean): Mention[] {
-    return matchingLines(this.snapshot, wanted, accept, MAX_MENTIONS).flatMap(({ file, line, text }) => {
-      const stored = fileAt(this.snapshot, file)!
-      return stored.language && !isCommentLine(text) ? { unit: this.units.at(stored, line), line } : []
+    const hasClue = (fileId: number): boolean => {
+      const text = fileText(this.snapshot, fileId)
+      return clues.some((clue) => text.includes(clue))
+    }
+    return this.search(unit.name, ({ standing, language, file, fileId }) => {
+      // A name that the project no longer declares is taken for a library's.
+      const isOpen = standing === "unexplained" || (isDeleted && standing === "external")
+      if (!isOpen || !areKin(language, unit.language)) return false
+      return folderOf(file) === folder || related.getOrInsertComputed(fileId, hasClue)
     })
+  }
+
+  /** The imports that name a deleted file, and so lead nowhere now. */
+  ofDeletedModule(unit: Unit): Mention[] {
+    const importers = this.search(moduleName(unit), (hit) => {
+      if (hit.standing === "comment" || !areKin(hit.language, unit.language)) return false
+      const imports = importsOfFile(this.snapshot, hit.fileId).filter(({ line }) => line === hit.line)
+      if (imports.length > 0)
+        return imports.some(({ confidence }) => confidence !== Confidence.certain) || hit.standing === "unexplained"
+      return hit.standing !== "elsewhere" && isFile(this.units.at(hit))
+    })
+    return [...importers, ...this.ofFile(unit)]
+  }
+
+  /** The code and the configuration that name a data file or a template. */
+  ofFile({ file }: Unit): Mention[] {
+    const isManual = ({ language }: NamingLine): boolean => language === null || language === "markdown"
+    return this.search(baseName(file), (hit) => hit.file !== file && hit.standing !== "comment" && !isManual(hit))
+  }
+
+  /** The tests to which a runner hands a fixture. */
+  ofFixture({ file, fileId, name, role, language, startLine, line }: Unit): Mention[] {
+    const { fixtures } = conventionsOf(language)
+    if (role !== FileRole.test || !fixtures?.path.test(file)) return []
+    const folder = folderOf(file)
+    if (fixtures.isAmbient(name, fileLines(this.snapshot, fileId, startLine, line).join("\n"))) {
+      const tests = filesUnder(this.snapshot, folder).filter(
+        (other) => other.role === role && other.language === language,
+      )
+      return tests.map((test) => ({ unit: topLevelOf(test), line: 1 }))
+    }
+    const asks = (hit: NamingLine): boolean => hit.language === language && hit.standing !== "comment"
+    return this.search(name, asks, (path) => isInside(path, folder))
+  }
+
+  private search(name: string, accept: (hit: NamingLine) => boolean, where?: (path: string) => boolean): Mention[] {
+    return linesNaming(this.snapshot, subjectOf(name, []), new SiteFilter(this.snapshot, where))
+      .filter(accept)
+      .take(MAX_MENTIONS)
+      .map((hit) => ({ unit: this.units.at(hit), line: hit.line }))
+      .toArray()
   }
 }
 
-const FAMILIES = [/^\.([cm]?[jt]sx?|vue|svelte)$/, /^\.(c|h|cc|hh|[ch]pp|[ch]xx)$/, /^\.(java|kts?|scala)$/, /^\.pyi?$/]
-
-/** Whether code in one file could name code in the other. */
-export function isKin(one: string, other: string): boolean {
-  const extensions = [extname(one), extname(other)]
-  return extensions[0] === extensions[1] || FAMILIES.some((family) => extensions.every((ending) => family.test(ending)))
+/** The word by which imports name a unit's file. */
+function moduleName({ file, language }: Unit): string {
+  const goesByFolder = conventionsOf(language).folderModule?.test(file) && folderOf(file) !== ""
+  return goesByFolder ? baseName(folderOf(file)) : baseName(file).replace(/(?<=.)\.\w+$/, "")
 }

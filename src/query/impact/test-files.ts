@@ -1,31 +1,38 @@
-import { baseName } from "../../platform/paths"
-import { fileText } from "../../store/chunks"
-import { FileRole } from "../../store/model"
+import { conventionsOf, languageNamed } from "../../languages/registry"
+import { isNamedAsTest, isTestData } from "../../languages/test-conventions"
+import { usesInFile } from "../../store/uses"
+import { FileRole, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import type { Unit } from "./units"
-
-const NAMED_AS_TEST = /(^|[._-])(tests?|spec|unittest)[._-]|^Test[A-Z]|[a-z](Tests?|Spec|IT|TestCase)\.\w+$/
-const DATA = /(^|\/)(testdata|fixtures?|__fixtures__|__mocks__)\//
-/** Their runners find tests by file name. Others take whatever lies in the test folder. */
-const FOUND_BY_NAME = /\.(py|go|rb|php)$/
-const DECLARES_TEST =
-  /^\s*(describe|it|test|suite|TEST(_\w+)?)\s*[.(]|#\[(\w+::)?test|@Test\b|\[(Fact|Theory|Test\w*)\b|\bfunc test|\bint main\b|["'](node:)?assert["'/]/m
+import type { Unit, Units } from "./units"
 
 /** Tells what a test runner would run from the helpers and data that lie beside it. */
 export class TestFiles {
-  private readonly declaring = new Map<number, boolean>()
+  private readonly running = new Map<number, boolean>()
 
-  constructor(private readonly snapshot: Snapshot) {}
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly units: Units,
+  ) {}
 
-  holds({ file, fileId, role, container }: Unit): boolean {
-    if (role !== FileRole.test) return file.endsWith(".rs") && /^tests?(\.|$)/.test(container)
-    if (DATA.test(file) || !isProgram(file)) return false
-    if (NAMED_AS_TEST.test(baseName(file))) return true
-    if (FOUND_BY_NAME.test(file)) return false
-    return this.declaring.getOrInsertComputed(fileId, () => DECLARES_TEST.test(fileText(this.snapshot, fileId)))
+  holds(unit: Unit): boolean {
+    if (unit.role !== FileRole.test) return isTest(unit)
+    return this.running.getOrInsertComputed(unit.fileId, () => this.isRun(unit))
+  }
+
+  private isRun({ file, fileId, language }: Unit): boolean {
+    const definition = languageNamed(language)
+    if (!definition || definition.isProse || isTestData(file)) return false
+    if (isNamedAsTest(file, definition)) return true
+    if (conventionsOf(language).testsByNameOnly) return false
+    return this.units.inFile(fileId).some(isTest) || this.isProgram(fileId)
+  }
+
+  /** A test that needs no runner has a `main`, or asserts as it is loaded. */
+  private isProgram(fileId: number): boolean {
+    if (this.units.inFile(fileId).some(({ name, kind }) => name === "main" && kind === "function")) return true
+    const uses = usesInFile(this.snapshot, fileId)?.list.all() ?? []
+    return uses.some(({ source, name, library }) => source < 0 && `${library?.from} ${name}`.includes("assert"))
   }
 }
 
-function isProgram(file: string): boolean {
-  return !/\.(json|ya?ml|toml|md|txt|snap|xml|html|csv|ini|cfg|golden)$/.test(file)
-}
+const isTest = ({ flags }: Unit): boolean => (flags & SymbolFlag.test) !== 0

@@ -1,20 +1,23 @@
 import { isTypeKind } from "../../ir/facts"
+import { detectLanguage } from "../../languages/registry"
 import type { EdgeRow } from "../../store/edges"
-import { fileKey, type StoredFile } from "../../store/model"
+import { fileAt } from "../../store/files"
+import { FileRole, fileKey, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
 import { symbolsInFile } from "../../store/symbols"
+import type { Site } from "../site-filter"
 import { enclosingSymbol, qualifiedName } from "../symbols"
 
 /** What can change or be affected: a symbol, or the top level of a file, which has the kind `file`. */
 export type Unit = SymbolRow
 
 export const isFile = ({ kind }: Unit): boolean => kind === "file"
-export const isCode = ({ kind }: Unit): boolean => kind !== "section" && kind !== "key"
 
 /** Hands out the units of a snapshot, reading each file's once. */
 export class Units {
   private readonly files = new Map<number, SymbolRow[]>()
+  private readonly tops = new Map<string, Unit>()
 
   constructor(private readonly snapshot: Snapshot) {}
 
@@ -23,14 +26,20 @@ export class Units {
   }
 
   /** The unit in which an edge starts. At the top level, that may be the variable that the line initializes. */
-  sourceOf({ fileId, file, role, source, line }: EdgeRow): Unit {
+  sourceOf(edge: EdgeRow): Unit {
+    const { fileId, source, line } = edge
     const symbols = this.inFile(fileId)
     const symbol = source === null ? enclosingSymbol(symbols, line) : symbols.find(({ id }) => id === source)
-    return symbol ?? topLevelOf({ id: fileId, path: file, role })
+    return symbol ?? this.fileOf(edge)
   }
 
-  at(file: StoredFile, line: number): Unit {
-    return enclosingSymbol(this.inFile(file.id), line) ?? topLevelOf(file)
+  at(site: Site): Unit {
+    return enclosingSymbol(this.inFile(site.fileId), site.line) ?? this.fileOf(site)
+  }
+
+  /** The top level of a site's file. */
+  fileOf({ file }: Site): Unit {
+    return this.tops.getOrInsertComputed(file, () => topLevelAt(this.snapshot, file))
   }
 
   /** The symbol whose text holds this one's. */
@@ -52,7 +61,15 @@ export class Units {
   }
 }
 
-export function topLevelOf({ id, path, role }: Pick<StoredFile, "id" | "path" | "role">): Unit {
+/** The file may be gone. */
+export function topLevelAt(snapshot: Snapshot, path: string): Unit {
+  const file = fileAt(snapshot, path)
+  return topLevelOf(
+    file ?? { id: 0, path, role: FileRole.source, language: detectLanguage(path, "", {})?.name ?? null },
+  )
+}
+
+export function topLevelOf({ id, path, role, language }: Pick<StoredFile, "id" | "path" | "role" | "language">): Unit {
   const place = { fileId: id, file: path, role, line: 1, startLine: 1, endLine: 1, depth: 0 }
   return {
     ...place,
@@ -61,7 +78,7 @@ export function topLevelOf({ id, path, role }: Pick<StoredFile, "id" | "path" | 
     name: path,
     container: "",
     kind: "file",
-    language: "",
+    language: language ?? "",
     flags: 0,
     signature: "",
     doc: null,

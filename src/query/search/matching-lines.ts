@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../store/snapshot"
+import { SiteFilter } from "../site-filter"
 import { compilePattern } from "./pattern"
 import { type Hit, searchText } from "./text-search"
 
@@ -11,5 +12,5 @@ export function matchingLines(
 ): Hit[] {
   const pattern =
     "word" in wanted ? compilePattern(wanted.word, { word: true }) : compilePattern(wanted.source, { regex: true })
-  return searchText(snapshot, { pattern, accept, definitions: [], needed: most }).hits
+  return searchText(snapshot, { pattern, filter: new SiteFilter(snapshot, accept), definitions: [], needed: most }).hits
 }

@@ -2,25 +2,24 @@
 // testing, and the pattern decides each of those. A search for `refused` unpacks only the chunks that hold its
 // trigrams.
 
-import { liveChunks, textOfChunk } from "../../store/chunks"
+import { type ChunkEntry, liveChunks, textOfChunk } from "../../store/chunks"
 import { Family } from "../../store/keys"
 import { postingsOf } from "../../store/postings"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
+import type { Site, SiteFilter } from "../site-filter"
 import { detached } from "../source-text"
 import { candidateChunks } from "./candidates"
 import type { Pattern } from "./pattern"
 
-export interface Hit {
-  file: string
-  fileId: number
-  line: number
+export interface Hit extends Site {
+  language: string | null
   text: string
 }
 
 export interface TextSearch {
   pattern: Pattern
-  accept(path: string): boolean
+  filter: SiteFilter
   /** Their lines come first, where they match. */
   definitions: SymbolRow[]
   /** How many hits the caller will use. More are only counted. */
@@ -38,8 +37,7 @@ const SUSPICIOUS_MS = 20
 
 /** Matching lines: definitions, then production code, tests and generated files, each by path and line. */
 export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[]; total: number; exact: boolean } {
-  const candidates = candidateChunks(postingsOf(snapshot, Family.trigrams), search.pattern.plan)
-  const chunks = liveChunks(snapshot, candidates).filter(([, , , path]) => search.accept(path))
+  const chunks = chunksFor(snapshot, search.pattern, search.filter)
   const defined = new Map<number, Set<number>>()
   for (const { fileId, line } of search.definitions) defined.getOrInsert(fileId, new Set()).add(line)
   const hits: Hit[] = []
@@ -49,15 +47,16 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
   for (const ofDefinitions of [true, false]) {
     for (const chunk of ofDefinitions ? chunks.filter(([, , fileId]) => defined.has(fileId)) : chunks) {
       if (total > needed && counted > COUNTING_BYTES) return { hits, total, exact: false }
-      const [id, firstLine, fileId, file] = chunk
+      const [id, firstLine, fileId, file, role, language] = chunk
       const text = textOfChunk(snapshot, id)
       const definitionLines = defined.get(fileId)
       forEachMatch(text, search.pattern, (offset, start, end) => {
         const line = firstLine + offset
         if ((definitionLines?.has(line) ?? false) !== ofDefinitions) return
+        if (!search.filter.acceptsLine({ file, fileId, role, line })) return
         total++
         if (total <= (search.skip ?? 0) || total > needed) return
-        hits.push({ file, fileId, line, text: detached(text.slice(start, end)) })
+        hits.push({ file, fileId, role, language, line, text: detached(text.slice(start, end)) })
         room -= end - start
         if (room < 0) needed = total
       })
@@ -65,6 +64,24 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
     }
   }
   return { hits, total, exact: true }
+}
+
+/** Every matching line, in the order of `searchText` but for definitions. Text is unpacked as they are asked for. */
+export function* hitsByChunk(snapshot: Snapshot, pattern: Pattern, filter: SiteFilter): Generator<Hit[]> {
+  for (const [id, firstLine, fileId, file, role, language] of chunksFor(snapshot, pattern, filter)) {
+    const text = textOfChunk(snapshot, id)
+    const hits: Hit[] = []
+    forEachMatch(text, pattern, (offset, start, end) => {
+      const hit = { file, fileId, role, language, line: firstLine + offset, text: text.slice(start, end) }
+      if (filter.acceptsLine(hit)) hits.push(hit)
+    })
+    yield hits
+  }
+}
+
+function chunksFor(snapshot: Snapshot, { plan }: Pattern, filter: SiteFilter): ChunkEntry[] {
+  const candidates = candidateChunks(postingsOf(snapshot, Family.trigrams), plan)
+  return liveChunks(snapshot, candidates).filter(([, , , path, role]) => filter.acceptsFile(path, role))
 }
 
 /** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */

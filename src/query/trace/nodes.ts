@@ -5,13 +5,17 @@ import { fileAt } from "../../store/files"
 import { SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
-import { constructorsOf, parentSymbol, symbolByKey, symbolsByIds } from "../../store/symbols"
-import { type PublicSymbol, toPublic } from "../symbols"
+import { constructorsOf, parentSymbol, symbolByKey, symbolsByIds, symbolsInFile } from "../../store/symbols"
+import type { Site } from "../site-filter"
+import { enclosingSymbol, type PublicSymbol, toPublic } from "../symbols"
+import type { LibrarySymbol } from "../uses/libraries"
 
 /** A file, which imports and top-level code start in, or a module outside the project. */
 export interface ModuleNode {
   module: string
   external?: boolean
+  /** Set where it stands for one symbol of that module. */
+  library?: LibrarySymbol
 }
 
 export type GraphNode = SymbolRow | ModuleNode
@@ -24,6 +28,7 @@ export const fileOf = (node: GraphNode): string => (isSymbol(node) ? node.file :
 export class Nodes {
   private readonly byRow = new Map<number, SymbolRow>()
   private readonly keyed = new Map<number, SymbolRow | undefined>()
+  private readonly byFile = new Map<number, SymbolRow[]>()
 
   constructor(private readonly snapshot: Snapshot) {}
 
@@ -37,6 +42,12 @@ export class Nodes {
     if (source === null) return { module: file }
     this.preload([source])
     return this.byRow.get(source) ?? { module: file }
+  }
+
+  /** What a line stands in. */
+  around({ file, fileId, line }: Site): GraphNode {
+    const symbols = this.byFile.getOrInsertComputed(fileId, () => symbolsInFile(this.snapshot, fileId))
+    return enclosingSymbol(symbols, line) ?? { module: file }
   }
 
   /** Fetches the sources of many edges in one query. */
@@ -60,10 +71,10 @@ export class Nodes {
   /** A module takes a symbol's shape, with its path as its id. */
   toPublic(node: GraphNode): PublicSymbol {
     if (isSymbol(node)) return toPublic(node)
-    const { module, external } = node
+    const { module, external, library } = node
     return {
       id: module,
-      name: external ? module : baseName(module),
+      name: library?.name ?? (external ? module : baseName(module)),
       qualifiedName: module,
       kind: external ? "external" : "file",
       file: external ? "" : module,

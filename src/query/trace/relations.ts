@@ -1,11 +1,22 @@
 import { isTypeKind } from "../../ir/facts"
 import type { EdgeRow } from "../../store/edges"
-import { callsTo, edgesFrom, edgesTo, heritageFrom, heritageTo, importsOfFile, topLevelEdges } from "../../store/edges"
+import {
+  callsTo,
+  edgesFrom,
+  edgesTo,
+  heritageFrom,
+  heritageTo,
+  importsOfFile,
+  inOrder,
+  topLevelEdges,
+} from "../../store/edges"
 import { fileAt } from "../../store/files"
-import { Confidence, EdgeKind, type FileRole, fileKey, labelOf, SymbolFlag, UseFlag } from "../../store/model"
+import { Confidence, EdgeKind, fileKey, labelOf, SymbolFlag, UseFlag, UseRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
 import { type ObservedCall, type ObservedCalls, observedCalls } from "../../store/traces"
+import type { Site } from "../site-filter"
+import { importsOfPackage } from "../uses/libraries"
 import { fileOf, type GraphNode, identityOf, isSymbol, type ModuleNode, Nodes } from "./nodes"
 
 export const RELATIONS = ["callers", "callees", "implementations", "references", "importers", "imports"] as const
@@ -17,8 +28,9 @@ export interface Link {
   /** Looked up on demand, since a page shows few of a popular symbol's callers. */
   far(): GraphNode
   kind: keyof typeof EdgeKind
+  role: keyof typeof UseRole
   confidence: keyof typeof Confidence | "observed"
-  site: { file: string; fileId: number; role: FileRole; line: number; source?: number | null }
+  site: Site & { source?: number | null }
   /** The interface's or base's method that the call names. */
   via?: SymbolRow
   samples?: number
@@ -55,15 +67,34 @@ export class Graph {
     return type && isTypeKind(type.kind) ? [symbol, type] : [symbol]
   }
 
+  /** The symbols whose uses are a symbol's own: a type's include its constructors'. */
+  namedAs(symbol: SymbolRow): SymbolRow[] {
+    return isTypeKind(symbol.kind) ? this.aliasesOf(symbol) : [symbol]
+  }
+
   private unordered(relation: Relation, node: GraphNode, reached: boolean): Link[] {
     if (relation === "imports") return this.imports({ module: fileOf(node) })
-    if (relation === "importers") return this.importers({ module: fileOf(node) })
+    if (relation === "importers") return this.importers(isSymbol(node) ? { module: node.file } : node)
     if (relation === "callees") return this.callees(node, reached)
-    if (!isSymbol(node)) return []
+    if (!isSymbol(node)) return this.libraryLinks(relation, node)
     if (relation === "callers") return this.callers(node)
     if (relation === "implementations") return this.implementations(node)
-    const named = isTypeKind(node.kind) ? this.aliasesOf(node) : [node]
-    return named.flatMap(({ key }) => edgesTo(this.snapshot, key)).map((edge) => this.inward(node, edge))
+    return this.references(node)
+  }
+
+  private references(symbol: SymbolRow): Link[] {
+    const edges = this.namedAs(symbol).flatMap(({ key }) => edgesTo(this.snapshot, key))
+    // `new Shop()` calls a constructor and names its class, which is one reference.
+    const constructed = new Set(edges.filter(({ kind }) => kind === EdgeKind.call).map(placeOf))
+    const distinct = edges.filter((edge) => edge.use !== UseRole.type || !constructed.has(placeOf(edge)))
+    return distinct.sort(inOrder).map((edge) => this.inward(symbol, edge))
+  }
+
+  private libraryLinks(relation: Relation, node: ModuleNode): Link[] {
+    const isWanted = ({ use }: EdgeRow): boolean =>
+      relation === "references" || use === (relation === "callers" ? UseRole.call : UseRole.inherit)
+    const uses = node.library?.uses.filter(isWanted) ?? []
+    return uses.map((edge) => ({ ...this.inward(node, edge), confidence: "certain" }))
   }
 
   private callers(symbol: SymbolRow): Link[] {
@@ -100,22 +131,25 @@ export class Graph {
   }
 
   private importers(node: ModuleNode): Link[] {
-    return edgesTo(this.snapshot, fileKey(node.module)).map((edge) => linkOf(edge, node, () => ({ module: edge.file })))
+    const edges = node.external
+      ? importsOfPackage(this.snapshot, node.module)
+      : edgesTo(this.snapshot, fileKey(node.module))
+    return edges.map((edge) => linkOf(edge, node, () => ({ module: edge.file })))
   }
 
   private imports(node: ModuleNode): Link[] {
     return this.edgesOfModule(node, importsOfFile).map((edge) =>
-      linkOf(edge, node, () => ({ module: edge.name!, external: edge.confidence > Confidence.guess })),
+      linkOf(edge, node, () => ({ module: edge.name, external: edge.confidence > Confidence.guess })),
     )
   }
 
-  private edgesOfModule({ module }: ModuleNode, edgesOf: (snapshot: Snapshot, fileId: number) => EdgeRow[]): EdgeRow[] {
+  private edgesOfModule<Edge>({ module }: ModuleNode, edgesOf: (snapshot: Snapshot, fileId: number) => Edge[]): Edge[] {
     const file = fileAt(this.snapshot, module)
     return file ? edgesOf(this.snapshot, file.id) : []
   }
 
   /** The methods of interfaces and bases that a method stands in for, nearest first. */
-  private overriddenBy(method: SymbolRow): SymbolRow[] {
+  overriddenBy(method: SymbolRow): SymbolRow[] {
     if (method.kind !== "method") return []
     const found = new Map([[method.key, method]])
     for (const overriding of found.values()) {
@@ -135,16 +169,25 @@ export class Graph {
       const far = this.nodes.byKey(relation === "callers" ? caller : callee)
       if (!far || this.aliasesOf(far).some(({ key }) => certain.has(key))) return []
       const site = relation === "callers" ? far : near
-      return [{ near, far: () => far, kind: "call", confidence: "observed", site, samples }]
+      return [{ near, far: () => far, kind: "call", role: "call", confidence: "observed", site, samples }]
     })
     return [...known, ...observed]
   }
 
-  private inward(near: SymbolRow, edge: EdgeRow): Link {
+  private inward(near: GraphNode, edge: EdgeRow): Link {
     return linkOf(edge, near, () => this.nodes.sourceOf(edge))
   }
 }
 
+const placeOf = ({ fileId, line }: EdgeRow): string => `${fileId}:${line}`
+
 function linkOf(edge: EdgeRow, near: GraphNode, far: () => GraphNode): Link {
-  return { near, far, kind: labelOf(EdgeKind, edge.kind), confidence: labelOf(Confidence, edge.confidence), site: edge }
+  return {
+    near,
+    far,
+    kind: labelOf(EdgeKind, edge.kind),
+    role: labelOf(UseRole, edge.use),
+    confidence: labelOf(Confidence, edge.confidence),
+    site: edge,
+  }
 }

@@ -1,6 +1,6 @@
 import { fileLines } from "../../store/chunks"
 import type { Snapshot } from "../../store/snapshot"
-import { clipLine } from "../source-text"
+import { siteText } from "../source-text"
 
 interface Site {
   fileId: number
@@ -9,18 +9,17 @@ interface Site {
 
 export type SiteText = (site: Site, name: string) => string
 
-const MAX_TEXT = 160
-
-/** Reads the lines of these sites, and no more of each file than spans them. A long one is cut around `name`. */
+/** Reads the lines of these sites, and no more of each file than spans them. */
 export function readSites(snapshot: Snapshot, sites: Site[]): SiteText {
   const files = new Map<number, { first: number; lines: string[] }>()
   for (const [fileId, inFile] of Map.groupBy(sites, (site) => site.fileId)) {
-    const numbers = inFile.map(({ line }) => line).sort((one, other) => one - other)
-    files.set(fileId, { first: numbers[0]!, lines: fileLines(snapshot, fileId, numbers[0]!, numbers.at(-1)!) })
+    const numbers = inFile.map(({ line }) => line)
+    const first = numbers.reduce((one, other) => Math.min(one, other))
+    const last = numbers.reduce((one, other) => Math.max(one, other))
+    files.set(fileId, { first, lines: fileLines(snapshot, fileId, first, last) })
   }
   return ({ fileId, line }, name) => {
-    const { first, lines } = files.get(fileId)!
-    const text = lines[line - first]?.trim() ?? ""
-    return clipLine(text, Math.max(0, text.indexOf(name)), MAX_TEXT)
+    const file = files.get(fileId)
+    return siteText(file?.lines[line - file.first] ?? "", name)
   }
 }

@@ -1,15 +1,10 @@
-import { countMentions } from "../../store/counts"
-import type { NamedEdge } from "../../store/edges"
-import { inOrder, isNamed, untargetedCalls } from "../../store/edges"
-import { fileAt, filesUnder } from "../../store/files"
-import { Confidence, FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { filesNamed, missingPath, projectPath } from "../files"
+import type { SiteFilter, TestChoice } from "../site-filter"
 import { type PublicSymbol, toPublic } from "../symbols"
-import { findSymbols, missingSymbol } from "../targets"
-import { type Account, accountFor, soleCallable } from "./account"
-import { fileOf, type GraphNode, isSymbol } from "./nodes"
+import { type GraphNode, isSymbol } from "./nodes"
 import { Graph, type Link, type Relation } from "./relations"
+import { NO_REMAINDER, type Remainder, remainderOf, type Summary, type UnresolvedSite } from "./remainder"
+import { nodesNamed } from "./roots"
 import { readSites, type SiteText } from "./site-text"
 import { type Step, shortestPath, type Walk, walkTrees } from "./walk"
 
@@ -18,11 +13,14 @@ export interface Question {
   relation: Relation
   depth: number
   to?: string
+  path?: string
+  tests: TestChoice
+  output: "lines" | "files" | "count"
   offset: number
   limit: number
 }
 
-export interface TracedEdge extends Pick<Link, "kind" | "confidence" | "samples"> {
+export interface TracedEdge extends Pick<Link, "kind" | "role" | "confidence" | "samples"> {
   from: PublicSymbol
   to: PublicSymbol
   file: string
@@ -35,88 +33,78 @@ export interface TracedEdge extends Pick<Link, "kind" | "confidence" | "samples"
   test?: boolean
 }
 
-export interface UnresolvedCall {
-  name: string
-  from: PublicSymbol
-  file: string
-  line: number
-  text: string
-  /** Among callees: the only function of that name in the language. */
-  candidate?: PublicSymbol
-}
-
-export interface Trace {
+export interface Trace extends Summary {
   /** For a path, the relation that it follows. */
   relation: Relation
   /** The definitions that the name stands for, with how many direct edges each has. */
   symbols: (PublicSymbol & { edges: number })[]
   definitions: number
   total: number
-  edges: TracedEdge[]
-  unresolved: UnresolvedCall[]
+  /** These two are a page of the `lines` output, and `files` is a page of its own. */
+  edges?: TracedEdge[]
+  unresolved?: UnresolvedSite[]
   unresolvedTotal: number
-  account?: Account
-  /** Among callees: how many calls leave the project. */
-  external?: number
-  /** Among callers: how often it is named without being called. */
-  mentions?: number
+  files?: { file: string; count: number; unresolved: number }[]
+  filesTotal?: number
   incomplete?: boolean
 }
+
+/** What the `lines` output is sure to have. */
+export type TraceOfLines = Trace & Required<Pick<Trace, "edges" | "unresolved">>
 
 const LISTED_DEFINITIONS = 20
 const OUTWARD: Partial<Record<Relation, Relation>> = { callers: "callees", importers: "imports" }
 
 export const isOutward = (relation: Relation): boolean => relation === "callees" || relation === "imports"
 
-export function trace(snapshot: Snapshot, question: Question): Trace {
-  const { symbol, to, depth, offset, limit } = question
+export function trace(snapshot: Snapshot, question: Question, filter: SiteFilter): Trace {
+  const { symbol, to, depth, output, offset, limit } = question
   const graph = new Graph(snapshot)
   const relation = (to && OUTWARD[question.relation]) || question.relation
-  const named = nodesNamed(graph, symbol, relation)
-  const { roots, steps, incomplete } = to
-    ? pathBetween(graph, relation, named, nodesNamed(graph, to, relation))
+  const named = nodesNamed(snapshot, symbol, relation)
+  const { roots, incomplete, ...walk } = to
+    ? pathBetween(graph, relation, named, nodesNamed(snapshot, to, relation))
     : { roots: named, ...walkTrees(graph, relation, named, depth) }
-  const page = steps.slice(offset, offset + limit)
+  // A path with steps left out would be no path.
+  const steps = to ? walk.steps : walk.steps.filter(({ link }) => filter.accepts(link.site))
+  const remainder = to ? NO_REMAINDER : remainderOf(graph, relation, roots, filter)
+  const page = output === "lines" ? steps.slice(offset, offset + limit) : []
   const direct = Map.groupBy(steps, (step) => step.depth === 1 && step.root)
   const paged = new Set(page.map(({ root }) => root))
   const symbols = roots
     .filter((root, at) => at < LISTED_DEFINITIONS || paged.has(root))
     .map((root) => ({ ...graph.nodes.toPublic(root), edges: direct.get(root)?.length ?? 0 }))
-  const { calls, ...remainder } = to ? { calls: [] } : remainderOf(graph, relation, roots)
-  const listed = calls.slice(0, limit)
-  const sites = [...page.map(({ link }) => link.site), ...listed]
-  const textAt = readSites(snapshot, sites)
-  graph.nodes.preload(sites.flatMap(({ source }) => source ?? []))
-  return {
+  const found: Trace = {
     relation,
     symbols,
     definitions: roots.length,
     total: steps.length,
-    edges: page.map((step) => edgeOf(graph, relation, step, textAt)),
-    unresolved: listed.map((call) => unresolvedOf(graph, relation, call, textAt)),
-    unresolvedTotal: calls.length,
-    ...remainder,
+    unresolvedTotal: remainder.unresolved.length,
+    ...remainder.summary,
     incomplete: incomplete || undefined,
   }
+  if (output === "count") return found
+  if (output === "files") {
+    const files = filesOf(steps, remainder)
+    return { ...found, files: files.slice(offset, offset + limit), filesTotal: files.length }
+  }
+  const sites = page.map(({ link }) => link.site)
+  const textAt = readSites(snapshot, sites)
+  graph.nodes.preload(sites.flatMap(({ source }) => source ?? []))
+  const edges = page.map((step) => ({
+    ...edgeOf(graph, relation, step, textAt),
+    test: filter.isTest(step.link.site) || undefined,
+  }))
+  return { ...found, edges, unresolved: remainder.describe(offset, offset + limit) }
 }
 
-/** Imports join files, so there a symbol stands for its file, and a folder for the files in it. */
-function nodesNamed({ snapshot }: Graph, target: string, relation: Relation): GraphNode[] {
-  const ofFiles = relation === "imports" || relation === "importers"
-  const files = (): string[] => filesNamed(snapshot, target).map(({ path }) => path)
-  if (!ofFiles) {
-    const symbols = findSymbols(snapshot, target)
-    const found = symbols.length > 0 || relation !== "callees" ? symbols : files().map((module) => ({ module }))
-    if (found.length === 0) throw missingSymbol(snapshot, target)
-    return found
-  }
-  const inFolder = (): string[] =>
-    filesUnder(snapshot, projectPath(snapshot, target)).flatMap(({ path, language }) => (language ? path : []))
-  for (const find of [files, inFolder, () => findSymbols(snapshot, target).map(fileOf)]) {
-    const paths = new Set(find())
-    if (paths.size > 0) return [...paths].map((module) => ({ module }))
-  }
-  throw missingPath(snapshot, target)
+/** A file that has only unresolved lines is listed too: it may be one that a rename must change. */
+function filesOf(steps: Step[], { unresolved }: Remainder): NonNullable<Trace["files"]> {
+  const files = new Map<string, { file: string; count: number; unresolved: number }>()
+  const rowOf = (file: string) => files.getOrInsert(file, { file, count: 0, unresolved: 0 })
+  for (const { link } of steps) rowOf(link.site.file).count++
+  for (const { file } of unresolved) rowOf(file).unresolved++
+  return [...files.values()]
 }
 
 /** People name the two ends in either order, so both are tried. */
@@ -135,44 +123,8 @@ function pathBetween(
   return { steps: [], incomplete: forward.incomplete || backward.incomplete, roots: one }
 }
 
-/** The calls that the edges leave out. */
-function remainderOf(
-  graph: Graph,
-  relation: Relation,
-  roots: GraphNode[],
-): { calls: NamedEdge[] } & Pick<Trace, "account" | "external" | "mentions"> {
-  if (relation === "callees") {
-    const calls = Map.groupBy(
-      roots.flatMap((root) => graph.callsFrom(root)),
-      ({ confidence }) => confidence,
-    )
-    const unresolved = calls.get(Confidence.unresolved) ?? []
-    return { calls: unresolved.filter(isNamed), external: calls.get(Confidence.external)?.length ?? 0 }
-  }
-  if (relation !== "callers" && relation !== "references") return { calls: [] }
-  const aliases = roots.filter(isSymbol).flatMap((root) => graph.aliasesOf(root))
-  // A constructor is called by the name of its class.
-  const called = aliases.find(({ kind }) => kind !== "constructor") ?? aliases[0]
-  if (!called) return { calls: [] }
-  const { name } = called
-  const keys = [...new Set(aliases.map(({ key }) => key))]
-  const account = accountFor(graph, name, keys)
-  const mentions = relation === "callers" ? countMentions(graph.snapshot, keys) : undefined
-  return {
-    account,
-    mentions,
-    calls:
-      account.unresolved > 0
-        ? untargetedCalls(graph.snapshot, name)
-            .filter(isNamed)
-            .filter(({ confidence }) => confidence === Confidence.unresolved)
-            .sort(inOrder)
-        : [],
-  }
-}
-
 function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, textAt: SiteText): TracedEdge {
-  const { site, kind, confidence, via, samples } = link
+  const { site, kind, role, confidence, via, samples } = link
   const [near, far] = [graph.nodes.toPublic(link.near), graph.nodes.toPublic(link.far())]
   const [from, to] = isOutward(relation) ? [near, far] : [far, near]
   return {
@@ -183,19 +135,10 @@ function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, t
     text: textAt(site, to.name),
     confidence,
     kind,
+    role,
     depth,
     root: graph.nodes.toPublic(root).id,
     via: via && toPublic(via),
     samples,
-    test: site.role === FileRole.test || undefined,
   }
-}
-
-function unresolvedOf(graph: Graph, relation: Relation, call: NamedEdge, textAt: SiteText): UnresolvedCall {
-  const { snapshot, nodes } = graph
-  const { file, line, name } = call
-  const language = fileAt(snapshot, file)?.language ?? null
-  const candidate = relation === "callees" ? soleCallable(snapshot, name, language) : undefined
-  const from = nodes.toPublic(nodes.sourceOf(call))
-  return { name, from, file, line, text: textAt(call, name), candidate: candidate && toPublic(candidate) }
 }

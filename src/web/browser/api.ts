@@ -1,7 +1,7 @@
 import { Header } from "../../mcp/wire"
 import type { Aspects } from "../../query/architecture/architecture"
 import type { PublicSymbol } from "../../query/symbols"
-import type { Trace } from "../../query/trace/trace"
+import type { TraceOfLines } from "../../query/trace/trace"
 import type { Status } from "../../tools/index-status"
 import type { ProjectSummary } from "../../tools/list-projects"
 import { DASHBOARD_CLIENT, SESSION_KEY } from "../wire"
@@ -31,7 +31,7 @@ interface Answers {
   search_code: { total: number; totalExact: boolean; matches: { file: string; line: number; text: string }[] }
   get_code_snippet: { snippets: Snippet[] }
   get_outline: { symbols?: (PublicSymbol & { depth: number })[] }
-  trace_path: Trace
+  trace_path: TraceOfLines
   get_architecture: Aspects
 }
 

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks"
 import type { PublicSymbol } from "../../../query/symbols"
-import type { Trace, TracedEdge } from "../../../query/trace/trace"
+import type { TraceOfLines as Trace, TracedEdge } from "../../../query/trace/trace"
 import { callTool } from "../api"
 import { type Arrow, type Box, Diagram, Legend } from "../diagram"
 import { counted, number } from "../format"
@@ -151,7 +151,7 @@ function Edges({ title, project, trace, end }: { title: string; project: string;
       </ul>
       {unresolvedTotal > 0 && (
         <details>
-          <summary>{counted(unresolvedTotal, "unresolved call") + (end === "from" ? " of this name" : "")}</summary>
+          <summary>{counted(unresolvedTotal, end === "from" ? "unresolved use" : "unresolved call")}</summary>
           <ul class="sites">
             {unresolved.map((call, at) => (
               <li key={at}>{site(call)}</li>

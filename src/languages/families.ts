@@ -1,0 +1,28 @@
+// Which languages can name each other's symbols. Kotlin calls Java, and a Vue component imports TypeScript, but no
+// name in a Python file is a use of a TypeScript method.
+
+const FAMILIES = {
+  web: ["typescript", "tsx", "javascript", "vue", "svelte", "astro"],
+  jvm: ["java", "kotlin", "scala", "groovy"],
+  native: ["c", "cpp", "objc"],
+  beam: ["erlang", "elixir"],
+}
+
+/** Nothing outside their own family names their symbols. Anything may bind to C, a schema or a style sheet. */
+const SELF_CONTAINED = new Set(["web", "jvm", "beam", "python", "ruby", "php", "csharp", "dart"])
+
+const familyByLanguage = new Map(
+  Object.entries(FAMILIES).flatMap(([family, languages]) => languages.map((language) => [language, family] as const)),
+)
+
+const familyOf = (language: string): string => familyByLanguage.get(language) ?? language
+
+/** Whether code in the two is written to call each other. */
+export function areKin(one: string | null, other: string | null): boolean {
+  return one !== null && other !== null && familyOf(one) === familyOf(other)
+}
+
+/** Whether it is certain that code in `user` cannot name what is declared in `declarer`. */
+export function cannotName(user: string, declarer: string): boolean {
+  return !areKin(user, declarer) && SELF_CONTAINED.has(familyOf(declarer)) && SELF_CONTAINED.has(familyOf(user))
+}

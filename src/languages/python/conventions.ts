@@ -1,0 +1,16 @@
+import { baseName } from "../../platform/paths"
+import type { Conventions } from "../conventions"
+import { findDependency } from "./dependencies"
+
+export const conventions: Conventions = {
+  folderModule: /(^|\/)__init__\.pyi?$/,
+  loadsWith: (path, other) =>
+    baseName(path) === "__init__.py" && `/${other}`.startsWith(`/${path}`.slice(0, -"__init__.py".length)),
+  script: { name: "__main__", line: /^if __name__ == .__main__.:/, path: /(^|\/)__main__\.py$/ },
+  testsByNameOnly: true,
+  fixtures: {
+    path: /(^|\/)conftest\.py$/,
+    isAmbient: (name, header) => name.startsWith("pytest_") || header.includes("autouse"),
+  },
+  findDependency,
+}

@@ -1,0 +1,58 @@
+import { FileRole, SymbolFlag } from "../store/model"
+import type { Snapshot } from "../store/snapshot"
+import { type SymbolRow, testSpans } from "../store/symbols"
+import { pathFilter } from "./files"
+
+export const TEST_CHOICES = ["include", "exclude", "only"] as const
+export type TestChoice = (typeof TEST_CHOICES)[number]
+
+export interface Site {
+  file: string
+  fileId: number
+  role: FileRole
+  line: number
+}
+
+/** The `path` and `tests` arguments. A test is a test file, or a test that stands among production code. */
+export class SiteFilter {
+  private readonly spans = new Map<number, [startLine: number, endLine: number][]>()
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    readonly acceptsPath: (path: string) => boolean = () => true,
+    private readonly tests: TestChoice = "include",
+  ) {}
+
+  static of(snapshot: Snapshot, { path, tests }: { path?: string; tests?: TestChoice }): SiteFilter {
+    return new SiteFilter(snapshot, pathFilter(snapshot, path), tests)
+  }
+
+  /** Whether any of a file's lines could pass. */
+  acceptsFile(path: string, role: FileRole): boolean {
+    return !(this.tests === "exclude" && role === FileRole.test) && this.acceptsPath(path)
+  }
+
+  /** For a site whose file has passed. */
+  acceptsLine(site: Site): boolean {
+    return this.tests === "include" || this.isTest(site) === (this.tests === "only")
+  }
+
+  accepts(site: Site): boolean {
+    return this.acceptsPath(site.file) && this.acceptsLine(site)
+  }
+
+  acceptsSymbol(symbol: SymbolRow): boolean {
+    const isWanted = this.tests === "include" || isTestSymbol(symbol) === (this.tests === "only")
+    return isWanted && this.acceptsPath(symbol.file)
+  }
+
+  isTest({ fileId, role, line }: Site): boolean {
+    if (role === FileRole.test) return true
+    const spans = this.spans.getOrInsertComputed(fileId, () => testSpans(this.snapshot, fileId))
+    return spans.some(([first, last]) => first <= line && line <= last)
+  }
+}
+
+export function isTestSymbol({ role, flags }: Pick<SymbolRow, "role" | "flags">): boolean {
+  return role === FileRole.test || (flags & SymbolFlag.test) !== 0
+}

@@ -1,0 +1,145 @@
+// Says what a name is, on each line where it stands as a whole word. Asked about `Cart.total`, `cart.total` is `here`,
+// `order.total` is `elsewhere`, `// the total` is a `comment`, and `thing.total` is `unexplained` if nothing is known
+// of `thing`. A line is never passed over because no rule understood it.
+
+import type { Span } from "../../ir/occurrence"
+import { cannotName } from "../../languages/families"
+import { languageNamed } from "../../languages/registry"
+import { SymbolFlag, UseFlag, UseStatus } from "../../store/model"
+import type { Snapshot } from "../../store/snapshot"
+import { type SymbolRow, symbolsNamed } from "../../store/symbols"
+import type { StoredUse } from "../../store/use-list"
+import { usesInFile } from "../../store/uses"
+import { compilePattern } from "../search/pattern"
+import { type Hit, hitsByChunk } from "../search/text-search"
+import type { SiteFilter } from "../site-filter"
+import { FileLayout } from "./layout"
+
+/** A line that has the name more than once takes the first of these that fits. */
+const STANDINGS = ["here", "unexplained", "elsewhere", "external", "string", "comment", "document"] as const
+export type Standing = (typeof STANDINGS)[number]
+
+/** What is asked about. */
+export interface Subject {
+  name: string
+  /** None for a library's symbol. */
+  declarations: SymbolRow[]
+  isMeantBy(use: StoredUse): boolean
+}
+
+export interface NamingLine extends Hit {
+  standing: Standing
+}
+
+export function subjectOf(name: string, declarations: SymbolRow[]): Subject {
+  const keys = new Set(declarations.map(({ key }) => key))
+  return { name, declarations, isMeantBy: ({ key }) => keys.has(key) }
+}
+
+/** Production code first, then by place. They are found as they are asked for. */
+export function* linesNaming(snapshot: Snapshot, subject: Subject, filter: SiteFilter): Generator<NamingLine> {
+  const pattern = compilePattern(subject.name, { word: true })
+  const reader = new NameReader(snapshot, subject, new RegExp(pattern.line, `${pattern.line.flags}g`))
+  for (const hits of hitsByChunk(snapshot, pattern, filter)) {
+    for (const hit of hits) yield { ...hit, standing: reader.standingOf(hit) }
+  }
+}
+
+class NameReader {
+  private file: OpenFile | undefined
+  private namesakes: Set<string> | undefined
+  private readonly declared: Set<string>
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly subject: Subject,
+    private readonly word: RegExp,
+  ) {
+    this.declared = new Set(subject.declarations.map(placeOf))
+  }
+
+  standingOf(hit: Hit): Standing {
+    if (this.declared.has(placeOf(hit))) return "here"
+    if (hit.language === null || languageNamed(hit.language)?.isProse) return "document"
+    if (this.file?.id !== hit.fileId) this.file = new OpenFile(this.snapshot, hit.fileId)
+    const { file } = this
+    const uses = file.usesOn(hit.line)
+    const found = Array.from(hit.text.matchAll(this.word), ({ index }) => this.standingAt(file, hit, index, uses))
+    return STANDINGS.find((standing) => found.includes(standing)) ?? "unexplained"
+  }
+
+  private standingAt(file: OpenFile, hit: Hit, column: number, onLine: StoredUse[]): Standing {
+    const uses = onLine.filter((use) => covers(use, column))
+    if (uses.some(this.subject.isMeantBy)) return "here"
+    if (uses.some(isOfSomethingElse)) return "elsewhere"
+    if (uses.length > 0 && uses.every(({ status }) => status === UseStatus.external)) return "external"
+    if (uses.length > 0) return this.isOutOfReach(hit, uses) ? "elsewhere" : "unexplained"
+    const { line, text } = hit
+    const hasSigil = SIGILS.includes(text[column - 1] ?? " ")
+    if (file.layout.hasLocalAt({ line, column })) return "elsewhere"
+    if (hasSigil && file.layout.hasLocalAt({ line, column: column - 1 })) return "elsewhere"
+    const span = file.layout.spanAt({ line, column })
+    if (span?.kind === "comment") return "comment"
+    if (span) return holdsOnly(span, text, this.subject.name) ? "unexplained" : "string"
+    return this.declaresNamesake(hit) || this.isOutOfReach(hit, []) ? "elsewhere" : "unexplained"
+  }
+
+  /** Whether a name that was not resolved is still sure not to be the subject. */
+  private isOutOfReach({ language, fileId }: Hit, uses: StoredUse[]): boolean {
+    const { declarations } = this.subject
+    const isHidden = (symbol: SymbolRow): boolean => {
+      if (language !== null && cannotName(language, symbol.language)) return true
+      const isBare = uses.length > 0 && uses.every(({ flags }) => !(flags & UseFlag.qualified))
+      return isBare && symbol.fileId !== fileId && (symbol.flags & SymbolFlag.local) !== 0
+    }
+    return declarations.length > 0 && declarations.every(isHidden)
+  }
+
+  /** Languages that are only outlined have declarations, and no uses to mark them. */
+  private declaresNamesake(hit: Hit): boolean {
+    this.namesakes ??= new Set(symbolsNamed(this.snapshot, this.subject.name).map(placeOf))
+    return this.namesakes.has(placeOf(hit))
+  }
+}
+
+/** Most lines are explained by their uses, so the layout is unpacked only for the rest. */
+class OpenFile {
+  private readonly uses: ReturnType<typeof usesInFile>
+  private unpacked: FileLayout | undefined
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    readonly id: number,
+  ) {
+    this.uses = usesInFile(snapshot, id)
+  }
+
+  usesOn(line: number): StoredUse[] {
+    return this.uses?.list.between(line, line) ?? []
+  }
+
+  get layout(): FileLayout {
+    this.unpacked ??= FileLayout.of(this.snapshot, this.id)
+    return this.unpacked
+  }
+}
+
+const SIGILS = "$@%&'#"
+
+const placeOf = ({ fileId, line }: { fileId: number; line: number }): string => `${fileId}:${line}`
+
+function covers({ column, length, flags }: StoredUse, at: number): boolean {
+  const isWritten = !(flags & UseFlag.implicit) || (flags & UseFlag.local) !== 0
+  return isWritten && column <= at && at < column + length
+}
+
+/** A guess at a namesake leaves room for the subject, so it explains nothing. */
+function isOfSomethingElse({ status, flags }: StoredUse): boolean {
+  return status === UseStatus.certain || status === UseStatus.local || (flags & UseFlag.local) !== 0
+}
+
+/** A string that is just the name may be how reflection or a framework finds it. */
+function holdsOnly({ start, end }: Span, text: string, name: string): boolean {
+  if (start.line !== end.line) return false
+  return text.slice(start.column, end.column).replace(/^\w{0,2}["'`]+|^:|["'`]+$/g, "") === name
+}

@@ -1,0 +1,94 @@
+import { beforeAll, expect, test } from "bun:test"
+import { Sandbox } from "../support/sandbox"
+
+const sandbox = Sandbox.shared()
+const project = sandbox.project({
+  ".env": "total=hush\n",
+  "notes.txt": "The total is final.\n",
+  "shop.py": `import json
+from tidetables.moon import phase as tide
+class Cart:
+    def total(self): return 1
+    def empty(self): pass
+class Trolley(Cart): pass
+class Order:
+    def total(self): return 2
+def pay(cart: Cart, order: Order, thing):
+    cart.total()
+    order.total()
+    thing.total()
+    # the total
+    print("no total yet")
+    getattr(thing, "total")
+    json.total()
+    tide()
+def rake(total): pass
+`,
+  "test_shop.py": "from shop import Cart\nimport tidetables\nimport tidetablesque\nCart().total()\n",
+})
+beforeAll(() => sandbox.run(["index", project]))
+
+const trace = (symbol, args = {}) => sandbox.api("trace_path", { project, symbol, relation: "references", ...args })
+const text = (symbol, args = {}) => sandbox.text("trace_path", { project, symbol, relation: "references", ...args })
+const search = (args) => sandbox.api("search_code", { project, pattern: "total", word: true, ...args })
+const places = (sites) => sites.map(({ file, line }) => `${file}:${line}`)
+
+test("every line with the name is counted once, and the unexplained are listed", async () => {
+  const { coverage, unresolved, edges, note } = await trace("Cart.total")
+  expect(coverage).toMatchObject({ here: 3, external: 1, prose: 3, total: (await search()).total, exact: true })
+  expect(coverage.here + coverage.unexplained + coverage.elsewhere + coverage.external + coverage.prose).toBe(
+    coverage.total,
+  )
+  expect(places(unresolved)).toEqual(expect.arrayContaining(["shop.py:12", "shop.py:15"]))
+  expect(places(unresolved)).not.toContain("shop.py:11")
+  expect(edges.map(({ role }) => role)).toEqual(["call", "call"])
+  expect(note).toContain(".env")
+  expect(await text("Cart.total")).not.toContain("hush")
+})
+
+test("unexplained lines page with the edges, and go on after them", async () => {
+  const all = await trace("Order.total")
+  const listed = []
+  for (let offset = 0; offset !== undefined; ) {
+    const page = await trace("Order.total", { offset, limit: 1 })
+    listed.push(...page.unresolved)
+    offset = page.nextOffset
+  }
+  expect(all.unresolved.length).toBeGreaterThan(all.edges.length)
+  expect(listed).toEqual(all.unresolved)
+})
+
+test("an answer that left a file out asserts no absence", async () => {
+  expect(await text("Cart.empty")).toContain("0 references found, but some files were left out")
+  expect(await text("Cart.empty", { path: "shop.py" })).toContain("no references within the filters")
+})
+
+test("filters narrow the edges and the coverage alike", async () => {
+  const only = await trace("Cart.total", { tests: "only" })
+  expect(places(only.edges)).toEqual(["test_shop.py:4"])
+  expect(only.coverage.total).toBe((await search({ tests: "only" })).total)
+  expect(places((await trace("Cart.total", { tests: "exclude" })).edges)).toEqual(["shop.py:10"])
+  expect(places((await trace("Cart.total", { path: "test_*" })).edges)).toEqual(["test_shop.py:4"])
+})
+
+test("files and counts stand in for lines", async () => {
+  const files = await trace("Cart.total", { output: "files", limit: 1 })
+  expect(files).toMatchObject({ total: 2, filesTotal: 2, files: [{ file: "shop.py", count: 1 }], nextOffset: 1 })
+  const count = await search({ output: "count" })
+  expect([count.total, count.filesTotal, count.matches, count.truncated]).toEqual([12, 3, undefined, undefined])
+  const everywhere = await search({ output: "files", project: "*", tests: "only" })
+  expect(everywhere.files).toEqual([{ project: "project", file: "test_shop.py", count: 1 }])
+})
+
+test("a name in another case is offered, and an inherited member is found", async () => {
+  expect((await trace("Rake")).error.message).toContain("near names: rake")
+  for (const name of ["Trolley.total", "shop.py:Trolley.total"]) {
+    expect((await trace(name)).symbols.map(({ qualifiedName }) => qualifiedName)).toEqual(["Cart.total"])
+  }
+})
+
+test("libraries are answered from imports", async () => {
+  expect(places((await trace("tidetables:phase", { relation: "callers" })).edges)).toEqual(["shop.py:17"])
+  expect(places((await trace("json.total")).edges)).toEqual(["shop.py:16"])
+  expect(places((await trace("tidetables", { relation: "importers" })).edges)).toEqual(["shop.py:2", "test_shop.py:2"])
+})
