@@ -1,8 +1,8 @@
 import { conventionsOf, languageNamed } from "../../languages/registry"
 import { isNamedAsTest, isTestData } from "../../languages/test-conventions"
-import { usesInFile } from "../../store/uses"
 import { FileRole, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
+import { usesInFile } from "../../store/uses"
 import type { Unit, Units } from "./units"
 
 /** Tells what a test runner would run from the helpers and data that lie beside it. */
