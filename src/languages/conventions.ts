@@ -21,6 +21,8 @@ export interface Conventions {
   offering?: Offering
   /** The paths whose exports no other project can import. */
   internal?: RegExp
+  /** The paths in which other programs look up functions by name, private ones too. */
+  hooks?: RegExp
   /** Where the code of an imported library lies, the likeliest place first. */
   findDependency?(request: DependencyRequest): DependencyPlace[]
 }

@@ -24,5 +24,6 @@ export function areKin(one: string | null, other: string | null): boolean {
 
 /** Whether it is certain that code in `user` cannot name what is declared in `declarer`. */
 export function cannotName(user: string, declarer: string): boolean {
+  if (user === "css") return declarer !== "css"
   return !areKin(user, declarer) && SELF_CONTAINED.has(familyOf(declarer)) && SELF_CONTAINED.has(familyOf(user))
 }

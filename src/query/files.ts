@@ -59,3 +59,8 @@ export function missingPath(snapshot: Snapshot, path: string): CairnError {
       : "get_outline lists the files, and index_status says why one is left out"
   return new CairnError("not_found", `no file or folder ${path} in the index; ${hint}`)
 }
+
+/** A document for people. Unlike a template or a configuration, it runs nothing by naming it. */
+export function isManual(path: string): boolean {
+  return /\.(md|mdx|markdown|rst|txt|po)$/.test(path)
+}

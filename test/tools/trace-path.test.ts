@@ -73,7 +73,9 @@ test("accounts for every call of the name, and lists the unresolved", async () =
   const answer = await text("Disk.save")
   expect(answer).toContain("5 calls named save: 3 here, 1 to Store.save, 1 unresolved")
   expect(answer).toContain("app.ts:10 save [unresolved]")
-  expect(await text("unused")).toMatch(/no callers\n1 call named unused: 0 here, 1 unresolved/)
+  expect(await text("unused")).toMatch(
+    /0 calls found, but 1 unresolved line may hide some\n1 call named unused: 0 here, 1 unresolved/,
+  )
 })
 
 test("a function that is only passed on says so", async () => {

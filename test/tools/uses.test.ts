@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "bun:test"
-import { Sandbox } from "../support/sandbox"
+import { Sandbox, writeFiles } from "../support/sandbox"
 
 const sandbox = Sandbox.shared()
 const project = sandbox.project({
@@ -91,4 +91,23 @@ test("libraries are answered from imports", async () => {
   expect(places((await trace("tidetables:phase", { relation: "callers" })).edges)).toEqual(["shop.py:17"])
   expect(places((await trace("json.total")).edges)).toEqual(["shop.py:16"])
   expect(places((await trace("tidetables", { relation: "importers" })).edges)).toEqual(["shop.py:2", "test_shop.py:2"])
+})
+
+test("inspect shows a line's expression and its outcome", async () => {
+  const inspect = async (line) => (await sandbox.run(["inspect", "shop.py", "--line", line], { cwd: project })).stdout
+  expect(await inspect("10")).toMatch(/^10:9 call total .*Cart.*total\(\) → certain call of Cart.total \(shop.py:4\)$/m)
+  expect(await inspect("12")).toMatch(/^12:10 call total .* → unresolved$/m)
+})
+
+test("impact tells code from comments as the parser does", async () => {
+  const source = "def area(w, h):\n    return (w\n        * h\n        // 2)  # half\n"
+  const root = sandbox.repository({ "area.py": source, "note.c": "int f() {\n  return 1\n  + 2\n  ;\n}\n" }, "edited")
+  const changed = async (files) => {
+    writeFiles(root, { "area.py": source, ...files })
+    return (await sandbox.call("detect_changes", { project: root })).changed.map(({ name }) => name)
+  }
+  expect(await changed({ "area.py": source.replace("* h", "* w") })).toEqual(["area"])
+  expect(await changed({ "area.py": source.replace("// 2", "// 3") })).toEqual(["area"])
+  expect(await changed({ "area.py": `# areas\n${source}` })).toEqual([])
+  expect(await changed({ "note.c": "int f() {\n  return 1\n  /*\n  + 2\n  */\n  ;\n}\n" })).toEqual(["f"])
 })

@@ -31,10 +31,10 @@ const SCANNERS: (Recognition & { scan(facts: FactsBuilder): void })[] = [
     scan: (facts) => scanStatements(CMAKE, facts),
   },
   { name: "css", extensions: [".css", ".scss", ".less"], ignores: isBulkData, scan: (facts) => scanBlocks(CSS, facts) },
-  { name: "markdown", extensions: [".md", ".markdown", ".mdx"], scan: scanMarkdown },
-  { name: "yaml", extensions: [".yaml", ".yml"], ignores: isBulkData, scan: keysBy(scanYaml) },
-  { name: "toml", extensions: [".toml"], ignores: isBulkData, scan: keysBy(scanToml) },
-  { name: "json", extensions: [".json", ".jsonc"], ignores: isBulkData, scan: keysBy(scanJson) },
+  { name: "markdown", isProse: true, extensions: [".md", ".markdown", ".mdx"], scan: scanMarkdown },
+  { name: "yaml", isProse: true, extensions: [".yaml", ".yml"], ignores: isBulkData, scan: keysBy(scanYaml) },
+  { name: "toml", isProse: true, extensions: [".toml"], ignores: isBulkData, scan: keysBy(scanToml) },
+  { name: "json", isProse: true, extensions: [".json", ".jsonc"], ignores: isBulkData, scan: keysBy(scanJson) },
 ]
 
 export const OUTLINED: Language[] = SCANNERS.map((scanner) => ({ ...scanner, rules: {} }))

@@ -12,5 +12,6 @@ export const conventions: Conventions = {
     path: /(^|\/)conftest\.py$/,
     isAmbient: (name, header) => name.startsWith("pytest_") || header.includes("autouse"),
   },
+  hooks: /(^|\/)__init__\.py$/,
   findDependency,
 }

@@ -10,6 +10,7 @@ import type { Snapshot } from "../../store/snapshot"
 import { parentSymbol, type SymbolRow, symbolsNamed, uncalledSymbols } from "../../store/symbols"
 import type { StoredUse } from "../../store/use-list"
 import { usesInFile } from "../../store/uses"
+import { isManual } from "../files"
 import { ancestorsOf } from "../inherited"
 import { SiteFilter } from "../site-filter"
 import { FileLayout } from "../uses/layout"
@@ -21,7 +22,6 @@ const { decorated, abstract, implicit, test, inactive, local } = SymbolFlag
 const REACHABLE = decorated | abstract | implicit | test | inactive | local
 /** Anything else is an operator or the like, which no search could find. */
 const PLAIN_NAME = /^[\p{L}_$#][\p{L}\p{N}_$]+$/u
-const MANUAL = /\.(md|mdx|markdown|rst|txt|po)$/
 
 /** By place. Each costs a text search, so they are found as they are asked for. */
 export function* findUnused(snapshot: Snapshot, fileIds: number[]): Generator<SymbolRow> {
@@ -47,7 +47,8 @@ function isReferenced(snapshot: Snapshot, symbol: SymbolRow): boolean {
 function isOpenToOthers(snapshot: Snapshot, symbol: SymbolRow, offers: Offers): boolean {
   const isExported = (symbol.flags & SymbolFlag.exported) !== 0
   const holder = parentSymbol(snapshot, symbol)
-  if (symbol.kind !== "method" && !holder) return isExported && offers.offers(symbol)
+  const isHook = conventionsOf(symbol.language).hooks?.test(symbol.file) === true
+  if (symbol.kind !== "method" && !holder) return isHook || (isExported && offers.offers(symbol))
   if (isExported || !holder) return isExported
   if (holder.kind === "module") return false
   // A member of an object is there for whoever is handed the object.
@@ -107,7 +108,7 @@ function mayBeNamed(snapshot: Snapshot, symbol: SymbolRow): boolean {
       case "comment":
         return directive?.test(hit.text) ?? false
       case "document":
-        return !MANUAL.test(hit.file)
+        return !isManual(hit.file)
       default:
         return !isInside(hit, symbol)
     }

@@ -7,6 +7,7 @@ import { importsOfFile } from "../../store/edges"
 import { filesUnder } from "../../store/files"
 import { Confidence, FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
+import { isManual } from "../files"
 import { SiteFilter } from "../site-filter"
 import { linesNaming, type NamingLine, subjectOf } from "../uses/standing"
 import { isFile, topLevelOf, type Unit, type Units } from "./units"
@@ -56,8 +57,10 @@ export class Mentions {
 
   /** The code and the configuration that name a data file or a template. */
   ofFile({ file }: Unit): Mention[] {
-    const isManual = ({ language }: NamingLine): boolean => language === null || language === "markdown"
-    return this.search(baseName(file), (hit) => hit.file !== file && hit.standing !== "comment" && !isManual(hit))
+    return this.search(
+      baseName(file),
+      (hit) => hit.file !== file && hit.standing !== "comment" && hit.language !== null && !isManual(hit.file),
+    )
   }
 
   /** The tests to which a runner hands a fixture. */
