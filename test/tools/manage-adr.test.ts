@@ -91,14 +91,17 @@ test("a key writes once, across a kill before the reply is read or before the fi
   expect(readFileSync(join(folder, "0001-once.md"), "utf8")).toBe(text)
 })
 
-test("a record that is not UTF-8 is not rewritten, and `doctor` names a damaged journal", async () => {
-  await using own = new Sandbox()
-  const saved = Buffer.from("# 1. Caf\xe9\n\n## Status\n\nAccepted\n", "latin1")
-  const project = own.project({ "docs/adr/0001-cafe.md": saved })
-  await own.run(["index", project])
-  const { error } = await own.api("manage_adr", { project, action: "update", id: "1", status: "Deprecated" })
-  expect(error.message).toContain("save it as UTF-8")
-  expect(await Bun.file(join(project, "docs/adr/0001-cafe.md")).bytes()).toEqual(new Uint8Array(saved))
-  await Bun.write(join(indexFile(own.home), "../adr-keys.json"), "{")
-  expect((await own.run(["doctor"])).stdout).toContain("adr-keys.json is damaged")
-})
+test.each(["latin1", "utf16le"])(
+  "a record in %s is not rewritten, and `doctor` names a damaged journal",
+  async (encoding) => {
+    await using own = new Sandbox()
+    const saved = Buffer.from("# 1. Caf\xe9\n\n## Status\n\nAccepted\n", encoding)
+    const project = own.project({ "docs/adr/0001-cafe.md": saved })
+    await own.run(["index", project])
+    const { error } = await own.api("manage_adr", { project, action: "update", id: "1", status: "Deprecated" })
+    expect(error.message).toContain("save it as UTF-8")
+    expect(await Bun.file(join(project, "docs/adr/0001-cafe.md")).bytes()).toEqual(new Uint8Array(saved))
+    await Bun.write(join(indexFile(own.home), "../adr-keys.json"), "{")
+    expect((await own.run(["doctor"])).stdout).toContain("adr-keys.json is damaged")
+  },
+)

@@ -13,6 +13,8 @@ export interface Adr {
   text: string
 }
 
+const MAX_RECORD_BYTES = 8 * 1024 * 1024
+
 /** The records in a folder of the project, by number. Symbolic links are not records. */
 export function readRecords(root: string, folder: string): Adr[] {
   const path = confined(root, folder)
@@ -21,7 +23,7 @@ export function readRecords(root: string, folder: string): Adr[] {
     .flatMap((entry) => {
       const id = adrNumber(entry.name)
       if (id === undefined || !entry.isFile()) return []
-      return recordOf(id, posix.join(folder, entry.name), readText(join(path, entry.name)) ?? "")
+      return recordOf(id, posix.join(folder, entry.name), readRecordText(join(path, entry.name)) ?? "")
     })
     .sort((one, other) => one.id - other.id || (one.file < other.file ? -1 : 1))
 }
@@ -32,7 +34,13 @@ export function recordOf(id: number, file: string, text: string): Adr {
 }
 
 export function readProjectFile(root: string, file: string): string | undefined {
-  return readText(confined(root, file))
+  return readRecordText(confined(root, file))
+}
+
+/** Records are read on the daemon's main thread, so a huge one counts as unreadable, like a binary one. */
+function readRecordText(path: string): string | undefined {
+  const isHuge = existsSync(path) && statSync(path).size > MAX_RECORD_BYTES
+  return isHuge ? undefined : readText(path)
 }
 
 export function writeProjectFile(root: string, file: string, text: string): void {

@@ -44,11 +44,7 @@ export function writeOnce<Result extends object>(
   const earlier = findReplay(journal.replays, key, request)
   if (earlier) return { ...earlier, replayed: true }
   const { writes, result } = plan()
-  const misread = writes.find(({ before }) => before?.includes("\uFFFD"))
-  if (misread) {
-    const problem = `${misread.file} has bytes that are not UTF-8, which a rewrite would lose`
-    throw new CairnError("invalid_argument", problem, { fix: "save it as UTF-8 first" })
-  }
+  for (const write of writes) assertLosesNothing(project, write)
   const replays = withReplay(journal.replays, key, request, result)
   writeRecord(journalPath(project), { ...journal, replays, pending: writes })
   let started = false
@@ -77,4 +73,12 @@ export function finishPending<Result>(project: Project): Journal<Result> {
   const finished = { ...journal, pending: [] }
   writeRecord(journalPath(project), finished)
   return finished
+}
+
+function assertLosesNothing(project: Project, { file, before }: FileWrite): void {
+  if (before === undefined) return
+  const isWhole = readProjectFile(project.root, file) !== undefined && !before.includes("\uFFFD")
+  if (isWhole) return
+  const problem = `${file} is too large or not UTF-8, so a rewrite would lose some of it`
+  throw new CairnError("invalid_argument", problem, { fix: "edit it by hand, or save it as UTF-8" })
 }
