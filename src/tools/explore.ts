@@ -46,9 +46,10 @@ export const explore = defineTool({
     return findings.symbols.length > 0 ? findings : { ...findings, note: gapNote(snapshot, "symbols", accept) }
   },
 
-  render(data, { budget }) {
+  render(data, { budget }, doubt) {
     if ("packages" in data) return renderMap(data, budget)
     if (data.symbols.length > 0 || data.decision) return renderFindings(data)
+    if (doubt) return lines(`A symbol with these words was not found, but ${doubt}.`, data.note)
     return lines(
       "No symbol has any of these words. Try the code's own terms, or search_code for other text.",
       data.note,

@@ -121,8 +121,8 @@ export const getArchitecture = defineTool({
     }
   },
 
-  render(report, { aspects, budget, offset }) {
-    const sections = NAMES.flatMap((name) => sectionOf(name, report, offset) ?? [])
+  render(report, { aspects, budget, offset }, doubt) {
+    const sections = NAMES.flatMap((name) => sectionOf(name, report, offset, doubt) ?? [])
     const skipped = !aspects && !report.unused && "Unused code was not looked for: aspects=unused, best with path"
     return lines(fitSections(sections, roomIn(budget)), skipped)
   },
@@ -141,15 +141,21 @@ function aspectNamed(given: string): Aspect {
   return name
 }
 
-function sectionOf<Name extends Aspect>(name: Name, report: Report, offset: number): Section | undefined {
+function sectionOf<Name extends Aspect>(
+  name: Name,
+  report: Report,
+  offset: number,
+  doubt?: string,
+): Section | undefined {
   const total = report.totals[name]
   if (total === undefined) return undefined
   const { argument, title, open, rows } = ASPECTS[name]
   const found = rows(report[name] as Aspects[Name])
   const isUncounted = open && total > offset + found.length
   const count = isUncounted ? `over ${total - 1}` : total
+  const none = doubt ? `0 found, but ${doubt}` : "none"
   return {
-    title: `${title} (${total === 0 ? "none" : count})`,
+    title: `${title} (${total === 0 ? none : count})`,
     rows: found,
     more: (shown) => offset + shown < total && `… more: aspects=${argument} offset=${offset + shown}`,
   }

@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "bun:test"
+import { Flag } from "../../src/ir/facts"
 import * as counts from "../../src/store/counts"
 import * as edges from "../../src/store/edges"
 import { FileRole, fileKey, nameKey, SymbolFlag } from "../../src/store/model"
@@ -142,4 +143,8 @@ test("a user's query sees the packed edges too, however it comes to them", () =>
   expect(ask("SELECT count(*) FROM symbols s JOIN edges e ON e.target = s.id")).toEqual([[2]])
   expect(ask("SELECT name FROM symbols s WHERE EXISTS (SELECT 1 FROM edges WHERE source = s.id)")).toEqual([["pay"]])
   expect(ask("SELECT line FROM edges WHERE kind = 'call' AND confidence = 'certain'")).toEqual([[1]])
+})
+
+test("a symbol's stored flags are the IR's", () => {
+  expect(Flag).toMatchObject(SymbolFlag)
 })

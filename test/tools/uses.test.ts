@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from "bun:test"
+import { presentAnswer } from "../../src/tools/answer"
+import { searchCode } from "../../src/tools/search-code"
 import { Sandbox, writeFiles } from "../support/sandbox"
 
 const sandbox = Sandbox.shared()
@@ -63,6 +65,16 @@ test("an answer that left a file out asserts no absence", async () => {
   expect(await text("Cart.empty", { path: "shop.py" })).toContain("no references within the filters")
 })
 
+test.each([
+  [{}, {}, 'No line matches "x".'],
+  [{ stale: ["a.py"] }, {}, '"x" was not found, but the index lacks recent edits.'],
+  [{ textOnly: true }, {}, '"x" was not found, but the index is still being built.'],
+  [{}, { readOnly: "no daemon" }, '"x" was not found, but nothing is keeping the index current.'],
+])("an empty answer from a snapshot that is %j %j", (state, remarks, verdict) => {
+  const outcome = { data: { total: 0, matches: [] }, ...state }
+  expect(presentAnswer(searchCode, { pattern: "x" }, outcome, { ignored: [], ...remarks }).text).toStartWith(verdict)
+})
+
 test("filters narrow the edges and the coverage alike", async () => {
   const only = await trace("Cart.total", { tests: "only" })
   expect(places(only.edges)).toEqual(["test_shop.py:4"])
@@ -110,4 +122,25 @@ test("impact tells code from comments as the parser does", async () => {
   expect(await changed({ "area.py": source.replace("// 2", "// 3") })).toEqual(["area"])
   expect(await changed({ "area.py": `# areas\n${source}` })).toEqual([])
   expect(await changed({ "note.c": "int f() {\n  return 1\n  /*\n  + 2\n  */\n  ;\n}\n" })).toEqual(["f"])
+})
+
+test("a test reaches an override only if it also comes to make its type", async () => {
+  const testOf = (maker) => `package p\nfunc Test${maker}(t *T) { Run(${maker}()) }\n`
+  const typeOf = (name) => `package p\ntype ${name} struct{}\nfunc (${name}) Set() {}\n`
+  const makerOf = (name) => `${typeOf(name)}func New${name}() Value { return ${name}{} }\n`
+  const root = sandbox.project(
+    {
+      "value.go": "package p\ntype Value interface{ Set() }\nfunc Run(v Value) { v.Set() }\n",
+      "int.go": makerOf("Int"),
+      "text.go": makerOf("Text"),
+      "reflected.go": typeOf("Reflected"),
+      "int_test.go": testOf("NewInt"),
+      "text_test.go": testOf("NewText"),
+    },
+    "values",
+  )
+  const tests = async (target) =>
+    (await sandbox.call("detect_changes", { project: root, targets: [target] })).tests.map(({ file }) => file)
+  expect(await tests("Int.Set")).toEqual(["int_test.go"])
+  expect(await tests("Reflected.Set")).toEqual(["int_test.go", "text_test.go"])
 })

@@ -29,7 +29,7 @@ const MAX_DOUBTS = 2
 /** A common name such as `write` has more doubtful dependents than this. They are followed only if it changed itself. */
 const MAX_DOUBTFUL = 60
 
-export function findDependents(graph: Links, changes: Change[]): Reach {
+export function findDependents(dependingOn: Links["dependingOn"], changes: Change[]): Reach {
   const changeOf = new Map(changes.map((change) => [change.unit.key, change]))
   const queue: Dependent[] = changes.map(({ unit }) => ({ unit, distance: 0, doubts: 0 }))
   const nearest = new Map(queue.map((start) => [start.unit.key, start]))
@@ -38,7 +38,7 @@ export function findDependents(graph: Links, changes: Change[]): Reach {
   const doubted = new Set<number>()
   for (const on of queue) {
     if (nearest.size >= MAX_DEPENDENTS) break
-    const links = graph.dependingOn(on.unit, changeOf.get(on.unit.key))
+    const links = dependingOn(on.unit, changeOf.get(on.unit.key))
     const isCommon = on.distance > 0 && links.filter(({ certain }) => !certain).length > MAX_DOUBTFUL
     for (const { unit, tie, line, certain } of links) {
       const next = { unit, distance: on.distance + 1, via: { on, tie, line }, doubts: on.doubts + (certain ? 0 : 1) }

@@ -3,6 +3,7 @@ import type { Snapshot } from "../../store/snapshot"
 import { byPlace, isCodeSymbol, type PublicSymbol, qualifiedName, toPublic } from "../symbols"
 import { type Change, changesNamed, changesOf } from "./changes"
 import { type Dependent, findDependents, MAX_DEPENDENTS } from "./dependents"
+import { mayRunChange } from "./dispatch"
 import type { Edit } from "./edits"
 import { Links, type Tie } from "./links"
 import { TestFiles } from "./test-files"
@@ -36,10 +37,12 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
     ...targets.flatMap((target) => changesNamed(snapshot, units, target)),
   ]
   const changes = [...new Map(all.map((change) => [change.unit.key, change])).values()]
-  const { reached, surest, unfollowed } = findDependents(new Links(snapshot, units, tests), changes)
+  const graph = new Links(snapshot, units, tests)
+  const { reached, surest, unfollowed } = findDependents((unit, change) => graph.dependingOn(unit, change), changes)
   reached.sort(nearestFirst)
   const deletedFiles = new Set(edits.flatMap(({ path, status }) => (status === "deleted" ? path : [])))
   const inTests = surest.sort(surestFirst).filter(({ unit }) => tests.holds(unit) && !deletedFiles.has(unit.file))
+  const mayRun = inTests.some(({ doubts }) => doubts > 0) ? mayRunChange(graph, units, changes) : () => true
   const depended = new Set(reached.map(({ via }) => via?.on.unit))
   return {
     changed: changes.map(({ unit, change }) => ({ ...toPublic(unit), change })).sort(byPlace),
@@ -53,7 +56,9 @@ export function findImpact(snapshot: Snapshot, edits: Edit[], targets: string[])
           }
         : [],
     ),
-    tests: firstOfEachFile(inTests).map(testOf),
+    tests: firstOfEachFile(inTests)
+      .filter(({ unit }) => mayRun(unit.file))
+      .map(testOf),
     untraced: changes
       .filter(
         ({ unit }) =>

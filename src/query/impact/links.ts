@@ -20,7 +20,7 @@ import { isFile, topLevelOf, type Unit, type Units } from "./units"
 /** How a dependent is tied to what it depends on. */
 export type Tie = keyof typeof EdgeKind | "dispatch" | "member" | "name"
 
-interface Link extends Mention {
+export interface Link extends Mention {
   tie: Tie
   certain: boolean
 }
@@ -32,6 +32,7 @@ const MAX_SEARCHES = 10
 export class Links {
   private readonly mentions: Mentions
   private readonly folders = new Map<string, StoredFile[]>()
+  private readonly known = new Map<number, Link[]>()
   private searches = 0
 
   constructor(
@@ -43,6 +44,10 @@ export class Links {
   }
 
   dependingOn(unit: Unit, change: Change | undefined): Link[] {
+    return change ? this.find(unit, change) : this.known.getOrInsertComputed(unit.key, () => this.find(unit, undefined))
+  }
+
+  private find(unit: Unit, change: Change | undefined): Link[] {
     const links = this.all(unit, change)
     if (unit.role !== FileRole.test || isFile(unit)) return links
     // A test's stand-in for an interface affects that test, and not all that calls the interface.

@@ -1,6 +1,7 @@
 import { conventionsOf, languageNamed } from "../../languages/registry"
 import { isNamedAsTest, isTestData } from "../../languages/test-conventions"
-import { FileRole, SymbolFlag } from "../../store/model"
+import { importsOfFile } from "../../store/edges"
+import { Confidence, FileRole, SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import { usesInFile } from "../../store/uses"
 import type { Unit, Units } from "./units"
@@ -27,11 +28,17 @@ export class TestFiles {
     return this.units.inFile(fileId).some(isTest) || this.isProgram(fileId)
   }
 
-  /** A test that needs no runner has a `main`, or asserts as it is loaded. */
+  /** A test that needs no runner has a `main`, loads a library of assertions, or asserts as it is loaded. */
   private isProgram(fileId: number): boolean {
     if (this.units.inFile(fileId).some(({ name, kind }) => name === "main" && kind === "function")) return true
+    if (
+      importsOfFile(this.snapshot, fileId).some(
+        ({ name, confidence }) => confidence === Confidence.external && name.includes("assert"),
+      )
+    )
+      return true
     const uses = usesInFile(this.snapshot, fileId)?.list.all() ?? []
-    return uses.some(({ source, name, library }) => source < 0 && `${library?.from} ${name}`.includes("assert"))
+    return uses.some(({ source, name }) => source < 0 && name?.includes("assert"))
   }
 }
 
