@@ -39,7 +39,7 @@ export const LANGUAGES: Language[] = [
   ...DESCRIBED,
   ...COMPONENTS,
   ...OUTLINED,
-].map((language) => ("lower" in language ? (language as Language) : adapted(language)))
+].map((language) => ("lower" in language ? language : adapted(language)))
 
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]))
 const byExtension = Map.groupBy(

@@ -1,4 +1,4 @@
-import { declared, type Expr, refined, UNKNOWN } from "../ir/expr"
+import { declared, type Expr, isAlias, orElse, refined, UNKNOWN } from "../ir/expr"
 import type { Declared, SymbolKind } from "../ir/facts"
 import type { SyntaxNode } from "../syntax/node"
 import type { DeclareOptions } from "./builder"
@@ -21,8 +21,11 @@ export const assignment =
   (parts: { target: Part; value?: Part }): Construct =>
   (cx, node) => {
     const target = partOf(node, parts.target)
-    const type = target ? written(cx, target).value : UNKNOWN
-    cx.visit(partOf(node, parts.value), () => type)
+    const operand = target && written(cx, target)
+    const type = operand?.value ?? UNKNOWN
+    const value = cx.visit(partOf(node, parts.value), () => type)
+    // A local that was another name for a function is that no longer.
+    if (operand?.slot && isAlias(type)) operand.slot.value = orElse(type, value)
     return type
   }
 

@@ -5,13 +5,13 @@ import type { Construct } from "./expressions"
 import { negated, type Test, testOf } from "./flow"
 import { memberSlot, type Slot } from "./locals"
 import type { Lowering, Operand } from "./lowering"
-import type { Binder, ConditionHandler, Expectation } from "./meaning"
+import type { Binder, ConditionHandler, Expectation, Handler } from "./meaning"
 import { type Part, partOf } from "./parts"
 
 export type Condition = ConditionHandler<Lowering>
 
 /** Its children run in turn, and it has no value. */
-export const statements: Construct = (cx, node) => void cx.visitAll(node.children)
+export const inTurn: Construct = (cx, node) => void cx.visitAll(node.children)
 
 /** Its children run in turn, and its value is that of the last. */
 export const sequence: Construct = (cx, node, expected) => {
@@ -21,7 +21,7 @@ export const sequence: Construct = (cx, node, expected) => {
 
 /** The locals that it binds end with it. */
 export const scoped =
-  (inner: Construct = statements): Construct =>
+  <C extends Lowering = Lowering>(inner: Handler<C> = inTurn): Handler<C> =>
   (cx, node, expected) =>
     cx.block(() => inner(cx, node, expected))
 
@@ -84,7 +84,7 @@ export function cases<T>(cx: Lowering, arms: T[], isExhaustive: boolean, walk: (
 }
 
 /** `while`, or a `for` in three parts. */
-export const loop =
+export const whileLoop =
   (parts: { start?: Part; condition: Part; body: Part; step?: Part }): Construct =>
   (cx, node) => {
     cx.visit(partOf(node, parts.start))

@@ -20,6 +20,8 @@ export interface DeclareOptions extends Partial<Decl> {
   body?: SyntaxNode
   signature?: string
   doc?: string
+  /** It has no name of its own, so the node that stands for one declares nothing. */
+  isUnnamed?: boolean
 }
 
 /** What is written in place of a name may be a whole expression. */
@@ -74,7 +76,8 @@ export class FactsBuilder {
       doc: options.doc ?? comment?.text,
     }
     this.decls.push(decl)
-    if (name !== node || node.children.length === 0) this.occur(name, "declare", declared(decl.index))
+    if (!options.isUnnamed && (name !== node || node.children.length === 0))
+      this.occur(name, "declare", declared(decl.index))
     return decl
   }
 

@@ -1,5 +1,5 @@
 // A callee is walked like any other expression, and the occurrence of the name that it ends in then becomes a call.
-import { applied, call, type Expr, expected, UNKNOWN } from "../ir/expr"
+import { applied, call, classOf, type Expr, expected, UNKNOWN } from "../ir/expr"
 import { Flag } from "../ir/facts"
 import { type LiteralArgument, type Occurrence, OccurrenceFlag } from "../ir/occurrence"
 import type { SyntaxNode } from "../syntax/node"
@@ -11,6 +11,7 @@ import { type Part, partOf } from "./parts"
 
 /** A longer string is text, and no key that anything is looked up by. */
 const MAX_LITERAL = 200
+const MAX_NAMES_IN_TYPE = 32
 
 export type Call = Expr & { k: "call" }
 
@@ -73,6 +74,18 @@ export function namedCallee(cx: Lowering, at: SyntaxNode, value: Expr, isQualifi
   return { value, whole: at, at, occurrence }
 }
 
+/** `new Type(…)`, once the type at `at` has been read. The mention of its name becomes the call. */
+export function construct(cx: Lowering, at: SyntaxNode, type: Expr, args: Argument[]): Call {
+  const { occurrences } = cx.facts
+  const named = type.k === "instance" ? type.of : undefined
+  const recent = occurrences.slice(-MAX_NAMES_IN_TYPE)
+  const occurrence = recent.findLast(
+    ({ target, line, role }) => target === named && role === "type" && line >= at.line && line <= at.endLine,
+  )
+  const value = classOf(type)
+  return invoke(cx, occurrence ? { value, whole: at, at, occurrence } : impliedCallee(cx, at, value), args)
+}
+
 /** A decorator runs the function that it names, with or without arguments. */
 export function decorate(cx: Lowering, target: SyntaxNode | undefined): void {
   if (!target) return
@@ -123,9 +136,12 @@ export function inTestCase<T>(cx: Lowering, node: SyntaxNode, title: SyntaxNode 
   const name = stringValue(title)?.trim()
   if (!title || !name || title.endLine > title.line) return walk()
   const signature = cx.facts.source.slice(Math.max(node.start, cx.facts.lines.startOf(title.line)), title.end).trim()
-  const options = { name: name.slice(0, MAX_LITERAL).toWellFormed(), signature: `${signature})`, flags: Flag.test }
+  const options = {
+    name: name.slice(0, MAX_LITERAL).toWellFormed(),
+    signature: `${signature})`,
+    flags: Flag.test,
+    isUnnamed: true,
+  }
   const decl = cx.facts.declare(node, title, "test", options)
-  // Its title stays a string: the words in it declare nothing.
-  cx.facts.occurrences.pop()
   return cx.attributeTo(decl, walk)
 }

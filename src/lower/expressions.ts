@@ -12,9 +12,10 @@ export const ignored: Construct = () => UNKNOWN
 /** A name that is no symbol's, such as a label. */
 export const localName: Construct = (cx, node) => cx.facts.markLocal(node)
 
-export const name: Construct = (cx, node) => cx.use(node)
+export const identifier: Construct = (cx, node) => cx.use(node)
 
-export const receiver: Construct = (cx, node) => cx.offer({ value: cx.self, whole: node, at: node, slot: cx.receiver })
+export const thisReceiver: Construct = (cx, node) =>
+  cx.offer({ value: cx.self, whole: node, at: node, slot: cx.receiver })
 
 export const superReceiver: Construct = (cx) => superOf(cx.self)
 
@@ -46,7 +47,7 @@ export const typedAs = (part: Part): Construct => {
 }
 
 /** An operator that takes something out of a part, such as `Op.await` or `Op.index`. */
-export const operation = (op: string, part: Part = 0): Construct => {
+export const applying = (op: string, part: Part = 0): Construct => {
   const inner = sameAs(part)
   return (cx, node, expected) => member(inner(cx, node, op === Op.await ? expected : undefined) ?? UNKNOWN, op)
 }

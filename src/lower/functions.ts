@@ -120,7 +120,8 @@ function inferredResult({ returns }: Frame, body: Expr): Expr {
   return union(values.map((value) => (value.k === "self" ? typeParam("Self", value) : value)))
 }
 
-function once(compute: Expectation): Expectation {
+/** Reads a part that several others need at most once, so that its names are recorded once. */
+export function once(compute: Expectation): Expectation {
   let known: Expr | undefined
   return () => {
     known ??= compute()

@@ -1,7 +1,7 @@
 // What a language says about its grammar: for each type of node, which of lowering's constructs it is.
 //
 //   nodes: {
-//     identifier: name,
+//     identifier,
 //     field_expression: memberAccess({ object: "value", name: "field" }),
 //     "block for_statement": scoped(),
 //   }

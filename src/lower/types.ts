@@ -8,7 +8,7 @@ import { type Part, partOf } from "./parts"
 export type TypeConstruct = TypeHandler<Lowering>
 
 /** Records a mention of the type at `node`, and returns what it names: a type parameter, a local type or a lookup. */
-export function typeName(cx: Lowering, node: SyntaxNode): Expr {
+export function typeMention(cx: Lowering, node: SyntaxNode): Expr {
   const local = cx.locals.findType(node.text)
   if (local?.k !== "param") return cx.mention(node, local ?? cx.lookup(node.text), "type")
   cx.facts.markLocal(node)
@@ -17,17 +17,17 @@ export function typeName(cx: Lowering, node: SyntaxNode): Expr {
 
 /** The same for a path such as `shop.Cart.Line`. */
 export function typePath(cx: Lowering, [first, ...rest]: SyntaxNode[], whole: SyntaxNode): Expr {
-  let named = first ? typeName(cx, first) : UNKNOWN
+  let named = first ? typeMention(cx, first) : UNKNOWN
   for (const part of rest) named = cx.mention(part, member(named, part.text), "type", whole)
   return named
 }
 
-/** A value of what `typeName` found. A type parameter already is one. */
+/** A value of what `typeMention` found. A type parameter already is one. */
 export function valueOfType(named: Expr, args?: Expr[]): Expr {
   return named.k === "param" ? named : instance(named, args)
 }
 
-export const namedType: TypeConstruct = (cx, node) => valueOfType(typeName(cx, node))
+export const namedType: TypeConstruct = (cx, node) => valueOfType(typeMention(cx, node))
 
 /** `name<arguments>` */
 export const genericType =

@@ -1,13 +1,27 @@
 import grammar from "tree-sitter-go/tree-sitter-go.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { GoExtractor } from "./extractor"
+import { boundName } from "../../lower/patterns"
+import { defineLanguage } from "../language"
+import { DECLARATIONS, placement, sourceFile } from "./declarations"
+import { EXPRESSIONS } from "./expressions"
 import { goRules } from "./rules"
+import { header, TYPES, typeParameters } from "./types"
+import { GoWalk } from "./walk"
 
-export const go: Language = {
-  name: "go",
-  tests: { runs: /_test\.go$/ },
-  extensions: [".go"],
-  grammar,
-  extract: (root, facts) => new GoExtractor(facts, root.child("package_clause")?.children[0]?.text ?? "").file(root),
-  rules: goRules,
-}
+export const go = defineLanguage<GoWalk>(
+  {
+    name: "go",
+    extensions: [".go"],
+    tests: { runs: /_test\.go$/ },
+    manifests: /(^|\/)go\.(mod|work)$/,
+    grammar,
+    rules: goRules,
+    file: sourceFile,
+    nodes: { ...DECLARATIONS, ...EXPRESSIONS },
+    types: TYPES,
+    patterns: { identifier: boundName },
+    placement,
+    header,
+    typeParameters,
+  },
+  GoWalk,
+)

@@ -1,6 +1,7 @@
 import { Flag } from "../../ir/facts"
 import { folderOf } from "../../platform/paths"
-import type { Instance, Resolver, Sym, Value } from "../legacy-rules"
+import type { Resolver } from "../../resolve/rules"
+import { type Instance, type Sym, symbolIn, type Value } from "../../resolve/values"
 
 /** Each interface is published here under one of its methods, so a type need only try those that it could match. */
 export const INTERFACE_SPACE = "go interfaces"
@@ -28,17 +29,11 @@ function methodNames(type: Sym, resolver: Resolver): string[] {
 }
 
 function withEmbedded(value: Value, resolver: Resolver): Instance[] {
-  const parts = value.k === "instance" ? [value] : []
-  for (const part of parts) {
-    for (const base of resolver.basesOf(part))
-      if (base.k === "instance" && !parts.some(({ type }) => type === base.type)) parts.push(base)
-  }
-  return parts
+  return resolver.lineage(value).filter((part) => part.k === "instance")
 }
 
 function provides(self: Value, wanted: Sym, resolver: Resolver): boolean {
-  const found = resolver.member(self, wanted.decl.name, "call")
-  const method = found?.k === "symbols" ? found.symbols[0]! : undefined
+  const method = symbolIn(resolver.member(self, wanted.decl.name, "call"))
   if (method?.decl.kind !== "method") return false
   const isVisible = wanted.decl.flags & Flag.exported || folderOf(wanted.file.path) === folderOf(method.file.path)
   return Boolean(isVisible) && resolver.haveSameSignature(method, wanted)

@@ -1,5 +1,6 @@
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
+import type { Resolver, Site, Workspace } from "../../resolve/rules"
+import type { Value } from "../../resolve/values"
 
 export const packageSpace = (folder: string): string => `go:${folder}`
 /** An empty space that a file lists only to tell others its package's name. */
@@ -14,17 +15,17 @@ interface Module {
   folder: string
 }
 
-export function resolvePackage(specifier: string, from: SourceFile, resolver: Resolver): Value | undefined {
+export function resolvePackage(specifier: string, { from, resolver }: Site): Value | undefined {
   const space = packageFolders(specifier, from.path, resolver.workspace).map(packageSpace).find(resolver.hasSpace)
-  return space === undefined ? undefined : { k: "space", name: space }
+  return space === undefined ? undefined : { k: "space", name: space, files: () => filesOfPackage(space, resolver) }
 }
 
-export function filesOfPackage(space: string, { workspace }: Resolver): string[] {
+function filesOfPackage(space: string, { workspace }: Resolver): string[] {
   return workspace.filesIn(space.slice(packageSpace("").length)).filter((path) => /(?<!_test)\.go$/.test(path))
 }
 
 /** An imported package whose name is not the one that its path suggests. */
-export function importNamed(name: string, from: SourceFile, resolver: Resolver): Value | undefined {
+export function importNamed(name: string, { from, resolver }: Site): Value | undefined {
   const declaresName = (path: string): boolean => {
     const module = resolver.moduleAt(path)
     return module?.k === "module" && module.file.surface.spaces.includes(packageNameSpace(name))
@@ -60,5 +61,5 @@ function readModules(workspace: Workspace): Module[] {
 function readReplacements(folder: string, workspace: Workspace): Module[] {
   return ["go.work", "go.mod"]
     .flatMap((name) => [...(workspace.manifest(joinPath(folder, name)) ?? "").matchAll(LOCAL_REPLACEMENT)])
-    .map(([, path, target]) => ({ path: path!, folder: joinPath(folder, target!) }))
+    .map(([, path = "", target = ""]) => ({ path, folder: joinPath(folder, target) }))
 }

@@ -1,6 +1,6 @@
 import { Flag } from "../../ir/facts"
 import { preferring } from "../../platform/lists"
-import type { SourceFile, Sym } from "../legacy-rules"
+import type { SourceFile, Sym } from "../../resolve/values"
 
 const SYSTEMS =
   "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris wasip1 windows zos"
@@ -12,11 +12,11 @@ const MAX_HEADER = 4000
 /** Whether the default build, for Linux on amd64, takes in a file. */
 export function isBuilt(path: string, source: string): boolean {
   if (!platformOf(path).every((tag) => DEFAULT_TAG.test(tag))) return false
-  const header = source.slice(0, MAX_HEADER).split(/^package /m, 1)[0]!
+  const [header = ""] = source.slice(0, MAX_HEADER).split(/^package /m, 1)
   const constraint = header.match(/^\/\/go:build (.+)/m)?.[1]
   const lines = constraint
     ? [constraint]
-    : [...header.matchAll(/^\/\/ ?\+build (.+)/gm)].map(([, old]) => modernised(old!))
+    : [...header.matchAll(/^\/\/ ?\+build (.+)/gm)].map(([, old = ""]) => modernised(old))
   return lines.every((line) => holds(line.match(/[\w.]+|&&|\|\||[!()]/g) ?? []))
 }
 

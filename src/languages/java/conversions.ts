@@ -1,4 +1,5 @@
-import { Fit, type Resolver, type Value } from "../legacy-rules"
+import { Fit, type Resolver } from "../../resolve/rules"
+import { typeName, type Value } from "../../resolve/values"
 
 /** Each widens to those after it; `char` joins at `int`. */
 const NUMBERS = ["byte", "short", "int", "long", "float", "double"]
@@ -25,32 +26,31 @@ const UNBOXED = Fit.anything + 10
 
 /** How an argument suits a parameter, for primitives, arrays and the library types whose hierarchy is common knowledge. */
 export function javaFit(param: Value, argument: Value, resolver: Resolver): number | undefined {
-  const [wanted, given] = [nameOf(param), nameOf(argument)]
+  const wanted = nameOf(param)
+  const given = nameOf(argument)
   if (argument.k === "external" && !PRIMITIVES.has(given) && !TYPE_NAME.test(given)) return Fit.exact
   if (argument.k === "union" && argument.items.length > 0) return undefined
-  if (wanted === "Object") return given === "Object" ? Fit.exact : isFunction(argument) ? Fit.never : Fit.anything
-  if (PRIMITIVES.has(wanted))
-    return BOXES.has(given) ? UNBOXED + widening(BOXES.get(given)!, wanted) : widening(given, wanted)
+  if (wanted === "Object" && given === "Object") return Fit.exact
+  if (wanted === "Object") return isFunction(argument) ? Fit.never : Fit.anything
+  const unboxed = BOXES.get(given)
+  if (PRIMITIVES.has(wanted)) return unboxed ? UNBOXED + widening(unboxed, wanted) : widening(given, wanted)
   if (isFunction(argument)) return FINAL.has(wanted) || THROWABLE.test(wanted) ? Fit.never : undefined
   if (!wanted || !given) return undefined
-  if (PRIMITIVES.has(given))
-    return BOXES.get(wanted) === given ? Fit.converted : BASES_OF_FINAL.has(wanted) ? Fit.possible : Fit.never
+  if (BOXES.get(wanted) === given) return Fit.converted
+  if (PRIMITIVES.has(given)) return BASES_OF_FINAL.has(wanted) ? Fit.possible : Fit.never
   if (wanted === given) return wanted === "#array" ? elementFit(param, argument, resolver) : undefined
   if (FINAL.has(wanted) || given === "Object") return Fit.never
   if (FINAL.has(given)) return BASES_OF_FINAL.has(wanted) ? Fit.converted : Fit.never
   if (argument.k !== "external" || param.k !== "external") return undefined
   if (THROWABLE.test(wanted) !== THROWABLE.test(given)) return Fit.never
-  return wanted === "Throwable"
-    ? Fit.converted + 1
-    : wanted === "Exception" && given.endsWith(wanted)
-      ? Fit.converted
-      : undefined
+  if (wanted === "Throwable") return Fit.converted + 1
+  return wanted === "Exception" && given.endsWith(wanted) ? Fit.converted : undefined
 }
 
 const isFunction = ({ k }: Value): boolean => k === "function" || k === "symbols"
 
 function nameOf(value: Value): string {
-  return value.k === "external" ? value.name : value.k === "instance" ? value.type.decl.name : ""
+  return typeName(value) ?? ""
 }
 
 function widening(from: string, to: string): number {

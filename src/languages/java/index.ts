@@ -1,13 +1,24 @@
 import grammar from "tree-sitter-java/tree-sitter-java.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { JavaExtractor } from "./extractor"
+import { boundName } from "../../lower/patterns"
+import { defineLanguage } from "../language"
+import { compilationUnit, DECLARATIONS, header, placement } from "./declarations"
+import { EXPRESSIONS } from "./expressions"
 import { javaRules } from "./rules"
+import { STATEMENTS } from "./statements"
+import { TYPES, typeParameters } from "./types"
 
-export const java: Language = {
+export const java = defineLanguage({
   name: "java",
-  tests: { runs: /[a-z\d](Tests?|TestCase|IT)\.java$/, supports: /(^|\/)src\/(\w+Test|it|testFixtures)\// },
   extensions: [".java"],
+  tests: { runs: /[a-z\d](Tests?|TestCase|IT)\.java$/, supports: /(^|\/)src\/(\w+Test|it|testFixtures)\// },
   grammar,
-  extract: (root, facts) => new JavaExtractor(facts).file(root),
   rules: javaRules,
-}
+  file: compilationUnit,
+  nodes: { ...DECLARATIONS, ...STATEMENTS, ...EXPRESSIONS },
+  types: TYPES,
+  patterns: { identifier: boundName },
+  placement,
+  annotations: (node) => node.child("modifiers")?.children ?? [],
+  header,
+  typeParameters,
+})

@@ -1,17 +1,3 @@
-const subtypes = (params: string, base: string, names: string): string =>
-  names
-    .split(" ")
-    .map((name) => `${name}<${params}> extends ${base}<${params}>`)
-    .join("\n")
-/** Members that share a signature, such as `(): T`. */
-const each = (names: string, signature: string): string =>
-  names
-    .split(" ")
-    .map((name) => `  ${name}${signature}`)
-    .join("\n")
-
-const factories = (type: string): string => `  of<E>(...E): ${type}<E>\n  copyOf<E>(Iterable<E>): ${type}<E>`
-
 /** How types flow through the standard library's containers, streams, futures and functional interfaces. */
 export const JAVA_PRELUDE = `
 Object
@@ -19,18 +5,18 @@ Object
   hashCode(): int
   equals(?): boolean
   getClass(): Class
-${each("notify notifyAll wait", "(...?): ?")}
+  notify notifyAll wait(...?): ?
 String
-${each("substring trim strip toLowerCase toUpperCase replace replaceAll concat formatted format valueOf join repeat", "(...?): String")}
-${each("length indexOf lastIndexOf compareTo", "(...?): int")}
-${each("isEmpty isBlank startsWith endsWith contains equalsIgnoreCase matches", "(...?): boolean")}
+  substring trim strip toLowerCase toUpperCase replace replaceAll concat formatted format valueOf join repeat(...?): String
+  length indexOf lastIndexOf compareTo(...?): int
+  isEmpty isBlank startsWith endsWith contains equalsIgnoreCase matches(...?): boolean
   charAt(int): char
   split(...?): #array<String>
   getBytes(...?): #array<byte>
   toCharArray(): #array<char>
 Class<T>
-${each("cast newInstance", "(?): T")}
-${each("getName getSimpleName", "(): String")}
+  cast newInstance(?): T
+  getName getSimpleName(): String
   getEnumConstants(): #array<T>
 Enum<E>
   values(): #array<E>
@@ -43,23 +29,23 @@ Enum<E>
   length: int
   clone(): Self
 Objects
-${each("requireNonNull requireNonNullElse", "<T>(T, ?): T")}
+  requireNonNull requireNonNullElse<T>(T, ?): T
 Arrays
   asList<T>(...T): List<T>
   stream<T>(#array<T>): Stream<T>
-${each("copyOf copyOfRange", "<T>(T, ?, ?): T")}
+  copyOf copyOfRange<T>(T, ?, ?): T
   sort<T>(#array<T>, Comparator<T>): ?
 Collections
-${each("unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection synchronizedList synchronizedSet synchronizedMap", "<T>(T): T")}
+  unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection synchronizedList synchronizedSet synchronizedMap<T>(T): T
   singletonList<T>(T): List<T>
   singleton<T>(T): Set<T>
   sort<T>(List<T>, Comparator<T>): ?
 Runnable
   #call(): ?
 Supplier<T>
-${each("#call get", "(): T")}
+  #call get(): T
 Callable<T>
-${each("#call call", "(): T")}
+  #call call(): T
 Consumer<T>
   #call(T): ?
 BiConsumer<T, U>
@@ -69,9 +55,9 @@ Predicate<T>
 BiPredicate<T, U>
   #call(T, U): boolean
 Function<T, R>
-${each("#call apply", "(T): R")}
+  #call apply(T): R
 BiFunction<T, U, R>
-${each("#call apply", "(T, U): R")}
+  #call apply(T, U): R
 UnaryOperator<T> extends Function<T, T>
 BinaryOperator<T> extends BiFunction<T, T, T>
 ToIntFunction<T> extends Function<T, int>
@@ -80,82 +66,85 @@ IntFunction<R> extends Function<int, R>
 Comparator<T>
   #call(T, T): int
 Iterator<T>
-${each("next previous nextElement", "(): T")}
+  next previous nextElement(): T
   forEachRemaining((T) => ?): ?
-${subtypes("T", "Iterator", "ListIterator Enumeration")}
+ListIterator Enumeration<T> extends Iterator<T>
 Iterable<T>
   #element: T
-${each("iterator listIterator descendingIterator", "(?): Iterator<T>")}
+  iterator listIterator descendingIterator(?): Iterator<T>
   forEach((T) => ?): ?
 Collection<T> extends Iterable<T>
-${each("stream parallelStream", "(): Stream<T>")}
-${each("get set remove getFirst getLast removeFirst removeLast first last element take pop", "(...?): T")}
-${each("peek peekFirst peekLast poll pollFirst pollLast floor ceiling higher lower", "(...?): T")}
-${each("subList headSet tailSet subSet reversed", "(...?): Self")}
-${each("removeIf replaceAll", "((T) => ?): ?")}
+  stream parallelStream(): Stream<T>
+  get set remove getFirst getLast removeFirst removeLast first last element take pop(...?): T
+  peek peekFirst peekLast poll pollFirst pollLast floor ceiling higher lower(...?): T
+  subList headSet tailSet subSet reversed(...?): Self
+  removeIf replaceAll((T) => ?): ?
   sort((T, T) => ?): ?
   toArray<A>(A): A
   size(): int
   isEmpty(): boolean
 List<T> extends Collection<T>
-${factories("List")}
+  of<E>(...E): List<E>
+  copyOf<E>(Iterable<E>): List<E>
 Set<T> extends Collection<T>
-${factories("Set")}
+  of<E>(...E): Set<E>
+  copyOf<E>(Iterable<E>): Set<E>
 EnumSet<T> extends Set<T>
-${factories("EnumSet")}
-${each("allOf noneOf", "<E>(Class<E>): EnumSet<E>")}
-${subtypes("T", "Collection", "Queue AbstractCollection")}
-${subtypes("T", "List", "ArrayList LinkedList CopyOnWriteArrayList Vector Stack AbstractList")}
-${subtypes("T", "Set", "HashSet LinkedHashSet TreeSet SortedSet NavigableSet CopyOnWriteArraySet ConcurrentSkipListSet AbstractSet")}
-${subtypes("T", "Queue", "Deque ArrayDeque PriorityQueue BlockingQueue BlockingDeque ArrayBlockingQueue LinkedBlockingQueue LinkedBlockingDeque ConcurrentLinkedQueue ConcurrentLinkedDeque")}
+  of<E>(...E): EnumSet<E>
+  copyOf<E>(Iterable<E>): EnumSet<E>
+  allOf noneOf<E>(Class<E>): EnumSet<E>
+Queue AbstractCollection<T> extends Collection<T>
+ArrayList LinkedList CopyOnWriteArrayList Vector Stack AbstractList<T> extends List<T>
+HashSet LinkedHashSet TreeSet SortedSet NavigableSet CopyOnWriteArraySet ConcurrentSkipListSet AbstractSet<T> extends Set<T>
+Deque ArrayDeque PriorityQueue BlockingQueue BlockingDeque ArrayBlockingQueue LinkedBlockingQueue LinkedBlockingDeque ConcurrentLinkedQueue ConcurrentLinkedDeque<T> extends Queue<T>
 Entry<K, V>
   getKey(): K
   getValue(): V
 Map<K, V>
-${each("get getOrDefault put putIfAbsent remove replace", "(...?): V")}
+  get getOrDefault put putIfAbsent remove replace(...?): V
   computeIfAbsent(K, (K) => ?): V
-${each("compute computeIfPresent", "(K, (K, V) => ?): V")}
+  compute computeIfPresent(K, (K, V) => ?): V
   merge(K, V, (V, V) => ?): V
-${each("forEach replaceAll", "((K, V) => ?): ?")}
+  forEach replaceAll((K, V) => ?): ?
   keySet(): Set<K>
   values(): Collection<V>
   entrySet(): Set<Entry<K, V>>
-${each("firstEntry lastEntry floorEntry ceilingEntry pollFirstEntry", "(?): Entry<K, V>")}
+  firstEntry lastEntry floorEntry ceilingEntry pollFirstEntry(?): Entry<K, V>
   size(): int
-${subtypes("K, V", "Map", "HashMap LinkedHashMap TreeMap SortedMap NavigableMap EnumMap IdentityHashMap WeakHashMap Hashtable ConcurrentMap ConcurrentHashMap ConcurrentSkipListMap AbstractMap")}
+HashMap LinkedHashMap TreeMap SortedMap NavigableMap EnumMap IdentityHashMap WeakHashMap Hashtable ConcurrentMap ConcurrentHashMap ConcurrentSkipListMap AbstractMap<K, V> extends Map<K, V>
 Optional<T>
-${each("of ofNullable", "<E>(E): Optional<E>")}
-${each("get orElse orElseGet orElseThrow", "(?): T")}
-${each("filter or ifPresent ifPresentOrElse", "((T) => ?, ?): Optional<T>")}
+  of ofNullable<E>(E): Optional<E>
+  get orElse orElseGet orElseThrow(?): T
+  filter or ifPresent ifPresentOrElse((T) => ?, ?): Optional<T>
   map<U>((T) => U): Optional<U>
   flatMap<U>((T) => U): U
   stream(): Stream<T>
 Stream<T>
   #element: T
   of<E>(...E): Stream<E>
-${each("filter peek takeWhile dropWhile", "((T) => ?): Stream<T>")}
-${each("distinct limit skip parallel sequential", "(?): Stream<T>")}
-${each("forEach forEachOrdered anyMatch allMatch noneMatch mapToInt mapToLong mapToDouble", "((T) => ?): ?")}
-${each("min max findFirst findAny", "((T, T) => ?): Optional<T>")}
+  filter peek takeWhile dropWhile((T) => ?): Stream<T>
+  distinct limit skip parallel sequential(?): Stream<T>
+  forEach forEachOrdered anyMatch allMatch noneMatch mapToInt mapToLong mapToDouble((T) => ?): ?
+  min max findFirst findAny((T, T) => ?): Optional<T>
   sorted((T, T) => ?): Stream<T>
   map<U>((T) => U): Stream<U>
   flatMap<U>((T) => U): U
   toList(): List<T>
   iterator(): Iterator<T>
 Reference<T>
-${each("get getAndSet getAcquire", "(?): T")}
-${each("updateAndGet getAndUpdate", "((T) => ?): T")}
-${subtypes("T", "Reference", "WeakReference SoftReference AtomicReference ThreadLocal")}
+  get getAndSet getAcquire(?): T
+  updateAndGet getAndUpdate((T) => ?): T
+WeakReference SoftReference AtomicReference ThreadLocal<T> extends Reference<T>
 Future<T>
-${each("get join getNow", "(...?): T")}
+  get join getNow(...?): T
 CompletionStage<T>
-${each("thenApply thenApplyAsync", "<U>((T) => U, ?): CompletableFuture<U>")}
-${each("thenCompose thenComposeAsync", "<U>((T) => CompletionStage<U>, ?): CompletableFuture<U>")}
-${each("thenAccept thenAcceptAsync", "((T) => ?, ?): CompletableFuture<?>")}
-${each("handle handleAsync", "<U>((T, Throwable) => U, ?): CompletableFuture<U>")}
-${each("whenComplete whenCompleteAsync", "((T, Throwable) => ?, ?): CompletableFuture<T>")}
+  thenApply thenApplyAsync<U>((T) => U, ?): CompletableFuture<U>
+  thenCompose thenComposeAsync<U>((T) => CompletionStage<U>, ?): CompletableFuture<U>
+  thenAccept thenAcceptAsync((T) => ?, ?): CompletableFuture<?>
+  handle handleAsync<U>((T, Throwable) => U, ?): CompletableFuture<U>
+  whenComplete whenCompleteAsync((T, Throwable) => ?, ?): CompletableFuture<T>
   exceptionally((Throwable) => ?): CompletableFuture<T>
-${each("toCompletableFuture orTimeout copy", "(...?): CompletableFuture<T>")}
+  toCompletableFuture orTimeout copy(...?): CompletableFuture<T>
 CompletableFuture<T> extends CompletionStage<T>, Future<T>
   completedFuture<U>(U): CompletableFuture<U>
   supplyAsync<U>(() => U, ?): CompletableFuture<U>

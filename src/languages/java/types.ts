@@ -1,72 +1,59 @@
-import { builtin, type Expr, instance, lookup, member, typeParam, UNKNOWN, union } from "../../ir/expr"
+import { builtin, type Expr, instance, member, UNKNOWN } from "../../ir/expr"
+import type { OccurrenceRole } from "../../ir/occurrence"
+import type { Lowering } from "../../lower/lowering"
+import type { Table, TypeParameter } from "../../lower/meaning"
+import { childOf } from "../../lower/parts"
+import { genericType, keywordType, namedType, sameType, type TypeConstruct, unionType } from "../../lower/types"
 import type { SyntaxNode } from "../../syntax/node"
-import type { FactsBuilder } from "../legacy-builder"
 
 export const arrayOf = (element: Expr): Expr => builtin("#array", element)
-/** Types and variables are named apart, so a local type is bound under a key of its own. */
-export const localTypeKey = (name: string): string => `type ${name}`
 
 const OBJECT = builtin("Object")
 
-/** Reads written types. */
-export class JavaTypes {
-  constructor(private readonly facts: FactsBuilder) {}
+export const TYPES: Table<TypeConstruct> = {
+  "type_identifier identifier": namedType,
+  "scoped_type_identifier scoped_identifier": scopedType,
+  generic_type: genericType({ name: 0, arguments: childOf("type_arguments") }),
+  array_type: (cx, node) => withDimensions(cx.type(node.field("element")), node),
+  "integral_type floating_point_type boolean_type void_type": keywordType,
+  wildcard: (cx, node) => (node.children.length > 0 ? cx.type(node.children.at(-1)) : OBJECT),
+  "annotated_type superclass": sameType(-1),
+  "catch_type type_bound": unionType,
+}
 
-  readonly read = (node: SyntaxNode | undefined): Expr => {
-    switch (node?.type) {
-      case "type_identifier":
-      case "identifier":
-      case "scoped_type_identifier":
-      case "generic_type": {
-        const named = this.named(node)
-        return named.k === "param" ? named : instance(named, node.child("type_arguments")?.children.map(this.read))
-      }
-      case "array_type":
-        return this.withDimensions(this.read(node.field("element")), node)
-      case "integral_type":
-      case "floating_point_type":
-      case "boolean_type":
-      case "void_type":
-        return builtin(node.text)
-      case "wildcard":
-        return node.children.length > 0 ? this.read(node.children.at(-1)) : OBJECT
-      case "annotated_type":
-      case "superclass":
-        return this.read(node.children.at(-1))
-      case "catch_type":
-      case "type_bound":
-        return union(node.children.map(this.read))
-      default:
-        return UNKNOWN
-    }
-  }
+/** Adds the `[]` that `node` carries, as in `int sizes[]`. */
+export function withDimensions(type: Expr, node: SyntaxNode): Expr {
+  const dimensions = node.field("dimensions")?.tokens ?? []
+  return dimensions.reduce((element, token) => (token.type === "[" ? arrayOf(element) : element), type)
+}
 
-  /** Adds the `[]` that `node` carries, as in `int sizes[]`. */
-  withDimensions(type: Expr, node: SyntaxNode): Expr {
-    const dimensions = node.field("dimensions")?.tokens ?? []
-    return dimensions.reduce((element, token) => (token.type === "[" ? arrayOf(element) : element), type)
-  }
+export function typeParameters(node: SyntaxNode): TypeParameter[] {
+  const parameters = node.field("type_parameters")?.children ?? []
+  return parameters.map((parameter) => ({
+    name: parameter.child("type_identifier"),
+    bounds: [parameter.child("type_bound")],
+  }))
+}
 
-  /** Binds a declaration's type parameters in the current block, and returns their names. */
-  bindParameters(declaration: SyntaxNode): string[] | undefined {
-    return declaration.field("type_parameters")?.children.map((parameter) => {
-      const name = parameter.child("type_identifier")?.text ?? ""
-      this.facts.bind(localTypeKey(name), typeParam(name)) // its bound may mention it
-      const bound = parameter.child("type_bound")
-      if (bound) this.facts.bind(localTypeKey(name), typeParam(name, this.read(bound)))
-      return name
-    })
-  }
+function scopedType(cx: Lowering, node: SyntaxNode): Expr {
+  const [outer] = node.children
+  const name = node.children.at(-1)
+  if (!outer || !name) return UNKNOWN
+  if (/^[a-z_][\w.]*$/.test(outer.text) && !/\.[A-Z]/.test(outer.text)) return instance(fullName(cx, node, "type"))
+  const holder = cx.type(outer)
+  return instance(cx.mention(name, member(holder.k === "instance" ? holder.of : holder, name.text), "type", node))
+}
 
-  private named(node: SyntaxNode): Expr {
-    const { facts } = this
-    const [first] = node.children
-    if (!first) {
-      const local = facts.local(localTypeKey(node.text))
-      return local?.k === "param" ? local : facts.reference(node, local ?? facts.lookup(node.text))
-    }
-    if (node.type === "generic_type") return this.named(first)
-    if (/^[a-z_][\w.]*$/.test(node.text)) return facts.reference(node, lookup(node.text))
-    return facts.reference(node, member(this.named(first), node.children.at(-1)!.text))
-  }
+/** A name that starts with its package, whose own parts are no symbols. */
+export function fullName(cx: Lowering, node: SyntaxNode, role: OccurrenceRole): Expr {
+  const [prefix] = node.children
+  const name = node.children.at(-1) ?? node
+  if (prefix && /\.[A-Z][^.]*$/.test(prefix.text)) fullName(cx, prefix, role)
+  else if (prefix) packageName(cx, prefix)
+  return cx.mention(name, cx.module(node.text), role, node)
+}
+
+export function packageName(cx: Lowering, node: SyntaxNode): void {
+  if (node.children.length === 0) cx.facts.markLocal(node)
+  for (const part of node.children) packageName(cx, part)
 }
