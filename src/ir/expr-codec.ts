@@ -29,6 +29,7 @@ const KINDS = [
   "held",
   "mixin",
   "send",
+  "without",
   "lookup",
 ] as const
 const KIND_NUMBERS = new Map<string, number>(KINDS.map((kind, number) => [kind, number]))
@@ -92,6 +93,10 @@ export function forEachPart(expr: Expr, sink: ExprSink): void {
     case "record":
       giveStrings(expr.names, sink)
       giveExprs(expr.items, sink)
+      break
+    case "without":
+      sink.expr(expr.of)
+      giveStrings(expr.names, sink)
       break
     case "as":
       sink.string(expr.role)
@@ -225,6 +230,8 @@ export class ExprReader {
         return { k, items: this.many(expr) }
       case "record":
         return { k, names: this.strings(), items: this.many(expr) }
+      case "without":
+        return { k, of: expr(), names: this.strings() }
       case "as":
         return { k, role: this.word(ROLES), of: expr() }
       case "subscript":

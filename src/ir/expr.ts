@@ -36,6 +36,8 @@ export type Expr =
   /** Any of `items`. An intersection is written the same way: a member of one counts. */
   | { k: "union"; items: Expr[] }
   | { k: "record"; names: string[]; items: Expr[] }
+  /** The members of `of`, less these. */
+  | { k: "without"; of: Expr; names: string[] }
   /** `of` as it is looked up in one role, however it is then used: the `io` of Rust's `io::Error` is no function. */
   | { k: "as"; role: Role; of: Expr }
   /** `of[index]`: type arguments if `of` is a function or a type, and else an element. */
@@ -139,6 +141,7 @@ export const typeParam = (name: string, bound: Expr = UNKNOWN): Expr => ({ k: "p
 export const functionOf = (items: Expr[], of: Expr, receiver?: Expr): Expr => ({ k: "function", of, items, receiver })
 export const tuple = (items: Expr[]): Expr => ({ k: "tuple", items })
 export const record = (names: string[], items: Expr[]): Expr => ({ k: "record", names, items })
+export const without = (of: Expr, names: string[]): Expr => (names.length > 0 ? { k: "without", of, names } : of)
 export const inRole = (role: Role, of: Expr): Expr => ({ k: "as", role, of })
 export const ifDeclared = (test: Expr, yes: Expr, no: Expr): Expr => ({ k: "ifDeclared", test, yes, no })
 export const refined = (how: Refinement, of: Expr, by: Expr): Expr => ({ k: "refined", how, of, by })
@@ -188,11 +191,12 @@ const isSuper = (expr: Expr): boolean => expr.k === "member" && expr.name === Op
 
 const MAX_UNION = 12
 
-export function union(options: Expr[]): Expr {
+/** One that is wider than `limit`, as of the items of a long list, is unknown. */
+export function union(options: Expr[], limit = MAX_UNION): Expr {
   const items: Expr[] = []
   for (const option of options) {
     for (const item of alternativesOf(option)) if (!items.includes(item)) items.push(item)
-    if (items.length > MAX_UNION) return UNKNOWN
+    if (items.length > limit) return UNKNOWN
   }
   const [only] = items
   if (!only) return NOTHING

@@ -67,6 +67,8 @@ export const Flag = {
   implicit: 131072,
   /** A test, or a part of one, whatever file it is in. */
   test: 262144,
+  /** A member of an object or a type that has no name. Only the expression that holds it leads to it. */
+  anonymous: 524288,
 } as const
 
 /** A declaration, as resolution sees it. It holds no position, so moving it changes nothing for other files. */

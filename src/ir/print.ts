@@ -47,6 +47,8 @@ export function printExpr(root: Expr, decls: Decl[]): string {
         return expr.items.length === 0 ? "nothing" : `(${all(expr.items, " | ")})`
       case "record":
         return `{${expr.names.join(", ")}}`
+      case "without":
+        return `(${one(expr.of)} without ${expr.names.join(", ")})`
       case "as":
         return `${expr.role}(${one(expr.of)})`
       case "subscript":

@@ -1,5 +1,5 @@
 import { blank } from "../syntax/blank"
-import type { Language, ParsedLanguage } from "./legacy-language"
+import type { Language } from "./language"
 import { typescript } from "./typescript"
 
 const COMMENT_OR_SCRIPT =
@@ -9,7 +9,7 @@ const HOLDS_DATA = /\btype=["']?(?!module|(?:text|application)\/(?:java|type)scr
 
 /** Single-file components are their script blocks, with all the markup blanked. */
 export const COMPONENTS: Language[] = ["vue", "svelte", "astro"].map((name) => ({
-  ...(typescript as ParsedLanguage),
+  ...typescript,
   name,
   extensions: [`.${name}`],
   interpreters: [],

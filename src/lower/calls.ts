@@ -26,7 +26,7 @@ export const callOf =
     return invoke(cx, operand, argumentsIn(cx, partOf(node, parts.arguments)), typeArgs)
   }
 
-export function argumentsIn(cx: Lowering, list: SyntaxNode | undefined): Argument[] {
+export function argumentsIn(cx: Lowering, list: SyntaxNode | undefined): Passed[] {
   return list?.children.map((node) => cx.meaning.argument?.(node) ?? { value: node }) ?? []
 }
 
@@ -36,16 +36,21 @@ export function invoke(cx: Lowering, callee: Operand, args: Argument[], typeArgs
   return recordCall(cx, callee, { k: "call", of: target, items: passArguments(cx, target, args) }, args)
 }
 
+/** An argument that has been walked, for a caller that needs to know which local it was. */
+export interface Passed extends Argument {
+  operand?: Operand
+}
+
 /** Walks arguments, each with what `callee` expects of it. */
-export function passArguments(cx: Lowering, callee: Expr, args: Argument[]): Expr[] {
+export function passArguments(cx: Lowering, callee: Expr, args: Passed[]): Expr[] {
   const values: Expr[] = []
-  for (const { value, label, expected: wanted } of args) {
+  for (const argument of args) {
+    const { value, label } = argument
     const position = values.length
-    if (label) {
-      const parameter = cx.mention(label, { k: "label", of: callee, name: label.text }, "write")
-      cx.visit(value, wanted ?? (() => parameter))
-      values.push(UNKNOWN)
-    } else values.push(cx.visit(value, wanted ?? (() => expected(callee, values.slice(0, position), args.length))))
+    const parameter = label && cx.mention(label, { k: "label", of: callee, name: label.text }, "write")
+    const wanted = (): Expr => parameter ?? expected(callee, values.slice(0, position), args.length)
+    argument.operand = value && cx.operand(value, argument.expected ?? wanted)
+    values.push(label ? UNKNOWN : (argument.operand?.value ?? UNKNOWN))
   }
   return values
 }

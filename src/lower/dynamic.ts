@@ -14,7 +14,7 @@ export class DynamicLowering extends Lowering {
 
   override declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options?: DeclareOptions): Declared {
     const decl = super.declare(node, name, kind, options)
-    const isNameable = decl.container === undefined && (decl.parent >= 0 || !has(decl, Flag.local))
+    const isNameable = !has(decl, Flag.anonymous) && (decl.parent >= 0 || !has(decl, Flag.local))
     if (isNameable) this.children.getOrInsertComputed(decl.parent, () => new Map()).getOrInsert(decl.name, decl)
     return decl
   }

@@ -74,10 +74,11 @@ export function walkFunction(cx: Lowering, node: SyntaxNode, options: FunctionOp
 function walkInside(cx: Lowering, node: SyntaxNode, options: FunctionOptions): Signature {
   const typeParams = bindTypeParameters(cx, node)
   const header = options.header?.() ?? cx.meaning.header?.(cx, node) ?? { parameters: [], body: node.field("body") }
-  const { parameters, result: written, body } = header
+  const { parameters, body } = header
   const wanted = options.expected && once(options.expected)
   const params = bindParameters(cx, parameters, wanted)
 
+  const written = header.result
   const promised = written ? () => written : wanted && (() => member(wanted(), Op.result))
   const frame: Frame = { returns: [], yields: [], expected: promised && once(() => member(promised(), Op.await)) }
   cx.frame = frame

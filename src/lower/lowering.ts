@@ -1,7 +1,7 @@
 // The walk over one file's tree. It hands each node to the handler that the language names for it, and keeps what
 // every language has: scopes, locals, the receiver, and the function whose body it is in.
 import { declared, type Expr, member, UNKNOWN } from "../ir/expr"
-import { type Binding, type Declared, Flag, isCallableKind, isTypeKind, type SymbolKind } from "../ir/facts"
+import { type Binding, type Declared, Flag, has, isCallableKind, isTypeKind, type SymbolKind } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag, type OccurrenceRole } from "../ir/occurrence"
 import type { SyntaxNode } from "../syntax/node"
 import type { DeclareOptions, FactsBuilder } from "./builder"
@@ -141,7 +141,7 @@ export class Lowering {
   /** Walks the inside of a type or a module, whose members may be in scope there. */
   within<T>(decl: Declared, walk: () => T): T {
     return this.attributeTo(decl, () => {
-      this.seeEnclosing()
+      if (decl.kind === "module" || has(decl, Flag.membersInScope)) this.seeEnclosing()
       return walk()
     })
   }
@@ -169,7 +169,7 @@ export class Lowering {
     const flags = (placed?.flags ?? 0) | (options.flags ?? 0) | (isLocal ? Flag.local : 0)
     const decl = facts.declare(node, name, kind, { ...placed, ...options, flags })
     const isMember = enclosing !== undefined && (isTypeKind(enclosing.kind) || enclosing.kind === "impl")
-    if (isLocal && !isMember) this.bindDeclared(decl)
+    if (isLocal && !isMember && !has(decl, Flag.anonymous)) this.bindDeclared(decl)
     const annotations = meaning.annotations?.(node) ?? []
     if (annotations.length > 0) this.attributeTo(decl, () => this.visitAll(annotations))
     return decl

@@ -60,11 +60,13 @@ export interface Frame {
 export interface TypeParameter {
   name: SyntaxNode | undefined
   bounds: (SyntaxNode | undefined)[]
+  /** Its default, which is only walked. */
+  fallback?: SyntaxNode
 }
 
 export interface Header {
   parameters: Parameter[]
-  /** Its written result. Without one, it is whatever the body returns. */
+  /** Its written result. Without one, it is whatever the body returns. It is read once the parameters are bound. */
   result?: Expr
   body: SyntaxNode | undefined
   /** What callers get, where that is more than the result: a promise of it, an iterator. */

@@ -67,9 +67,10 @@ export function bindTypeParameters(cx: Lowering, node: SyntaxNode): string[] | u
   const names = parameters.map(({ name }) => name?.text ?? "")
   // A bound may mention any of them.
   for (const name of names) cx.locals.bindType(name, typeParam(name))
-  for (const { name, bounds } of parameters) {
+  for (const { name, bounds, fallback } of parameters) {
     if (!name) continue
     cx.facts.markLocal(name)
+    cx.type(fallback)
     const types = bounds.filter((bound) => bound !== undefined).map(cx.type)
     if (types.length > 0) cx.locals.bindType(name.text, typeParam(name.text, union(types)))
   }

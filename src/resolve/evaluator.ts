@@ -17,6 +17,7 @@ import { type FileScopes, rulesOf, scopesOf } from "./scopes"
 import {
   external,
   isKnown,
+  optionsOf,
   type SourceFile,
   type Sym,
   type Symbols,
@@ -113,6 +114,8 @@ export class Evaluator implements Context {
         return unionOf(expr.items.map((item) => this.find(file, item, role)))
       case "record":
         return { k: "record", field: (name) => this.fieldOf(file, expr, name) }
+      case "without":
+        return this.without(file, this.evaluate(file, expr.of), expr.names)
       case "as":
         return this.find(file, expr.of, expr.role)
       case "subscript": {
@@ -144,6 +147,13 @@ export class Evaluator implements Context {
   private fieldOf(file: SourceFile, { names, items }: Expr & { k: "record" }, name: string): Value | undefined {
     const item = items[names.indexOf(name)]
     return item && this.find(file, item, "value")
+  }
+
+  private without(file: SourceFile, whole: Value, names: string[]): Value {
+    if (!optionsOf(whole).some(({ k }) => k === "instance" || k === "record")) return whole
+    const field = (name: string): Value | undefined =>
+      names.includes(name) ? undefined : this.guarded(whole, () => this.memberFrom(file, whole, name, "value"))
+    return { k: "record", field, isView: true }
   }
 
   private site(from: SourceFile, scope: number, role: Role): Site {

@@ -108,7 +108,8 @@ function externalOutcome(value: Value | undefined): Outcome {
 function unexplained(context: Context, expr: Expr): Outcome {
   if (expr.k !== "member") return UNRESOLVED
   const receivers = optionsOf(context.evaluate(context.file, expr.of))
-  const isRecordField = (receiver: Value): boolean => receiver.k === "record" && receiver.field(expr.name) !== undefined
+  const isRecordField = (receiver: Value): boolean =>
+    receiver.k === "record" && !receiver.isView && receiver.field(expr.name) !== undefined
   const isAllKnown = receivers.every(({ k }) => k !== "unknown")
   return isAllKnown && receivers.some(isRecordField) ? LOCAL : UNRESOLVED
 }

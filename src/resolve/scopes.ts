@@ -111,8 +111,9 @@ export const scopesOf = (file: SourceFile): FileScopes => file as FileScopes
 export const rulesOf = (file: SourceFile): Rules => scopesOf(file).rules
 
 /** A member that is declared outside its type is found through its space, and a test's title names nothing. */
-function isNameable({ kind, container, space }: Decl): boolean {
-  return kind !== "impl" && kind !== "test" && !(container !== undefined && space)
+function isNameable(decl: Decl): boolean {
+  const isOutOfLine = decl.container !== undefined && decl.space !== undefined
+  return decl.kind !== "impl" && decl.kind !== "test" && !isOutOfLine && !has(decl, Flag.anonymous)
 }
 
 export function publishedName(decl: Decl): string {

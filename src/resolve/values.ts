@@ -33,7 +33,8 @@ export type Value =
   | Signature
   | { k: "tuple"; items: Value[] }
   | { k: "union"; items: Value[] }
-  | { k: "record"; field(name: string): Value | undefined }
+  /** With `isView` its fields are another value's. */
+  | { k: "record"; field(name: string): Value | undefined; isView?: boolean }
 
 /** Known to come from outside the project. */
 export interface External {
@@ -157,7 +158,8 @@ export function substitute(value: Value, typeArgs: TypeArgs | undefined): Value 
   switch (value.k) {
     case "param": {
       const given = typeArgs.get(value.name)
-      if (!given) return value
+      const isItself = given?.k === "param" && given.name === value.name && given.bound.k === "unknown"
+      if (!given || isItself) return value
       if (given.k === "unknown") return inner(value.bound)
       return value.isClass ? classOf(given) : given
     }
@@ -175,7 +177,7 @@ export function substitute(value: Value, typeArgs: TypeArgs | undefined): Value 
       }
     case "record":
       return {
-        k: "record",
+        ...value,
         field(name) {
           const field = value.field(name)
           // A declared field's type is read later, and needs the arguments then.

@@ -80,7 +80,7 @@ function typeDeclaration(cx: GoWalk, node: SyntaxNode): void {
     if (kind === "struct")
       addBases(
         decl,
-        structFields(cx, type, true).flatMap(({ embeds }) => embeds ?? []),
+        structFields(cx, type, 0).flatMap(({ embeds }) => embeds ?? []),
       )
     else if (kind === "interface") interfaceMembers(cx, type, decl)
     else decl.type = cx.type(type)

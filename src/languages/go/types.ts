@@ -53,15 +53,15 @@ interface Field {
   embeds: Expr | undefined
 }
 
-/** Walks a struct's fields. An embedded one is named after its type. */
-export function structFields(cx: GoWalk, struct: SyntaxNode, areSymbols: boolean): Field[] {
+/** Walks a struct's fields, and with `flags` declares them. An embedded one is named after its type. */
+export function structFields(cx: GoWalk, struct: SyntaxNode, flags: number | undefined): Field[] {
   return (struct.children[0]?.children ?? []).flatMap((field) => {
     const written = field.field("type")
     const isEmbedded = !field.field("name")
     const bare = written?.field("type") ?? written
     const names = isEmbedded && bare ? [bare.field("name") ?? bare] : field.fields("name")
-    const decls = areSymbols ? names.map((name) => cx.declare(field, name, "field", { parent: cx.facts.scope })) : []
-    if (!areSymbols && !isEmbedded) for (const name of names) cx.facts.markLocal(name)
+    const decls = flags === undefined ? [] : names.map((name) => cx.declare(field, name, "field", { flags }))
+    if (flags === undefined && !isEmbedded) for (const name of names) cx.facts.markLocal(name)
     const read = (): Expr[] => [cx.type(written)]
     const [type = UNKNOWN] = cx.attributeTo(decls[0], () => (isEmbedded ? inheriting(cx, read) : read()))
     for (const decl of decls) decl.type = type
@@ -74,7 +74,7 @@ export function structFields(cx: GoWalk, struct: SyntaxNode, areSymbols: boolean
 
 /** Inside a function, as in a table of test cases, its fields are no symbols. */
 function anonymousStruct(cx: GoWalk, node: SyntaxNode): Expr {
-  const fields = structFields(cx, node, cx.functionDepth === 0)
+  const fields = structFields(cx, node, cx.functionDepth === 0 ? Flag.anonymous : undefined)
   const own = record(
     fields.map(({ name }) => name),
     fields.map(({ value }) => value),

@@ -1,66 +1,76 @@
-import { declared, type Expr, instance, member, NOTHING, Op, self, UNKNOWN, union } from "../../ir/expr"
+// In JavaScript an assignment may declare an export, a method or a field.
+
+import { alternativesOf, declared, type Expr, member, NOTHING, Op, orElse, self, UNKNOWN, union } from "../../ir/expr"
 import { type Declared, Flag, isValueKind } from "../../ir/facts"
+import { reassign, written } from "../../lower/assignments"
+import { addBases } from "../../lower/classes"
+import type { Operand } from "../../lower/lowering"
 import type { SyntaxNode } from "../../syntax/node"
-import { assignedTo, orElse } from "../narrowing"
-import { addBases, defineType } from "./classes"
-import { slotOf } from "./conditions"
-import { type Context, functionIn, statementOf } from "./context"
-import { exportAs } from "./declarations"
-import { anonymousFunction, defineFunction } from "./functions"
+import { defineClass } from "./classes"
+import { defineMethod, functionValue } from "./functions"
 import { documentedTypes } from "./jsdoc"
+import { functionIn, functionOrClassIn, isExports, statementOf } from "./nodes"
 import { addField, type Fields, noFields, objectLiteral } from "./objects"
-import { destructure } from "./patterns"
+import { receiverIn } from "./variables"
+import type { ScriptWalk } from "./walk"
 
 const COMPONENT_WRAPPERS = new Set(["memo", "forwardRef"])
 
-/** Walks an assignment, which in JavaScript may declare an export, a method or a field. */
-export function assignment(cx: Context, node: SyntaxNode): Expr {
-  const [left, right] = [node.field("left"), node.field("right")]
+export function assignmentExpression(cx: ScriptWalk, node: SyntaxNode): Expr {
+  const left = node.field("left")
+  const right = node.field("right")
   if (!left || !right) return cx.visitAll(node.children)
   if (isExports(left) && left.type !== "identifier") return exportWhole(cx, right, Op.whole)
-  const [object, property] = [left.field("object"), left.field("property")]
-  if (object && property) return assignMember(cx, node, object, property, right)
-  const slot = left.type === "identifier" ? cx.flow.find(left.text) : undefined
-  const value = cx.visit(right, () => slot?.annotation ?? UNKNOWN)
+  const object = left.field("object")
+  const property = left.field("property")
+  if (object && property) return assignMember(cx, { node, object, property, right })
+  if (left.type === "subscript_expression") {
+    const element = written(cx, left).value
+    return cx.visit(right, () => element)
+  }
+  const annotation =
+    left.type === "identifier" ? (cx.locals.find(left.text)?.annotation ?? cx.name(left.text)) : undefined
+  const value = cx.visit(right, annotation && (() => annotation))
   // The TypeScript grammar reads a `using` declaration as an assignment.
-  if (node.hasToken("using")) cx.flow.bind(left.text, value)
-  else destructure(cx, left, value, (name, part) => assignName(cx, name, part))
+  if (node.hasToken("using")) cx.bind(left, value)
+  else cx.destructure(left, value, (name, part) => assignName(cx, name, part))
   return value
 }
 
-/** `exports` or `module.exports`. */
-export function isExports(node: SyntaxNode): boolean {
-  return node.end - node.start <= "module.exports".length && /^(module\.)?exports$/.test(node.text)
+/** `+=`, and `??=` and `||=`, which may give their target the value. */
+export function compoundAssignment(cx: ScriptWalk, node: SyntaxNode): Expr {
+  const left = node.field("left")
+  const target = left && written(cx, left)
+  const held = target?.value ?? UNKNOWN
+  const value = union([held, cx.visit(node.field("right"), () => held)])
+  if (!node.hasToken("??=") && !node.hasToken("||=")) return UNKNOWN
+  if (target && !target.holder) give(cx, target, value)
+  return value
+}
+
+export function assignName(cx: ScriptWalk, name: SyntaxNode, value: Expr): void {
+  cx.use(name)
+  const slot = cx.locals.find(name.text)
+  const occurrence = slot && !slot.symbol ? undefined : cx.facts.occurrences.at(-1)
+  if (occurrence) occurrence.role = "write"
+  give(cx, { slot, value: cx.name(name.text) }, value)
+}
+
+function give(cx: ScriptWalk, target: Pick<Operand, "slot" | "value">, value: Expr): void {
+  if (target.slot) reassign(cx, target.slot, value)
+  else cx.widen(cx.declarationOf(target.value), value)
 }
 
 /** Walks the value of `export default`, `export =` or `module.exports =`. */
-export function exportWhole(cx: Context, node: SyntaxNode, as: string): Expr {
-  const definition = node.type === "class" ? node : functionIn(node)
-  let value: Expr
-  if (definition) {
-    const name = definition.field("name")
-    const decl = declareDefinition(cx, undefined, node.parent!, name ?? node, definition, name?.text ?? "default")
-    value = define(cx, decl, definition, node.parent!, undefined)
-  } else value = wrappedComponent(cx.visit(node))
-  exportAs(cx, as, value)
+export function exportWhole(cx: ScriptWalk, node: SyntaxNode, as: string): Expr {
+  const definition = functionOrClassIn(node)
+  const statement = node.parent ?? node
+  const name = definition?.field("name")
+  const decl =
+    definition && declareAssigned(cx, undefined, statement, name ?? definition, definition, name?.text ?? "default")
+  const value = decl ? defineAssigned(cx, decl, definition, statement, undefined) : wrappedComponent(cx.visit(node))
+  cx.exportAs(as, value)
   return value
-}
-
-export function assignName(cx: Context, name: SyntaxNode, value: Expr): void {
-  const slot = cx.flow.find(name.text)
-  if (slot) cx.flow.assign(slot, slot.annotation ? assignedTo(slot.annotation, value) : value)
-  else widen(cx, cx.declarationOf(cx.use(name)), value)
-}
-
-/** The class whose `prototype` is written at `node`. */
-export function prototypeOwner(cx: Context, node: SyntaxNode | undefined): Expr | undefined {
-  const owner = node?.field("property")?.text === "prototype" ? node.field("object") : undefined
-  return owner?.type === "identifier" ? cx.name(owner.text) : undefined
-}
-
-export function inherit(cx: Context, derived: Expr | undefined, base: Expr): void {
-  const decl = derived && cx.declarationOf(derived)
-  if (decl?.kind === "class") addBases(decl, [base])
 }
 
 /** `export default memo(Card)` has no name of its own, so rendering it counts as a call of `Card`. */
@@ -69,66 +79,75 @@ function wrappedComponent(value: Expr): Expr {
   return isWrapper && value.items[0] ? wrappedComponent(value.items[0]) : value
 }
 
-function assignMember(
-  cx: Context,
-  node: SyntaxNode,
-  object: SyntaxNode,
-  property: SyntaxNode,
-  right: SyntaxNode,
-): Expr {
+/** `object.property = right` */
+interface MemberAssignment {
+  node: SyntaxNode
+  object: SyntaxNode
+  property: SyntaxNode
+  right: SyntaxNode
+}
+
+function assignMember(cx: ScriptWalk, assignment: MemberAssignment): Expr {
+  const { node, object, property, right } = assignment
+  if (isExports(object)) return assignExport(cx, assignment)
   const name = property.text
-  const definition = right.type === "class" ? right : functionIn(right)
-  if (isExports(object)) {
-    const decl = definition && declareDefinition(cx, undefined, node, property, definition)
-    const value = decl ? define(cx, decl, definition, node, cx.facts.module("")) : cx.visit(right)
-    if (value !== NOTHING) exportAs(cx, name, value)
-    return value
-  }
-  const prototype = prototypeOwner(cx, object)
-  const target = prototype ?? cx.visit(object)
-  const holder = target.k === "self" ? cx.facts.decls[target.index] : cx.declarationOf(target)
+  const operand = cx.operand(object)
+  const target = operand.value
+  const prototypeOf = target.k === "instance" && object.field("property")?.text === "prototype" ? target.of : undefined
+  const holder = target.k === "self" ? cx.facts.decls[target.index] : cx.declarationOf(prototypeOf ?? target)
   if (name === "prototype" && holder?.kind === "class") return assignPrototype(cx, holder, right)
+
   const existing = holder && cx.childOf(holder.index, name)
   const isOpen = !existing && (target.k !== "self" || !cx.isTyped)
-  const fields = target.k === "record" ? target : undefined
-  if (definition && isOpen && (holder || fields || prototype)) {
-    const isInstance = prototype !== undefined || target.k === "self"
-    const decl = declareDefinition(cx, holder, node, property, definition)
-    if (!isInstance) decl.flags |= Flag.static
-    const open = fields ?? (holder && isValueKind(holder.kind) ? fieldsOf(holder) : undefined)
-    if (open) addField(open, name, declared(decl.index))
-    return define(cx, decl, definition, node, prototype ? instance(prototype) : target)
+  const definition = functionOrClassIn(right)
+  if (definition && isOpen && (holder || prototypeOf || target.k === "record")) {
+    const decl = declareAssigned(cx, holder, node, property, definition)
+    if (!prototypeOf && target.k !== "self") decl.flags |= Flag.static
+    const fields = target.k === "record" ? target : fieldsOf(holder)
+    if (fields) addField(fields, name, declared(decl.index))
+    return defineAssigned(cx, decl, definition, node, target)
   }
-  const expectation = (): Expr => member(target, name)
-  const value = functionIn(right)
-    ? anonymousFunction(cx, definition!, {
-        expectation,
-        receiver: definition!.type === "arrow_function" ? undefined : target,
-      })
-    : cx.visit(right, expectation)
-  if (holder?.kind === "class" && isOpen && name !== "constructor") declareField(cx, holder, node, property, value)
-  else widen(cx, existing, value)
-  const slot = slotOf(cx, object)?.members?.get(name)
-  if (slot?.value) cx.flow.assign(slot, undefined)
+
+  const field = member(target, name)
+  const expected = (): Expr => field
+  const method = functionIn(right)
+  const receiver = method?.type === "arrow_function" ? undefined : target
+  const value = method ? functionValue(cx, method, { expected, receiver }) : cx.visit(right, expected)
+  if (holder?.kind === "class" && isOpen && name !== "constructor") declareField(cx, holder, assignment, value)
+  else cx.mention(property, field, "write", node)
+  cx.widen(existing, value)
+  const narrowed = operand.slot?.members?.get(name)
+  if (narrowed?.value) cx.flow.assign(narrowed, undefined)
   return value
 }
 
-function declareField(cx: Context, holder: Declared, node: SyntaxNode, name: SyntaxNode, value: Expr): void {
+function assignExport(cx: ScriptWalk, { node, property, right }: MemberAssignment): Expr {
+  const definition = functionOrClassIn(right)
+  const decl = definition && declareAssigned(cx, undefined, node, property, definition)
+  const value = decl ? defineAssigned(cx, decl, definition, node, cx.module("")) : cx.visit(right)
+  if (!decl) cx.mention(property, value, "import", node)
+  if (value !== NOTHING) cx.exportAs(property.text, value)
+  return value
+}
+
+function declareField(cx: ScriptWalk, holder: Declared, { node, property }: MemberAssignment, value: Expr): void {
   const annotation = documentedTypes(cx, node)?.get("@type")
-  const type = annotation ?? (holder.bases ? orElse(value, member(holder.bases[0]!, name.text)) : value)
-  const field = cx.declareMember(holder, node, name, "field", { type, outer: statementOf(node) })
+  const [base] = holder.bases ?? []
+  const type = annotation ?? (base ? orElse(value, member(base, property.text)) : value)
+  const field = cx.declareMember(holder, node, property, "field", { type, outer: statementOf(node) })
+  if (base) cx.mention(property, member(base, property.text), "write", node)
   if (!annotation) cx.inferred.add(field)
 }
 
-function assignPrototype(cx: Context, holder: Declared, right: SyntaxNode): Expr {
-  if (right.type === "object") return objectLiteral(cx, right, undefined, holder, self(holder.index))
+function assignPrototype(cx: ScriptWalk, holder: Declared, right: SyntaxNode): Expr {
+  if (right.type === "object") return objectLiteral(cx, right, { holder, receiver: self(holder.index) })
   const value = cx.visit(right)
   addBases(holder, [value])
   return value
 }
 
-function declareDefinition(
-  cx: Context,
+function declareAssigned(
+  cx: ScriptWalk,
   holder: Declared | undefined,
   node: SyntaxNode,
   name: SyntaxNode,
@@ -136,36 +155,34 @@ function declareDefinition(
   text = name.text,
 ): Declared {
   const isClass = definition.type === "class" || cx.constructors.has(text)
-  return cx.declareMember(holder, node, name, isClass ? "class" : holder ? "method" : "function", {
+  const functionKind = holder ? "method" : "function"
+  const isUnnamed = name === definition
+  return cx.declareMember(holder, node, name, isClass ? "class" : functionKind, {
     name: text,
     outer: statementOf(node),
     body: definition.field("body"),
-    signature: name === definition ? text : undefined,
+    signature: isUnnamed ? text : undefined,
+    isUnnamed,
   })
 }
 
-function define(
-  cx: Context,
+function defineAssigned(
+  cx: ScriptWalk,
   decl: Declared,
   definition: SyntaxNode,
   documented: SyntaxNode,
   target: Expr | undefined,
 ): Expr {
-  if (definition.type === "class") return defineType(cx, decl, definition)
-  const receiver = definition.type === "arrow_function" ? undefined : decl.kind === "class" ? self(decl.index) : target
-  return defineFunction(cx, decl, definition, { receiver, documented })
+  if (definition.type === "class") return defineClass(cx, decl, definition)
+  const receiver = definition.type === "arrow_function" ? undefined : (receiverIn(decl) ?? target)
+  return defineMethod(cx, decl, definition, { receiver, documented })
 }
 
 /** The fields of the object that a variable holds, to which later statements may add. */
-function fieldsOf(variable: Declared): Fields {
-  const options = variable.type?.k === "union" ? variable.type.items : [variable.type ?? NOTHING]
+function fieldsOf(variable: Declared | undefined): Fields | undefined {
+  if (!variable || !isValueKind(variable.kind)) return undefined
+  const options = alternativesOf(variable.type ?? NOTHING)
   const fields = options.find((option) => option.k === "record") ?? noFields()
   variable.type = union([fields, ...options])
   return fields
-}
-
-function widen(cx: Context, decl: Declared | undefined, value: Expr): void {
-  if (!decl || !cx.inferred.has(decl) || value === UNKNOWN) return
-  // In TypeScript the first value fixes the type.
-  if (!cx.isTyped || !decl.type || decl.type === NOTHING) decl.type = union([decl.type ?? NOTHING, value])
 }

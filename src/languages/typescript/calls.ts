@@ -2,127 +2,131 @@ import {
   applied,
   builtin,
   call,
+  classOf,
   type Expr,
+  elementOf,
+  expected,
   functionOf,
   instance,
   member,
   Op,
   tuple,
-  UNKNOWN,
   union,
 } from "../../ir/expr"
+import { argumentsIn, type Call, impliedCallee, inTestCase, invoke, type Passed, recordCall } from "../../lower/calls"
+import { addBases } from "../../lower/classes"
+import type { Operand } from "../../lower/lowering"
+import type { Argument } from "../../lower/meaning"
+import { expand } from "../../lower/tables"
 import type { SyntaxNode } from "../../syntax/node"
-import { indirectCall } from "../narrowing"
-import { inherit, isExports } from "./assignments"
-import { slotOf, test } from "./conditions"
-import { type Context, unquoted, unwrapped } from "./context"
+import { stringValue } from "../../syntax/strings"
+import { functionIn } from "./nodes"
 import { typeArguments } from "./types"
+import type { ScriptWalk } from "./walk"
 
-const DIRECT_CALLEES = new Set(["member_expression", "super"])
+const TEST_FUNCTIONS = new Set(["describe", "suite", "context", "it", "test", "specify", "bench"])
+const ASSERTIONS = new Set(["assert", "assert.ok", "invariant"])
 
 const arrayOf = (item: Expr): Expr => builtin("Array", item)
-const elementOf = (items: Expr): Expr => member(items, Op.element)
-const first = ([value]: Expr[]): Expr => value!
-const awaitedElement = ([items]: Expr[]): Expr => member(elementOf(items!), Op.await)
+const awaitedElement = (items: Expr): Expr => member(elementOf(items), Op.await)
 
-/** Standard functions whose result the prelude's notation cannot express. Each is given at least one argument. */
-const RESULTS = new Map<string, (args: Expr[]) => Expr>([
-  ["Object.assign", union],
-  ["Object.create", first],
-  ["Object.freeze", first],
-  ["Object.seal", first],
-  ["structuredClone", first],
-  ["Object.values", ([object]) => arrayOf(member(object!, Op.index))],
-  ["Object.entries", ([object]) => arrayOf(tuple([builtin("string"), member(object!, Op.index)]))],
-  ["Array.from", ([items, convert]) => arrayOf(convert ? call(convert, []) : elementOf(items!))],
-  ["Promise.resolve", ([value]) => builtin("Promise", member(value!, Op.await))],
-  ["Promise.race", (args) => builtin("Promise", awaitedElement(args))],
-  ["Promise.all", (args) => builtin("Promise", arrayOf(awaitedElement(args)))],
-  ["Set", ([items]) => builtin("Set", elementOf(items!))],
-  ["Map", ([pairs]) => builtin("Map", ...[0, 1].map((at) => member(elementOf(pairs!), Op.item(at))))],
-  ["Proxy", first],
-])
+/** Standard functions whose result the prelude's notation cannot express, given their first argument and the rest. */
+const RESULTS = expand<(first: Expr, rest: Expr[]) => Expr>({
+  "Object.assign": (first, rest) => union([first, ...rest]),
+  "Object.create Object.freeze Object.seal structuredClone Proxy": (first) => first,
+  "Object.values": (object) => arrayOf(member(object, Op.index)),
+  "Object.entries": (object) => arrayOf(tuple([builtin("string"), member(object, Op.index)])),
+  "Array.from": (items, [convert]) => arrayOf(convert ? call(convert, []) : elementOf(items)),
+  "Promise.resolve": (value) => builtin("Promise", member(value, Op.await)),
+  "Promise.race": (items) => builtin("Promise", awaitedElement(items)),
+  "Promise.all": (items) => builtin("Promise", arrayOf(awaitedElement(items))),
+  Set: (items) => builtin("Set", elementOf(items)),
+  Map: (pairs) => builtin("Map", member(elementOf(pairs), Op.item(0)), member(elementOf(pairs), Op.item(1))),
+})
 
-export function callExpression(cx: Context, node: SyntaxNode): Expr {
-  const target = node.field("function") ?? node.field("constructor")
-  return target ? callOf(cx, node, target) : cx.visitAll(node.children)
+export interface WalkedCall {
+  value: Expr
+  callee?: Operand
+  args?: Passed[]
 }
 
-function callOf(cx: Context, node: SyntaxNode, target: SyntaxNode): Expr {
-  const { facts } = cx
+export function walkCall(
+  cx: ScriptWalk,
+  node: SyntaxNode,
+  target = node.field("function") ?? node.field("constructor"),
+): WalkedCall {
+  if (!target) return { value: cx.visitAll(node.children) }
   // The grammar reads `await f<T>()` as `(await f)<T>()`, and `!f<T>()` likewise.
-  const operand = /^(await|unary)_expression$/.test(target.type) ? target.children[0] : undefined
-  if (operand) return member(callOf(cx, node, operand), Op.await)
+  const misread =
+    target.type === "await_expression" || target.type === "unary_expression" ? target.children[0] : undefined
+  if (misread) return { value: member(walkCall(cx, node, misread).value, Op.await) }
+
+  const name = globalName(cx, target)
   const list = node.field("arguments")
-  const name = nameOf(cx, target)
-  const specifier = list?.children[0]
-  if ((name === "require" || target.type === "import") && specifier?.type === "string") {
-    const module = facts.import(specifier, facts.module(unquoted(specifier)))
-    return target.type === "import" ? builtin("Promise", module) : module
+  const specifier = name === "require" || target.type === "import" ? stringValue(list?.children[0]) : undefined
+  if (specifier !== undefined) {
+    const module = cx.facts.import(list?.children[0] ?? node, cx.module(specifier))
+    return { value: name === "require" ? module : builtin("Promise", module) }
   }
-  const callee = calleeOf(cx, target)
+
+  const callee = target.type === "super" ? impliedCallee(cx, target, classOf(cx.visit(target))) : cx.operand(target)
+  if (ASSERTIONS.has(name)) return assertCall(cx, callee, list?.children ?? [])
+  const args = list?.type === "template_string" ? [{ value: list }] : argumentsIn(cx, list)
   const typeArgs = typeArguments(cx, node)
-  const nodes = list?.type === "arguments" ? list.children : list ? [list] : []
-  const args = isAssertion(name) ? assertedArguments(cx, nodes) : facts.arguments(callee, nodes, cx.visit)
-  const result = recordCall(cx, target, callee, args)
-  if (node.type === "call_expression" && typeArgs.length > 0) return call(applied(callee, typeArgs), args)
-  if (name?.endsWith("inherits") && args[1]) inherit(cx, args[0], instance(args[1]))
-  if (node.type === "new_expression" && typeArgs.length > 0) return instance(callee, typeArgs)
-  if (args.length > 0 && name && RESULTS.has(name)) return RESULTS.get(name)!(args)
-  return callee.k === "member" && callee.name === "bind" ? union([result, functionOf([], call(callee.of, []))]) : result
+  const walk = (): Call => invoke(cx, callee, args, typeArgs)
+  const result = isTestCase(target, args) ? inTestCase(cx, node, args[0]?.value, walk) : walk()
+  const isGenericClass = node.type === "new_expression" && typeArgs.length > 0
+  return { value: isGenericClass ? instance(callee.value, typeArgs) : knownResult(cx, name, result), callee, args }
 }
 
-/** A decorator and a JSX tag run the function that they name. */
-export function implicitCall(cx: Context, target: SyntaxNode): Expr {
-  if (target.type === "call_expression") return cx.visit(target)
-  return recordCall(cx, target, calleeOf(cx, target), [])
+function knownResult(cx: ScriptWalk, name: string, result: Call): Expr {
+  const [first, ...rest] = result.items
+  const { of: callee } = result
+  if (callee.k === "member" && callee.name === "bind") return union([result, functionOf([], call(callee.of, []))])
+  if (!first || result.of.k === "applied") return result
+  const derived = name.endsWith("inherits") ? cx.declarationOf(first) : undefined
+  if (derived?.kind === "class" && rest[0]) addBases(derived, [instance(rest[0])])
+  return RESULTS.get(name)?.(first, rest) ?? result
 }
 
-export function jsxTag(cx: Context, node: SyntaxNode): Expr {
-  const name = node.field("name")
-  cx.visitAll(node.fields("attribute"))
-  if (name?.type === "member_expression" || (name?.type === "identifier" && /^[^a-z]/.test(name.text)))
-    implicitCall(cx, name)
-  return UNKNOWN
-}
-
-/** `object.property`, without recording a mention of it. */
-export function memberAccess(cx: Context, node: SyntaxNode): Expr {
-  if (isExports(node)) return cx.facts.module("")
-  const object = cx.visit(node.field("object"))
-  const name = node.field("property")?.text ?? ""
-  return name === "prototype" ? instance(object) : member(object, name)
-}
-
-function recordCall(cx: Context, written: SyntaxNode, callee: Expr, args: Expr[]): Expr {
-  const target = unwrapped(written)
-  const isNamed = target.type === "identifier" ? !cx.flow.find(target.text) : DIRECT_CALLEES.has(target.type)
-  return isNamed
-    ? cx.facts.call(target.field("property") ?? target, callee, args)
-    : indirectCall(cx.facts, target, callee, args)
-}
-
-function calleeOf(cx: Context, node: SyntaxNode): Expr {
-  if (node.type === "identifier") return cx.name(node.text)
-  if (node.type === "super") return member(cx.visit(node), Op.class)
-  if (node.type === "non_null_expression" && node.children[0]) return calleeOf(cx, node.children[0])
-  if (node.type !== "member_expression") return cx.visit(node)
-  const access = memberAccess(cx, node)
-  return slotOf(cx, node)?.value ?? access
-}
-
-/** `name` or `holder.name`, where neither is a local. */
-function nameOf(cx: Context, node: SyntaxNode): string | undefined {
+/** `name` or `holder.name`, where neither is a local; else "". */
+function globalName(cx: ScriptWalk, node: SyntaxNode): string {
   const root = node.type === "member_expression" ? node.field("object") : node
-  return root?.type === "identifier" && !cx.flow.find(root.text) ? node.text : undefined
+  return root?.type === "identifier" && !cx.locals.find(root.text) ? node.text : ""
 }
 
-const isAssertion = (name: string | undefined): boolean =>
-  name === "assert" || name === "assert.ok" || name === "invariant"
+/** `it("…", () => …)`, also as `it.only(…)` and `it.each(rows)(…)`. */
+function isTestCase(target: SyntaxNode, args: Argument[]): boolean {
+  if (args.length < 2 || !args.some(({ value }) => functionIn(value))) return false
+  let root: SyntaxNode | undefined = target
+  while (root && root.type !== "identifier") root = root.field("object") ?? root.field("function")
+  return root !== undefined && TEST_FUNCTIONS.has(root.text)
+}
 
-function assertedArguments(cx: Context, [condition, ...rest]: SyntaxNode[]): Expr[] {
-  const { value, yes } = test(cx, condition)
-  const args = [value, ...rest.map((node) => cx.visit(node))]
+function assertCall(cx: ScriptWalk, callee: Operand, [condition, ...rest]: SyntaxNode[]): WalkedCall {
+  const { value, yes } = cx.test(condition)
+  const items = [value, ...cx.values(rest)]
   cx.flow.narrow(yes)
-  return args
+  return { value: recordCall(cx, callee, { k: "call", of: callee.value, items }, []) }
+}
+
+/** A tag that names a component calls it, with its attributes as the first argument. */
+export function jsxTag(cx: ScriptWalk, node: SyntaxNode): void {
+  const name = node.field("name")
+  const callee = name && isComponent(name) ? cx.operand(name) : undefined
+  const props = callee ? expected(applied(callee.value, typeArguments(cx, node)), [], 1) : builtin("HTMLAttributes")
+  if (name && !callee) cx.mention(name, props)
+  for (const attribute of node.fields("attribute")) {
+    const [key, value] = attribute.children
+    if (attribute.type !== "jsx_attribute" || !key) cx.visit(attribute)
+    else {
+      const field = cx.mention(key, member(props, key.text), "write", node)
+      cx.visit(value, () => field)
+    }
+  }
+  if (callee) invoke(cx, callee, [])
+}
+
+export function isComponent({ type, text }: SyntaxNode): boolean {
+  return type === "member_expression" || (type === "identifier" && /^[^a-z]/.test(text))
 }

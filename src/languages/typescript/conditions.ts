@@ -1,125 +1,98 @@
-import { builtin, type Expr, instance, member, UNKNOWN } from "../../ir/expr"
+import { builtin, type Expr, instance, literalType, member, NOTHING, Op, UNKNOWN } from "../../ir/expr"
+import { written } from "../../lower/assignments"
+import { cases, logical, negation, sameTest, tagTest, typeTest } from "../../lower/branches"
+import { negated, plainTest, type Test, testOf } from "../../lower/flow"
+import type { Operand } from "../../lower/lowering"
+import type { ConditionHandler, Expectation, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
-import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../legacy-flow"
-import { discriminated, excluded, narrowed, predicated } from "../narrowing"
-import type { Expectation } from "../walk"
-import { type Context, unquoted, unwrapped } from "./context"
-import { literalType } from "./types"
+import { stringValue } from "../../syntax/strings"
+import { type WalkedCall, walkCall } from "./calls"
+import { statements } from "./declarations"
+import { keyOf } from "./nodes"
+import { ASSERTS } from "./types"
+import type { ScriptWalk } from "./walk"
 
-const EXITS = new Map<string, Exit>([
-  ["return_statement", "returns"],
-  ["throw_statement", "returns"],
-  ["break_statement", "jumps"],
-  ["continue_statement", "jumps"],
-])
-
-/** Walks a condition, and says what it reveals. */
-export function test(cx: Context, written: SyntaxNode | undefined, expectation?: Expectation): Test {
-  if (!written) return plainTest(UNKNOWN)
-  const node = written.type === "parenthesized_expression" ? (written.children[0] ?? written) : written
-  if (node.type === "binary_expression") return binary(cx, node, expectation)
-  if (node.type === "unary_expression" && node.hasToken("!")) return negated(test(cx, node.field("argument")))
-  const value = cx.visit(node, expectation)
-  return node.type === "call_expression" ? guard(cx, node, value, value) : plainTest(value)
+export const CONDITIONS: Table<ConditionHandler<ScriptWalk>> = {
+  parenthesized_expression: sameTest,
+  binary_expression: binary,
+  unary_expression(cx, node) {
+    if (node.hasToken("!")) return negation(cx, node, undefined)
+    const operand = node.field("argument")
+    if (operand && node.hasToken("delete")) written(cx, operand)
+    else cx.visit(operand)
+    return plainTest(node.hasToken("void") ? NOTHING : UNKNOWN)
+  },
+  call_expression(cx, node) {
+    const walked = walkCall(cx, node)
+    return guard(walked, walked.value)
+  },
 }
 
-/** The variable, or the member of one, that an expression reads. */
-export function slotOf(cx: Context, written: SyntaxNode | undefined, create = false): Slot | undefined {
-  const node = written && unwrapped(written)
-  if (node?.type === "identifier" || node?.type === "this") return cx.flow.find(node.text)
-  const holder = node?.type === "member_expression" ? slotOf(cx, node.field("object"), create) : undefined
-  if (!holder || !(create || holder.members)) return undefined
-  const name = node!.field("property")?.text ?? ""
-  return create ? memberSlot(holder, name) : holder.members?.get(name)
+/** A call as a statement may be an assertion, by an `asserts` signature. */
+export function callStatement(cx: ScriptWalk, node: SyntaxNode): void {
+  const walked = walkCall(cx, node)
+  const mayAssert = walked.callee?.occurrence && /^(assert|ensure|invariant)/i.test(walked.callee.at.text)
+  if (mayAssert) cx.flow.narrow(guard(walked, member(walked.value, ASSERTS)).yes)
 }
 
-/** A call as a statement may be an assertion: of a condition, or by an `asserts` signature. */
-export function assertion(cx: Context, node: SyntaxNode): void {
-  const callee = node.field("function")
-  const name = (callee?.field("property") ?? callee)?.text ?? ""
-  const result = cx.visit(node)
-  if (/^(assert|ensure|invariant)/i.test(name)) cx.flow.narrow(guard(cx, node, member(result, "#asserts"), result).yes)
-}
-
-export function ifStatement(cx: Context, node: SyntaxNode): Exit {
-  const otherwise = node.field("alternative")?.children[0]
-  return cx.flow.fork(
-    test(cx, node.field("condition")),
-    () => branch(cx, node.field("consequence")),
-    () => branch(cx, otherwise),
-  )
-}
-
-export function switchStatement(cx: Context, node: SyntaxNode, walk: (statements: SyntaxNode[]) => void): void {
-  const subject = node.field("value")?.children[0]
-  cx.visit(subject)
-  const arms: (() => Exit)[] = []
+export function switchStatement(cx: ScriptWalk, node: SyntaxNode): void {
+  const subject = cx.operand(node.field("value") ?? node)
+  const clauses = node.field("body")?.children ?? []
+  const arms: { reached: Test; body: SyntaxNode[] }[] = []
   let labels: Test | undefined
-  for (const clause of node.field("body")?.children ?? []) {
+  for (const clause of clauses) {
     const label = clause.field("value")
-    const matches = (): Test => (label && subject ? comparison(cx, subject, label) : plainTest(UNKNOWN))
+    const matches = (): Test => (label ? equality(cx, subject, label) : plainTest(UNKNOWN))
     const reached = labels ? cx.flow.either(labels, matches) : matches()
     const body = clause.fields("body")
     labels = body.length === 0 ? reached : undefined
-    if (body.length === 0) continue
-    arms.push(() => {
+    if (body.length > 0) arms.push({ reached, body })
+  }
+  const isExhaustive = labels === undefined && clauses.some(({ type }) => type === "switch_default")
+  cx.block(() =>
+    cases(cx, arms, isExhaustive, ({ reached, body }) => {
       cx.flow.narrow(reached.yes)
-      walk(body)
-      return "falls"
-    })
-  }
-  cx.block(() => cx.flow.alternatives([...arms, () => "falls"]))
+      statements(cx, body)
+      return UNKNOWN
+    }),
+  )
 }
 
-function branch(cx: Context, node: SyntaxNode | undefined): Exit {
-  if (node?.type === "if_statement") return ifStatement(cx, node)
-  cx.block(() => cx.visit(node))
-  const last = node?.type === "statement_block" ? node.children.at(-1) : node
-  return EXITS.get(last?.type ?? "") ?? "falls"
-}
-
-function binary(cx: Context, node: SyntaxNode, expectation: Expectation | undefined): Test {
-  const [left, right] = [node.field("left"), node.field("right")]
+function binary(cx: ScriptWalk, node: SyntaxNode, expected: Expectation | undefined): Test {
   const operator = node.field("operator")?.type ?? ""
-  if (operator === "&&") return cx.flow.both(test(cx, left), () => test(cx, right, expectation))
-  if (operator === "||" || operator === "??") return cx.flow.either(test(cx, left), () => test(cx, right, expectation))
-  const value = cx.visit(left)
-  if (left && right && /^[=!]==?$/.test(operator)) {
-    const equal = comparison(cx, left, right)
-    return operator[0] === "=" ? equal : negated(equal)
+  if (operator === "&&" || operator === "||" || operator === "??") return logical(cx, node, operator === "&&", expected)
+  const left = node.field("left")
+  const right = node.field("right")
+  if (!left || !right) return plainTest(cx.visitAll(node.children))
+  if (/^[=!]==?$/.test(operator)) {
+    const equal = left.hasToken("typeof") ? typeofTest(cx, left, right) : equality(cx, cx.operand(left), right)
+    return operator.startsWith("=") ? equal : negated(equal)
   }
+  const subject = cx.operand(left)
   const operand = cx.visit(right)
-  if (operator === "instanceof") return typeTest(cx, left, value, instance(operand))
-  return plainTest(operator === "+" && value.k === "builtin" ? value : UNKNOWN)
+  if (operator === "instanceof") return typeTest(subject, instance(operand))
+  return plainTest(operator === "+" && subject.value.k === "builtin" ? subject.value : UNKNOWN)
 }
 
-/** Walks `right`, and tells what its being equal to `left` reveals. */
-function comparison(cx: Context, left: SyntaxNode, right: SyntaxNode): Test {
+function typeofTest(cx: ScriptWalk, left: SyntaxNode, right: SyntaxNode): Test {
+  const { slot, value } = cx.operand(left.field("argument") ?? right)
+  cx.visit(right)
+  const primitive = stringValue(right)
+  if (primitive !== "string") return plainTest(UNKNOWN)
+  return testOf(slot?.value ? slot : undefined, builtin(primitive), value)
+}
+
+/** Walks `right`, and tells what its being equal to `subject` reveals. */
+function equality(cx: ScriptWalk, subject: Operand, right: SyntaxNode): Test {
   const operand = cx.visit(right)
-  if (right.type === "string" && left.hasToken("typeof")) {
-    const slot = unquoted(right) === "string" ? slotOf(cx, left.field("argument")) : undefined
-    return slot?.value ? testOf(slot, builtin("string"), slot.value) : plainTest(UNKNOWN)
-  }
-  const isTag = left.type === "member_expression" && (right.type === "string" || right.type === "member_expression")
-  const slot = isTag ? slotOf(cx, left.field("object")) : undefined
-  if (!slot?.value || slot.value === UNKNOWN || slot.value.k === "self") return plainTest(UNKNOWN)
-  const tag = right.type === "string" ? literalType(unquoted(right)) : operand
-  const key = left.field("property")?.text ?? ""
-  return testOf(slot, discriminated(slot.value, key, tag, true), discriminated(slot.value, key, tag, false))
+  if (right.type === "string") return tagTest(subject, literalType(keyOf(right)))
+  return right.type === "member_expression" || right.type === "identifier"
+    ? tagTest(subject, operand)
+    : plainTest(UNKNOWN)
 }
 
 /** A call may be to a type predicate, on its first argument or, without one, on its receiver. */
-function guard(cx: Context, node: SyntaxNode, verdict: Expr, result: Expr): Test {
-  const argument = node.field("arguments")?.children[0]
-  const callee = result.k === "call" ? result.of : undefined
-  const subject = result.k === "call" && argument ? result.items[0] : callee?.k === "member" ? callee.of : undefined
-  if (!subject) return plainTest(result)
-  const written = argument ?? node.field("function")?.field("object")
-  return { ...typeTest(cx, written, subject, predicated(verdict, argument ? 0 : -1)), value: result }
-}
-
-function typeTest(cx: Context, subject: SyntaxNode | undefined, value: Expr, type: Expr): Test {
-  // `this` must stay recognisable, as the holder of the fields that are assigned to it.
-  const slot = value.k === "self" || value.k === "decl" ? undefined : slotOf(cx, subject, true)
-  return testOf(slot, narrowed(value, type), excluded(value, type))
+function guard({ value, callee, args }: WalkedCall, verdict: Expr): Test {
+  const subject = args?.[0] ? args[0].operand : callee?.holder
+  return subject ? typeTest(subject, member(verdict, Op.vouched(args?.[0] ? 0 : -1)), value) : plainTest(value)
 }

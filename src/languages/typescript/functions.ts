@@ -1,127 +1,114 @@
-import { builtin, declared, type Expr, functionOf, member, Op, UNKNOWN, union } from "../../ir/expr"
+import { builtin, declared, type Expr, elementOf, functionOf, member, Op, UNKNOWN, union } from "../../ir/expr"
 import { type Declared, Flag } from "../../ir/facts"
+import { redeclare } from "../../lower/assignments"
+import { giveSignature, once, type Signature, walkFunction } from "../../lower/functions"
+import type { Expectation, Header, Parameter } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
-import type { Expectation } from "../walk"
-import type { Context, Frame } from "./context"
 import { documentedTypes } from "./jsdoc"
-import { destructure } from "./patterns"
-import { bindTypeParameters, ownType, typeOf } from "./types"
+import type { ScriptWalk } from "./walk"
 
-export interface FunctionOptions {
+export interface MethodOptions {
   /** What `this` is inside it. An arrow function without one keeps that of its surroundings. */
   receiver?: Expr
-  expectation?: Expectation
+  expected?: Expectation
   /** The node that carries its doc comment. */
   documented?: SyntaxNode
   /** Signatures that stand for the same function. */
   overloads?: SyntaxNode[]
 }
 
-interface Signature {
-  typeParams: string[] | undefined
-  params: Expr[]
-  type: Expr
-}
-
 /** Walks a function that has no symbol, and returns its type. */
-export function anonymousFunction(cx: Context, node: SyntaxNode, options: FunctionOptions): Expr {
-  const { params, type } = cx.facts.inFunction(() => walkFunction(cx, node, undefined, options))
-  return functionOf(params, type)
+export function functionValue(cx: ScriptWalk, node: SyntaxNode, options: MethodOptions): Expr {
+  const { params, result } = walkScriptFunction(cx, node, undefined, options)
+  return functionOf(params, result)
 }
 
 /** Walks the function at `node` as the definition of `decl`. */
-export function defineFunction(cx: Context, decl: Declared, node: SyntaxNode, options: FunctionOptions = {}): Expr {
-  const { facts } = cx
-  const signature = facts.within(decl, () =>
-    facts.inFunction(() => {
-      const overloads = options.overloads?.map((overload) => walkFunction(cx, overload, undefined, options)) ?? []
-      return mergeOverloads(overloads, walkFunction(cx, node, decl, options), node)
-    }),
-  )
-  if (decl.kind === "property") decl.type = node.hasToken("set") ? signature.params[0] : signature.type
-  else if (decl.kind === "constructor") decl.params = signature.params
-  else if (decl.kind !== "class") Object.assign(decl, signature)
+export function defineMethod(cx: ScriptWalk, decl: Declared, node: SyntaxNode, options: MethodOptions = {}): Expr {
+  const signature = cx.attributeTo(decl, () => {
+    const overloads = (options.overloads ?? []).map((overload) => {
+      redeclare(cx, overload.field("name"), decl)
+      return walkScriptFunction(cx, overload, undefined, options)
+    })
+    return mergeOverloads(overloads, walkScriptFunction(cx, node, decl, options), node)
+  })
+  if (decl.kind === "property") decl.type = node.hasToken("set") ? signature.params[0] : signature.result
+  else if (decl.kind !== "class") giveSignature(decl, signature)
   if (!node.field("body")) decl.flags |= Flag.abstract
   return declared(decl.index)
-}
-
-/** Makes a declaration's text begin with its first overload, which usually has the comment. */
-export function extendOver(decl: Declared, last: SyntaxNode): void {
-  decl.end = Math.max(decl.end, last.end)
-  decl.endLine = Math.max(decl.endLine, last.endLine)
 }
 
 /** Overloads are one symbol. Callers see their signatures, which say more than the implementation's if they agree. */
 function mergeOverloads(overloads: Signature[], last: Signature, node: SyntaxNode): Signature {
   const [first] = overloads
   if (!first) return last
-  const headOf = ({ type }: Signature): unknown => (type.k === "instance" ? type.of : "name" in type ? type.name : type)
-  const agree = overloads.every((overload) => headOf(overload) === headOf(first))
-  const isVague = last.type === UNKNOWN || !node.field("return_type") || !node.field("body")
-  if (!agree && !isVague) return last
-  const widest = overloads.reduce((one, other) => (other.params.length > one.params.length ? other : one))
-  return { ...first, params: [...first.params, ...widest.params.slice(first.params.length)] }
+  const agree = overloads.every(({ result }) => headOf(result) === headOf(first.result))
+  const isVague = last.result === UNKNOWN || !node.field("return_type") || !node.field("body")
+  // An argument may be meant for its position in any of them.
+  const count = Math.max(...overloads.map(({ params }) => params.length))
+  const params = Array.from({ length: count }, (_, at) => union(overloads.flatMap((one) => one.params[at] ?? [])))
+  return agree || isVague ? { ...first, params } : last
 }
 
-function walkFunction(cx: Context, node: SyntaxNode, decl: Declared | undefined, options: FunctionOptions): Signature {
-  const outer = cx.frame
-  const signature: Signature = { typeParams: undefined, params: [], type: UNKNOWN }
-  const walk = (): void => {
-    if (options.receiver || node.type !== "arrow_function") cx.flow.bind("this", options.receiver ?? UNKNOWN)
-    const ownName = node.type === "function_expression" ? node.field("name") : undefined
-    if (ownName) cx.flow.bind(ownName.text, decl ? declared(decl.index) : UNKNOWN)
-    const documented = documentedTypes(cx, options.documented ?? node)
-    signature.typeParams = bindTypeParameters(cx, node)
-    signature.params = bindParameters(cx, node, decl, documented, options.expectation)
-    const written = node.field("return_type")
-    const annotation = written ? typeOf(cx, written) : documented?.get("@returns")
-    cx.frame = { returns: [], yields: [], expectation: annotation && (() => member(annotation, Op.await)) }
-    const body = node.field("body")
-    const value = cx.visit(body, cx.frame.expectation)
-    if (body?.type !== "statement_block") cx.frame.returns.push(value)
-    signature.type = annotation ?? inferredResult(cx, node, cx.frame)
-  }
-  cx.flow.maybe(() => cx.block(walk, "function"))
-  cx.frame = outer
-  return signature
+function headOf(type: Expr): unknown {
+  if (type.k === "instance") return type.of
+  return "name" in type ? type.name : type
 }
 
-function inferredResult(cx: Context, node: SyntaxNode, { returns, yields }: Frame): Expr {
-  if (node.hasToken("*")) return builtin("Generator", union(yields))
-  const result = union(returns.map((value) => (value.k === "self" ? ownType(cx) : value)))
-  return node.hasToken("async") ? builtin("Promise", member(result, Op.await)) : result
-}
-
-function bindParameters(
-  cx: Context,
+function walkScriptFunction(
+  cx: ScriptWalk,
   node: SyntaxNode,
   decl: Declared | undefined,
-  documented: Map<string, Expr> | undefined,
-  expectation: Expectation | undefined,
-): Expr[] {
-  const params: Expr[] = []
-  let expected: Expr | undefined
-  for (const parameter of node.field("parameters")?.children ?? node.fields("parameter")) {
-    const pattern = parameter.field("pattern") ?? parameter.field("left") ?? parameter
-    const written = parameter.field("type")
-    const annotation = written ? typeOf(cx, written) : documented?.get(pattern.text)
-    if (!annotation) expected ??= expectation?.()
-    cx.visitAll(parameter.fields("decorator"))
-    const fallback = cx.visit(parameter.field("value") ?? parameter.field("right"), annotation && (() => annotation))
-    const type = annotation ?? (expected ? member(expected, Op.param(params.length)) : defaultType(fallback))
-    destructure(cx, pattern, type, (name, value) => cx.flow.bind(name.text, value, annotation && value))
-    if (decl?.kind === "constructor" && isParameterProperty(parameter))
-      cx.declareMember(cx.facts.decls[decl.parent], parameter, pattern, "field", { type })
-    if (pattern.type !== "this") params.push(type)
+  options: MethodOptions,
+): Signature {
+  const receiver = options.receiver ?? (node.type === "arrow_function" ? undefined : UNKNOWN)
+  return walkFunction(cx, node, {
+    receiver,
+    expected: options.expected,
+    header() {
+      const ownName = node.type === "function_expression" ? node.field("name") : undefined
+      if (ownName && decl) cx.bindSymbol(ownName.text, declared(decl.index), false)
+      if (ownName && decl?.line !== ownName.line) cx.facts.markLocal(ownName)
+      if (ownName && !decl) cx.bind(ownName, UNKNOWN)
+      return header(cx, node, documentedTypes(cx, options.documented ?? node))
+    },
+  })
+}
+
+export function header(cx: ScriptWalk, node: SyntaxNode, documented?: Map<string, Expr>): Header {
+  const parameters = node.field("parameters")?.children ?? node.fields("parameter")
+  const written = node.field("return_type") ?? node.field("type")
+  // A result's type may mention the parameters, so it is read after they are bound.
+  const result = once(() => (written ? cx.type(written) : (documented?.get("@returns") ?? UNKNOWN)))
+  const isAnnotated = written !== undefined || documented?.has("@returns")
+  return {
+    parameters: parameters.map((parameter) => parameterOf(cx, parameter, documented)),
+    get result() {
+      return isAnnotated ? result() : undefined
+    },
+    body: node.field("body"),
+    wrap(returned, { yields }) {
+      if (isAnnotated) return returned
+      if (node.hasToken("*")) return builtin("Generator", union(yields))
+      return node.hasToken("async") ? builtin("Promise", member(returned, Op.await)) : returned
+    },
   }
-  return params
 }
 
-/** A default gives its parameter a type, but a default function is not the one that runs. */
-function defaultType(fallback: Expr): Expr {
-  return fallback.k === "call" || fallback.k === "instance" || fallback.k === "builtin" ? fallback : UNKNOWN
+function parameterOf(cx: ScriptWalk, node: SyntaxNode, documented: Map<string, Expr> | undefined): Parameter {
+  const pattern = node.field("pattern") ?? node.field("left") ?? node
+  const type = cx.annotation(node.field("type")) ?? documented?.get(pattern.text)
+  const fallback = node.field("value") ?? node.field("right")
+  cx.visitAll(node.fields("decorator"))
+  if (pattern.type === "rest_pattern") return { pattern, type: elementOf(type ?? UNKNOWN), collection: type ?? UNKNOWN }
+  const isProperty = node.child("accessibility_modifier") !== undefined || node.hasToken("readonly")
+  const holder = isProperty ? cx.facts.decls[cx.enclosing?.parent ?? -1] : undefined
+  const declares = holder && ((held: Expr): void => parameterProperty(cx, holder, node, pattern, held))
+  return { pattern, type, fallback, isHidden: pattern.type === "this", declares }
 }
 
-function isParameterProperty(parameter: SyntaxNode): boolean {
-  return parameter.child("accessibility_modifier") !== undefined || parameter.hasToken("readonly")
+/** In its constructor, the field goes by its bare name too. */
+function parameterProperty(cx: ScriptWalk, holder: Declared, node: SyntaxNode, name: SyntaxNode, type: Expr): void {
+  const field = cx.declareMember(holder, node, name, "field", { type, flags: Flag.parameter })
+  cx.locals.bind(name.text, type, type).symbol = declared(field.index)
 }

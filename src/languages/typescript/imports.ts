@@ -1,70 +1,66 @@
-import { type Expr, member, Op, UNKNOWN } from "../../ir/expr"
-import { Flag, isCallableKind } from "../../ir/facts"
+import { type Expr, member, Op } from "../../ir/expr"
+import type { Binding } from "../../ir/facts"
+import type { Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
 import { exportWhole } from "./assignments"
-import { type Context, keyOf, unquoted } from "./context"
-import { exportAs } from "./declarations"
+import { keyOf } from "./nodes"
 import { qualifiedName } from "./types"
+import type { ScriptHandler, ScriptWalk } from "./walk"
 
-export function importStatement(cx: Context, node: SyntaxNode): Expr {
-  const { facts } = cx
+export const MODULE_STATEMENTS: Table<ScriptHandler> = {
+  import_statement: importStatement,
+  export_statement: exportStatement,
+  // `import Short = Some.Long.Name`
+  import_alias(cx, node) {
+    const [name, target] = node.children
+    const visible = node.parent?.type === "export_statement" ? "both" : "inside"
+    if (name && target) importAs(cx, name, qualifiedName(cx, target), visible)
+  },
+}
+
+function importStatement(cx: ScriptWalk, node: SyntaxNode): void {
   const required = node.child("import_require_clause")
   const module = sourceOf(cx, required ?? node)
-  if (!module) return UNKNOWN
+  if (!module) return
   for (const clause of (required ?? node.child("import_clause"))?.children ?? []) {
-    if (clause.type === "identifier") facts.alias(clause.text, required ? module : member(module, "default"))
-    else if (clause.type === "namespace_import") facts.alias(clause.children[0]?.text ?? "", module)
-    else if (clause.type === "named_imports")
-      for (const [name, alias] of specifiersOf(clause)) facts.alias(alias, member(module, name))
+    if (clause.type === "identifier") importAs(cx, clause, required ? module : member(module, "default"))
+    else if (clause.type === "namespace_import") importAs(cx, clause.children[0] ?? clause, module)
+    else if (clause.type === "named_imports") {
+      for (const [alias, value] of specifiersOf(cx, clause, module)) cx.alias(alias, value)
+    }
   }
-  return UNKNOWN
 }
 
-/** `import Short = Some.Long.Name` */
-export function importAlias(cx: Context, node: SyntaxNode): Expr {
-  const [name, target] = node.children
-  const visible = node.parent?.type === "export_statement" ? "both" : "inside"
-  if (name && target) cx.facts.alias(name.text, qualifiedName(cx, target), visible)
-  return UNKNOWN
+function importAs(cx: ScriptWalk, name: SyntaxNode, value: Expr, visible?: Binding["visible"]): void {
+  cx.alias(name.text, cx.mention(name, value, "import"), visible)
 }
 
-export function exportStatement(cx: Context, node: SyntaxNode): Expr {
+function exportStatement(cx: ScriptWalk, node: SyntaxNode): void {
   const module = sourceOf(cx, node)
-  const [clause, whole] = [node.child("export_clause"), node.child("namespace_export")?.children[0]]
-  if (clause)
-    for (const [name, alias] of specifiersOf(clause)) exportAs(cx, alias, module ? member(module, name) : cx.name(name))
-  else if (module) exportAs(cx, whole ? keyOf(whole) : "*", module)
-  else if (node.field("value")) exportWhole(cx, node.field("value")!, "default")
-  else if (node.hasToken("=") && node.children[0]) exportWhole(cx, node.children[0], Op.whole)
+  const clause = node.child("export_clause")
+  const whole = node.child("namespace_export")?.children[0]
+  const value = node.field("value")
+  const assigned = node.hasToken("=") ? node.children[0] : undefined
+  if (clause) for (const [alias, named] of specifiersOf(cx, clause, module)) cx.exportAs(alias, named)
+  else if (module) cx.exportAs(whole ? keyOf(whole) : "*", whole ? cx.mention(whole, module, "import") : module)
+  else if (value) exportWhole(cx, value, "default")
+  else if (assigned) exportWhole(cx, assigned, Op.whole)
   else cx.visit(node.field("declaration"))
-  return UNKNOWN
 }
 
-/** Flags what code outside the file can reach: its exports, and their public members. */
-export function flagExports(cx: Context): void {
-  const { decls } = cx.facts
-  const flag = (value: Expr): void => {
-    if (value.k === "record" || value.k === "union") for (const item of value.items) flag(item)
-    const decl = cx.declarationOf(value)
-    if (decl) decl.flags |= Flag.exported
-  }
-  for (const value of cx.exported) flag(value)
-  for (const decl of decls) {
-    const parent = decls[decl.parent]
-    const isReachable =
-      parent && parent.flags & Flag.exported && (!isCallableKind(parent.kind) || decl.flags & Flag.static)
-    if (isReachable && cx.publicMembers.has(decl) && !(decl.flags & Flag.local)) decl.flags |= Flag.exported
-  }
-}
-
-function sourceOf(cx: Context, node: SyntaxNode): Expr | undefined {
+function sourceOf(cx: ScriptWalk, node: SyntaxNode): Expr | undefined {
   const source = node.field("source")
-  return source && cx.facts.import(source, cx.facts.module(unquoted(source)))
+  return source && cx.facts.import(source, cx.module(keyOf(source)))
 }
 
-function specifiersOf(clause: SyntaxNode): [name: string, alias: string][] {
-  return clause.children.flatMap((specifier) => {
+/** Each name in braces, as it is known afterwards, with what it stands for in `module` or else in this file. */
+function specifiersOf(cx: ScriptWalk, clause: SyntaxNode, module: Expr | undefined): [alias: string, value: Expr][] {
+  return clause.children.flatMap((specifier): [string, Expr][] => {
     const name = specifier.field("name")
-    return name ? [[keyOf(name), keyOf(specifier.field("alias") ?? name)] as [string, string]] : []
+    if (!name) return []
+    const alias = specifier.field("alias")
+    const value = cx.mention(name, module ? member(module, keyOf(name)) : cx.name(name.text), "import")
+    if (alias) cx.mention(alias, value, "import")
+    return [[keyOf(alias ?? name), value]]
   })
 }

@@ -1,24 +1,43 @@
 import javascriptGrammar from "tree-sitter-javascript/tree-sitter-javascript.wasm" with { type: "file" }
 import tsxGrammar from "tree-sitter-typescript/tree-sitter-tsx.wasm" with { type: "file" }
 import typescriptGrammar from "tree-sitter-typescript/tree-sitter-typescript.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { extractTypeScript } from "./extractor"
+import { defineLanguage, type Language } from "../language"
+import { CONDITIONS } from "./conditions"
+import { DECLARATIONS } from "./declarations"
+import { EXPRESSIONS, STATEMENTS } from "./expressions"
+import { header } from "./functions"
+import { MODULE_STATEMENTS } from "./imports"
+import { PATTERNS } from "./patterns"
 import { separateSignatures } from "./prepare"
+import { program } from "./program"
 import { typescriptRules } from "./rules"
+import { TYPES, typeParameters } from "./types"
+import { ScriptWalk } from "./walk"
 
-export const typescript: Language = {
-  name: "typescript",
-  tests: {
-    runs: /[._-](test|spec|cy|e2e)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/|tests?\.[cm]?[jt]sx?$)/,
-    supports: /^spec\//,
+export const typescript = defineLanguage<ScriptWalk>(
+  {
+    name: "typescript",
+    extensions: [".ts", ".mts", ".cts"],
+    interpreters: ["bun", "deno", "tsx", "ts-node"],
+    tests: {
+      runs: /[._-](test|spec|cy|e2e)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|tests?)\.[cm]?[jt]sx?$/,
+      supports: /^spec\//,
+    },
+    // A tsconfig may extend a JSON file of any name.
+    manifests: /\.json$|(^|\/)pnpm-workspace\.yaml$/,
+    grammar: typescriptGrammar,
+    prepare: separateSignatures,
+    rules: typescriptRules,
+    file: program,
+    nodes: { ...DECLARATIONS, ...MODULE_STATEMENTS, ...STATEMENTS, ...EXPRESSIONS },
+    types: TYPES,
+    patterns: PATTERNS,
+    conditions: CONDITIONS,
+    header,
+    typeParameters,
   },
-  extensions: [".ts", ".mts", ".cts"],
-  interpreters: ["bun", "deno", "tsx", "ts-node"],
-  grammar: typescriptGrammar,
-  prepare: separateSignatures,
-  extract: extractTypeScript,
-  rules: typescriptRules,
-}
+  ScriptWalk,
+)
 
 export const tsx: Language = { ...typescript, name: "tsx", extensions: [".tsx"], interpreters: [], grammar: tsxGrammar }
 

@@ -1,7 +1,8 @@
 import { builtin, type Expr, instance, member, UNKNOWN, union } from "../../ir/expr"
 import type { SyntaxNode } from "../../syntax/node"
-import { type Context, statementOf } from "./context"
+import { statementOf } from "./nodes"
 import { primitiveType } from "./types"
+import type { ScriptWalk } from "./walk"
 
 const TAG = /@(param|returns?|type)\s*\{([^{}\n]+)\}[ \t]*\[?([\w$.]*)/g
 const TYPEDEF = /@typedef\s*\{\s*import\(["']([^"']+)["']\)\.?([\w$]*)[^{}\n]*\}\s*([\w$]+)/g
@@ -9,37 +10,38 @@ const TOKEN = /import\(["'][^"']+["']\)|[\w$]+|\[\]|[<>|,.(]/g
 const PRIMITIVE = /^(string|number|boolean|null|undefined|void|any|unknown|object)$/
 
 /** The types that a JavaScript doc comment gives: by parameter name, `@returns` and `@type`. */
-export function documentedTypes(cx: Context, node: SyntaxNode): Map<string, Expr> | undefined {
+export function documentedTypes(cx: ScriptWalk, node: SyntaxNode): Map<string, Expr> | undefined {
   const comment = statementOf(node).comments.at(-1)
   if (cx.isTyped || !comment || !cx.facts.source.startsWith("/**", comment.start)) return undefined
   const types = new Map<string, Expr>()
-  for (const [, tag, written, name] of comment.text.matchAll(TAG)) {
-    const type = parseUnion(cx, written!.match(TOKEN) ?? [])
-    types.set(tag === "param" ? name! : tag === "type" ? "@type" : "@returns", type)
+  for (const [, tag, written = "", name = ""] of comment.text.matchAll(TAG)) {
+    const type = parseUnion(cx, written.match(TOKEN) ?? [])
+    if (tag === "param") types.set(name, type)
+    else types.set(tag === "type" ? "@type" : "@returns", type)
   }
   return types
 }
 
 /** Binds the names that `@typedef {import("…").Name} Name` brings in. */
-export function importTypedefs(cx: Context): void {
+export function importTypedefs(cx: ScriptWalk): void {
   if (cx.isTyped) return
-  for (const [, specifier, name, alias] of cx.facts.source.matchAll(TYPEDEF)) {
-    const module = cx.facts.module(specifier!)
-    cx.facts.alias(alias!, name ? member(module, name) : module)
+  for (const [, specifier = "", name, alias = ""] of cx.facts.source.matchAll(TYPEDEF)) {
+    const module = cx.module(specifier)
+    cx.alias(alias, name ? member(module, name) : module)
   }
 }
 
-function parseUnion(cx: Context, tokens: string[]): Expr {
+function parseUnion(cx: ScriptWalk, tokens: string[]): Expr {
   const options = [parseSingle(cx, tokens)]
   while (take(tokens, "|")) options.push(parseSingle(cx, tokens))
   return union(options)
 }
 
-function parseSingle(cx: Context, tokens: string[]): Expr {
+function parseSingle(cx: ScriptWalk, tokens: string[]): Expr {
   const first = tokens.shift()
   if (!first || !/^[\w$]/.test(first) || first === "function" || first === "typeof") return UNKNOWN
-  let named = first.startsWith("import(") ? cx.facts.module(first.slice(8, -2)) : cx.lookup(first)
-  while (take(tokens, ".") && tokens[0] && tokens[0] !== "<") named = member(named, tokens.shift()!)
+  let named = first.startsWith("import(") ? cx.module(first.slice(8, -2)) : cx.lookup(first)
+  while (take(tokens, ".") && tokens[0] && tokens[0] !== "<") named = member(named, tokens.shift() ?? "")
   const args: Expr[] = []
   if (take(tokens, "<")) {
     do args.push(parseUnion(cx, tokens))

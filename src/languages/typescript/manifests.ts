@@ -1,6 +1,6 @@
 import { parse } from "jsonc-parser"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Workspace } from "../legacy-rules"
+import type { Workspace } from "../../resolve/rules"
 
 /** Manifests are the user's to get wrong, so nothing is assumed of their shape. */
 export type Json = { [key: string]: unknown }

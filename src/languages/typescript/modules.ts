@@ -1,5 +1,7 @@
+import { firstOf } from "../../platform/lists"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
+import type { Site, Workspace } from "../../resolve/rules"
+import type { Value } from "../../resolve/values"
 import { asObject, asStrings, compilerOptionsFor, type Json, localPackage, packageIn, splitPackage } from "./manifests"
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"]
@@ -7,12 +9,12 @@ const SCRIPT_EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/
 const OUTPUT_FOLDERS = /^(?:(?:dist|build|lib|out|es|esm|cjs|types)(?:\/|$))+/
 
 /** The file that an import names. The empty specifier is the importing file itself. */
-export function resolveModule(specifier: string, from: SourceFile, resolver: Resolver): Value | undefined {
+export function resolveModule(specifier: string, { from, resolver }: Site): Value | undefined {
   if (specifier === "") return resolver.moduleAt(from.path)
   const { workspace } = resolver
   const folder = folderOf(from.path)
   const path = workspace.memo(`import ${folder}\0${specifier}`, () =>
-    locate(specifier.split("?")[0]!, folder, workspace),
+    locate(specifier.replace(/\?.*/, ""), folder, workspace),
   )
   // A file without declarations, such as a style sheet, is still the project's own.
   return path === undefined ? undefined : (resolver.moduleAt(path) ?? { k: "unknown" })
@@ -60,8 +62,8 @@ function sourceOf(root: string, targets: string[], workspace: Workspace): string
     const configured = outDir && path.startsWith(`${outDir}/`) ? [joinPath(rootDir, path.slice(outDir.length + 1))] : []
     const inner = joinPath(target).replace(OUTPUT_FOLDERS, "")
     const isBuilt = inner !== joinPath(target)
-    const conventional = [joinPath(root, "src", inner), joinPath(root, inner)]
-    return isBuilt ? [...configured, conventional[0]!, path, conventional[1]!] : [...configured, path, conventional[0]!]
+    const inSource = joinPath(root, "src", inner)
+    return isBuilt ? [...configured, inSource, path, joinPath(root, inner)] : [...configured, path, inSource]
   })
   return firstOf(candidates, (path) => file(path, workspace) ?? file(joinPath(path, "index"), workspace))
 }
@@ -70,12 +72,16 @@ function sourceOf(root: string, targets: string[], workspace: Workspace): string
 function targetsOf(map: Json, name: string): string[] {
   if (Object.hasOwn(map, name)) return leavesOf(map[name])
   const [best] = Object.keys(map)
-    .map((key) => ({ key, parts: key.split("*") }))
-    .filter(({ key, parts }) => parts.length === 2 && name.length >= key.length - 1)
-    .filter(({ parts }) => name.startsWith(parts[0]!) && name.endsWith(parts[1]!))
-    .sort((one, other) => other.parts[0]!.length - one.parts[0]!.length)
+    .flatMap((key) => {
+      const [prefix = "", suffix, more] = key.split("*")
+      return suffix === undefined || more !== undefined ? [] : { key, prefix, suffix }
+    })
+    .filter(
+      ({ key, prefix, suffix }) => name.length >= key.length - 1 && name.startsWith(prefix) && name.endsWith(suffix),
+    )
+    .sort((one, other) => other.prefix.length - one.prefix.length)
   if (!best) return []
-  const matched = name.slice(best.parts[0]!.length, name.length - best.parts[1]!.length)
+  const matched = name.slice(best.prefix.length, name.length - best.suffix.length)
   return leavesOf(map[best.key]).map((target) => target.replaceAll("*", () => matched))
 }
 
@@ -97,12 +103,4 @@ function file(path: string, workspace: Workspace): string | undefined {
   const exact =
     stem === path ? [] : [path.replace(/(?<=\.[cm]?)j(sx?)$/, "t$1"), path].filter((each) => !/\.d\.\w+$/.test(each))
   return [...exact, ...EXTENSIONS.map((extension) => stem + extension), path].find((each) => workspace.exists(each))
-}
-
-function firstOf(paths: string[], find: (path: string) => string | undefined): string | undefined {
-  for (const path of paths) {
-    const found = find(path)
-    if (found !== undefined) return found
-  }
-  return undefined
 }

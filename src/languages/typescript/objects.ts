@@ -1,67 +1,103 @@
-import { declared, type Expr, member, NOTHING, record, UNKNOWN, union } from "../../ir/expr"
+import { declared, type Expr, member, NOTHING, UNKNOWN, union, without } from "../../ir/expr"
 import { type Declared, Flag } from "../../ir/facts"
+import { once } from "../../lower/functions"
+import type { Expectation } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
-import type { Expectation } from "../walk"
-import { methodKind } from "./classes"
-import { type Context, functionIn, keyOf } from "./context"
-import { defineFunction } from "./functions"
+import { defineMethod } from "./functions"
+import { functionIn, keyOf, methodKind, unwrapped } from "./nodes"
+import type { ScriptWalk } from "./walk"
 
 export type Fields = Expr & { k: "record" }
 
-export const noFields = (): Fields => record([], []) as Fields
+/** A larger object is a table of data. Its plain entries are left out, so that they do not weigh on the file's surface. */
+const MAX_PLAIN_ENTRIES = 300
+/** How deep the members of a constant object are symbols. */
+const MAX_NESTING = 3
+
+export const noFields = (): Fields => ({ k: "record", names: [], items: [] })
 
 export function addField(fields: Fields, name: string, value: Expr): void {
   fields.names.push(name)
   fields.items.push(value)
 }
 
-/** Walks an object literal. Its functions become methods of `holder`, the variable or class that it is given to. */
-export function objectLiteral(
-  cx: Context,
-  node: SyntaxNode,
-  expectation: Expectation | undefined,
-  holder?: Declared,
-  receiver: Expr | undefined = holder && declared(holder.index),
-): Expr {
+export interface ObjectPlace {
+  expected?: Expectation
+  /** The variable or class that it is given to, whose members its own become. */
+  holder?: Declared
+  /** What `this` is in its methods. */
+  receiver?: Expr
+  depth?: number
+}
+
+export function objectLiteral(cx: ScriptWalk, node: SyntaxNode, place: ObjectPlace): Expr {
+  const { holder } = place
+  const wanted = place.expected && once(place.expected)
   const fields = noFields()
   // An expression may not contain itself, so `this` in an object without a name offers its methods only.
   const methods = noFields()
-  const spreads: Expr[] = []
+  const receiver = place.receiver ?? (holder ? declared(holder.index) : methods)
+  const spreads: { value: Expr; after: number }[] = []
   for (const entry of node.children) {
-    const key = entry.field("key") ?? entry.field("name")
-    if (entry.type === "shorthand_property_identifier") addField(fields, entry.text, cx.use(entry))
-    else if (!key) spreads.push(cx.visit(entry.children[0]))
-    else {
-      const name = keyOf(key)
-      if (key.type === "computed_property_name") cx.visit(key)
-      const expected = expectation && (() => member(expectation(), name))
-      const definition = entry.type === "method_definition" ? entry : functionIn(entry.field("value"))
-      if (definition) {
-        const decl = declareMethod(cx, holder, entry, key, definition)
-        const own = definition.type === "arrow_function" ? undefined : (receiver ?? methods)
-        defineFunction(cx, decl, definition, { receiver: own, expectation: expected, documented: entry })
-        for (const each of [fields, methods]) addField(each, name, declared(decl.index))
-      } else {
-        const value = cx.visit(entry.field("value"), expected)
-        if (leadsAnywhere(value)) addField(fields, name, value)
-      }
+    const key = entry.type === "shorthand_property_identifier" ? entry : (entry.field("key") ?? entry.field("name"))
+    if (!key) {
+      spreads.push({ value: cx.visit(entry.children[0], wanted), after: fields.names.length })
+      continue
+    }
+    const name = keyOf(key)
+    const field = wanted && member(wanted(), name)
+    if (key.type === "computed_property_name") cx.visit(key)
+    else if (field) cx.mention(key, field, "write", node)
+    const expected = field && (() => field)
+    const definition = entry.type === "method_definition" ? entry : functionIn(entry.field("value"))
+    if (definition) {
+      const flags = holder || cx.functionDepth === 0 ? 0 : Flag.local
+      const decl = cx.declareMember(holder, entry, key, methodKind(entry), { flags, body: definition.field("body") })
+      const own = definition.type === "arrow_function" ? undefined : receiver
+      addField(methods, name, defineMethod(cx, decl, definition, { receiver: own, expected, documented: entry }))
+      addField(fields, name, declared(decl.index))
+    } else {
+      const value = dataEntry(cx, entry, key, { ...place, expected })
+      if (node.children.length <= MAX_PLAIN_ENTRIES || leadsAnywhere(value)) addField(fields, name, value)
     }
   }
-  return union([fields, ...spreads.filter(leadsAnywhere)])
+  const kept = spreads.map(({ value, after }) =>
+    value === UNKNOWN ? value : without(value, fields.names.slice(after)),
+  )
+  return union([fields, ...kept])
 }
 
-function declareMethod(
-  cx: Context,
-  holder: Declared | undefined,
+/** `key: value`, which is a symbol in a constant object that has no declared type. */
+function dataEntry(
+  cx: ScriptWalk,
   entry: SyntaxNode,
   key: SyntaxNode,
-  definition: SyntaxNode,
-): Declared {
-  const flags = holder || cx.topLevel || cx.facts.functionDepth === 0 ? 0 : Flag.local
-  return cx.declareMember(holder, entry, key, methodKind(entry), { flags, body: definition.field("body") })
+  { holder, expected, depth = 0 }: ObjectPlace,
+): Expr {
+  if (entry === key) return cx.use(entry)
+  const written = entry.field("value")
+  const isSmall = (entry.parent?.children.length ?? 0) <= MAX_PLAIN_ENTRIES && depth < MAX_NESTING
+  const isSymbol = holder && !expected && isSmall && key.type !== "computed_property_name"
+  if (!isSymbol) {
+    if (!expected) cx.facts.markLocal(key)
+    return cx.visit(written, expected)
+  }
+  const decl = cx.declareMember(holder, entry, key, "field")
+  decl.type = cx.attributeTo(decl, () => heldValue(cx, written, { holder: decl, depth: depth + 1 }))
+  return declared(decl.index)
 }
 
-/** Plain data is left out, so that a large table does not weigh on the file's surface. */
+/** Walks the value of a variable or field. If it is an object, its members become the holder's. */
+export function heldValue(cx: ScriptWalk, node: SyntaxNode | undefined, place: ObjectPlace): Expr {
+  const inner = node && unwrapped(node)
+  const isFrozen = inner?.type === "call_expression" && inner.field("function")?.text === "Object.freeze"
+  const object = isFrozen ? inner.field("arguments")?.children[0] : inner
+  const isPlain = object !== undefined && unwrapped(object).type === "object" && node?.type !== "satisfies_expression"
+  if (!isPlain) return cx.visit(node, place.expected)
+  if (isFrozen) cx.visit(inner.field("function"))
+  return objectLiteral(cx, unwrapped(object), place)
+}
+
 function leadsAnywhere(value: Expr): boolean {
   if (value.k === "builtin" || value.k === "record") return value.items.some(leadsAnywhere)
   return value !== UNKNOWN && value !== NOTHING

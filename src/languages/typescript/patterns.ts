@@ -1,46 +1,41 @@
-import { type Expr, member, Op, UNKNOWN } from "../../ir/expr"
+import { member, Op, orElse, UNKNOWN } from "../../ir/expr"
+import { written } from "../../lower/assignments"
+import type { PatternHandler, Table } from "../../lower/meaning"
+import { boundName, matchField } from "../../lower/patterns"
 import type { SyntaxNode } from "../../syntax/node"
-import { orElse } from "../narrowing"
-import { type Context, keyOf } from "./context"
+import { keyOf } from "./nodes"
+import type { ScriptWalk } from "./walk"
 
-type Bind = (name: SyntaxNode, value: Expr) => void
-
-/** Takes `value` apart as the pattern does, and hands each name its part. */
-export function destructure(cx: Context, pattern: SyntaxNode | undefined, value: Expr, bind: Bind): void {
-  if (!pattern) return
-  const part = (name: string): Expr => (value === UNKNOWN ? UNKNOWN : member(value, name))
-  switch (pattern.type) {
-    case "identifier":
-    case "this":
-    case "shorthand_property_identifier_pattern":
-      bind(pattern, value)
-      break
-    case "assignment_pattern":
-    case "object_assignment_pattern": {
-      const fallback = cx.visit(pattern.field("right"), () => value)
-      // A default says little of what callers pass, so an unknown value stays unknown.
-      destructure(cx, pattern.field("left"), value === UNKNOWN ? value : orElse(value, fallback), bind)
-      break
+export const PATTERNS: Table<PatternHandler<ScriptWalk>> = {
+  "identifier shorthand_property_identifier_pattern": boundName,
+  this(cx, _node, value) {
+    cx.receiver = { value }
+  },
+  "assignment_pattern object_assignment_pattern"(cx, node, value, bind) {
+    const fallback = cx.visit(node.field("right"), () => value)
+    // A default says little of what callers pass, so an unknown value stays unknown.
+    cx.destructure(node.field("left"), value === UNKNOWN ? value : orElse(value, fallback), bind)
+  },
+  rest_pattern: (cx, node, value, bind) => cx.destructure(node.children[0], value, bind),
+  object_pattern(cx, node, value, bind) {
+    for (const entry of node.children) {
+      const key = entry.field("key") ?? entry.field("left") ?? entry
+      const inner = entry.field("value") ?? entry
+      if (key.type === "computed_property_name") cx.visit(key)
+      if (entry.type === "rest_pattern") cx.destructure(entry, value, bind)
+      else matchField(cx, key, member(value, keyOf(key)), inner, bind)
     }
-    case "rest_pattern":
-      destructure(cx, pattern.children[0], value, bind)
-      break
-    case "object_pattern":
-      for (const entry of pattern.children) {
-        const key = entry.field("key") ?? entry.field("left") ?? entry
-        if (key.type === "computed_property_name") cx.visit(key)
-        destructure(cx, entry.field("value") ?? entry, entry.type === "rest_pattern" ? value : part(keyOf(key)), bind)
-      }
-      break
-    case "array_pattern":
-      for (const item of pattern.children) {
-        const position = pattern.tokens.filter(({ type, start }) => type === "," && start < item.start).length
-        destructure(cx, item, item.type === "rest_pattern" ? value : part(Op.item(position)), bind)
-      }
-      break
-    default:
-      cx.visit(pattern)
-  }
+  },
+  array_pattern(cx, node, value, bind) {
+    const commas = node.tokens.filter(({ type }) => type === ",")
+    let position = 0
+    for (const item of node.children) {
+      // A hole is only a comma.
+      while ((commas[position]?.start ?? item.start) < item.start) position++
+      cx.destructure(item, item.type === "rest_pattern" ? value : member(value, Op.item(position)), bind)
+    }
+  },
+  "*": (cx, node) => void written(cx, node),
 }
 
 /** The names that a pattern binds. */

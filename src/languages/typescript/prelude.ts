@@ -61,7 +61,9 @@ export const PRELUDE = `
   WeakMap<K, V> extends Map<K, V>
   WeakRef<T>
     deref(): T
-  Record<K, V>
+  Mapped<T, V> extends T
+  #index #any: V
+Record<K, V>
     #index: V
     #any: V
   Promise<T>

@@ -1,173 +1,172 @@
 import {
   builtin,
   call,
+  declared,
   type Expr,
   functionOf,
   instance,
+  literalType,
   member,
   NOTHING,
   Op,
+  predicate,
   record,
+  refined,
   tuple,
   typeParam,
   UNKNOWN,
   union,
+  without,
 } from "../../ir/expr"
+import { anonymousFunction } from "../../lower/functions"
+import type { Table, TypeHandler, TypeParameter } from "../../lower/meaning"
+import { expand } from "../../lower/tables"
+import { containerType, namedType, sameType } from "../../lower/types"
 import type { SyntaxNode } from "../../syntax/node"
-import { excluded, narrowed, predicate } from "../narrowing"
-import { type Context, keyOf, unquoted } from "./context"
+import { stringValue } from "../../syntax/strings"
+import { defineMethod } from "./functions"
+import { keyOf, methodKind, operandsOf } from "./nodes"
+import type { ScriptWalk } from "./walk"
 
-const same = ([type]: Expr[]): Expr => type!
-const UTILITY_TYPES = new Map<string, (args: Expr[]) => Expr>([
-  ...["Partial", "Required", "Readonly", "NonNullable", "NoInfer", "Omit", "Pick"].map((name) => [name, same] as const),
-  ["Exclude", ([type, other]) => excluded(type!, other ?? UNKNOWN)],
-  ["Extract", ([type, other]) => narrowed(type!, other ?? UNKNOWN)],
-  ["Awaited", ([type]) => member(type!, Op.await)],
-  ["ReturnType", ([type]) => call(type!, [])],
-  ["InstanceType", ([type]) => call(type!, [])],
-])
+type TypeFunction = (first: Expr, second: Expr) => Expr
+
+const UTILITY_TYPES = expand<TypeFunction>({
+  "Partial Required Readonly NonNullable NoInfer Omit Pick PropsWithChildren": (type) => type,
+  Exclude: (type, other) => refined("isNot", type, other),
+  Extract: (type, other) => refined("is", type, other),
+  Awaited: (type) => member(type, Op.await),
+  "ReturnType InstanceType": (type) => call(type, []),
+  Parameters: (type) => tuple([0, 1, 2, 3].map((position) => member(type, Op.param(position)))),
+  "FC FunctionComponent ComponentType": (props) => functionOf([props], UNKNOWN),
+})
 const EMPTY_TYPES = new Set(["null", "undefined", "void", "never"])
+const MAX_WRITTEN_UNION = 64
 const OPEN_TYPES = new Set(["any", "unknown", "object"])
-/** Types and values share names but not meanings, so a type parameter is bound under a name of its own. */
-const typeName = (name: string): string => `type ${name}`
 
-/** A string as a type of its own, which tells the members of a union apart. */
-export const literalType = (text: string): Expr => builtin(`"${text}"`)
-
-/** A value of the type that is written at `node`. */
-export function typeOf(cx: Context, node: SyntaxNode | undefined): Expr {
-  if (!node) return UNKNOWN
-  const [first, second] = node.children
-  switch (node.type) {
-    case "type_annotation":
-    case "parenthesized_type":
-    case "readonly_type":
-    case "optional_type":
-    case "rest_type":
-    case "constraint":
-    case "default_type":
-    case "type_predicate_annotation":
-    case "asserts_annotation":
-      return typeOf(cx, first)
-    case "type_identifier":
-    case "identifier":
-    case "nested_type_identifier":
-    case "member_expression":
-      return namedType(cx, node, [])
-    case "generic_type":
-      return first ? namedType(cx, first, typeArguments(cx, node)) : UNKNOWN
-    case "predefined_type":
-      return primitiveType(node.text)
-    case "literal_type":
-      return first?.type === "string" ? literalType(unquoted(first)) : primitiveType(node.text)
-    case "this_type":
-      return ownType(cx)
-    case "array_type":
-      return builtin("Array", typeOf(cx, first))
-    case "tuple_type":
-      return tuple(node.children.map((item) => typeOf(cx, item.field("type") ?? item)))
-    case "union_type":
-    case "intersection_type":
-      return union(operandsOf(node).map((operand) => typeOf(cx, operand)))
-    case "conditional_type":
-      return union(node.children.map((part) => typeOf(cx, part)).slice(2))
-    case "function_type":
-    case "constructor_type":
-      return signatureType(cx, node)
-    case "object_type":
-      return objectType(cx, node)
-    case "type_query":
-      return first?.type === "call_expression" ? qualifiedName(cx, first) : cx.visit(first)
-    case "lookup_type":
-      return indexedType(typeOf(cx, first), second, typeOf(cx, second))
-    case "type_predicate":
-      return predicate(predicatePosition(node), typeOf(cx, node.field("type")))
-    case "asserts":
-      return first?.type === "type_predicate" ? record(["#asserts"], [typeOf(cx, first)]) : UNKNOWN
-    default:
-      for (const child of node.children) typeOf(cx, child)
-      return UNKNOWN
-  }
+export const TYPES: Table<TypeHandler<ScriptWalk>> = {
+  "type_annotation parenthesized_type readonly_type optional_type rest_type constraint default_type": sameType(0),
+  "type_predicate_annotation asserts_annotation opting_type_annotation omitting_type_annotation": sameType(0),
+  "type_identifier identifier": (cx, node) => (EMPTY_TYPES.has(node.text) ? NOTHING : namedType(cx, node)),
+  "nested_type_identifier member_expression": (cx, node) => instance(qualifiedName(cx, node)),
+  generic_type: appliedType,
+  predefined_type: (_cx, node) => primitiveType(node.text),
+  literal_type: (_cx, { children: [value], text }) =>
+    value?.type === "string" ? literalType(keyOf(value)) : primitiveType(text),
+  this_type: (cx) => typeParam("Self", cx.self),
+  array_type: containerType("Array", 0),
+  tuple_type: (cx, node) => tuple(node.children.map((item) => cx.type(item.field("type") ?? item))),
+  union_type: (cx, node) => union(operandsOf(node).map(cx.type), MAX_WRITTEN_UNION),
+  intersection_type: (cx, node) => union(operandsOf(node).map((part) => intersected(cx, part))),
+  conditional_type: (cx, node) => cx.block(() => union(node.children.map(cx.type).slice(2))),
+  infer_type(cx, { children: [name, bound] }) {
+    if (name) bindTypeName(cx, name, cx.type(bound))
+    return UNKNOWN
+  },
+  "function_type constructor_type call_signature construct_signature": anonymousFunction,
+  index_signature: (cx, node) => cx.block(() => indexSignature(cx, node)),
+  object_type: objectType,
+  type_query: (cx, { children: [value] }) =>
+    value?.type === "call_expression" ? qualifiedName(cx, value) : cx.visit(value),
+  lookup_type: indexedType,
+  type_predicate(cx, node) {
+    cx.visit(node.field("name"))
+    return predicate(predicatePosition(node), cx.type(node.field("type")))
+  },
+  asserts: (cx, { children: [inner] }) =>
+    inner?.type === "type_predicate" ? record([ASSERTS], [cx.type(inner)]) : UNKNOWN,
 }
+
+/** The member of a function's result that holds what the function asserts. */
+export const ASSERTS = "#asserts"
 
 export function primitiveType(name: string): Expr {
-  return EMPTY_TYPES.has(name) ? NOTHING : OPEN_TYPES.has(name) ? UNKNOWN : builtin(name)
+  if (EMPTY_TYPES.has(name)) return NOTHING
+  return OPEN_TYPES.has(name) ? UNKNOWN : builtin(name)
 }
 
-/** The type of `this`, which is that of the receiver at each call. */
-export function ownType(cx: Context): Expr {
-  return typeParam("Self", cx.flow.find("this")?.value)
+export function typeArguments(cx: ScriptWalk, node: SyntaxNode): Expr[] {
+  return node.child("type_arguments")?.children.map(cx.type) ?? []
 }
 
-export function typeArguments(cx: Context, node: SyntaxNode): Expr[] {
-  return node.child("type_arguments")?.children.map((argument) => typeOf(cx, argument)) ?? []
+export function typeParameters(node: SyntaxNode): TypeParameter[] {
+  return (node.field("type_parameters")?.children ?? []).map((parameter) => ({
+    name: parameter.field("name"),
+    bounds: [parameter.field("constraint") ?? parameter.field("value")],
+    fallback: parameter.field("constraint") && parameter.field("value"),
+  }))
 }
 
-/** Brings the type parameters of a declaration into the current block, and returns their names. */
-export function bindTypeParameters(cx: Context, node: SyntaxNode): string[] | undefined {
-  return node.field("type_parameters")?.children.map((parameter) => {
-    const name = parameter.field("name")?.text ?? ""
-    const slot = cx.flow.bind(typeName(name), typeParam(name))
-    const [bound, fallback] = [typeOf(cx, parameter.field("constraint")), typeOf(cx, parameter.field("value"))]
-    slot.value = typeParam(name, bound === UNKNOWN ? fallback : bound)
-    return name
-  })
-}
-
-/** The parts of a union or intersection, which the grammar nests to the left. */
-export function operandsOf(node: SyntaxNode): SyntaxNode[] {
-  const operands: SyntaxNode[] = []
-  let rest: SyntaxNode | undefined = node
-  for (; rest?.type === node.type; rest = rest.children[0]) if (rest.children[1]) operands.push(rest.children[1])
-  if (rest) operands.push(rest)
-  return operands.reverse()
-}
-
-/** What a call or index signature makes of the type that has it. */
-export function signatureType(cx: Context, node: SyntaxNode): Expr {
-  return cx.block(() => {
-    if (node.type === "index_signature") {
-      typeOf(cx, node.child("mapped_type_clause")?.field("type"))
-      return builtin("Record", UNKNOWN, typeOf(cx, node.field("type")))
-    }
-    bindTypeParameters(cx, node)
-    const parameters = node.field("parameters")?.children.filter((each) => each.field("pattern")?.type !== "this")
-    const params = parameters?.map((parameter) => typeOf(cx, parameter.field("type"))) ?? []
-    return functionOf(params, typeOf(cx, node.field("return_type") ?? node.field("type")))
-  })
-}
-
-function namedType(cx: Context, node: SyntaxNode, args: Expr[]): Expr {
-  if (node.children.length > 0) return instance(cx.facts.reference(node, qualifiedName(cx, node)), args)
-  const name = node.text
-  const parameter = cx.flow.find(typeName(name))?.value
-  if (parameter || EMPTY_TYPES.has(name)) return parameter ?? NOTHING
-  const local = cx.flow.find(name)?.value
-  const named = cx.facts.reference(node, local?.k === "decl" ? local : cx.lookup(name))
-  return (args.length > 0 && UTILITY_TYPES.get(name)?.(args)) || instance(named, args)
-}
-
-export function qualifiedName(cx: Context, node: SyntaxNode): Expr {
+export function qualifiedName(cx: ScriptWalk, node: SyntaxNode): Expr {
   const [holder, name] = node.children
   if (node.type === "call_expression") return member(cx.visit(node), Op.await)
-  return holder && name ? member(qualifiedName(cx, holder), name.text) : cx.name(node.text)
+  if (!holder || !name) return cx.use(node)
+  return cx.mention(name, member(qualifiedName(cx, holder), name.text), "type", node)
 }
 
-function objectType(cx: Context, node: SyntaxNode): Expr {
-  const [names, types, signatures]: [string[], Expr[], Expr[]] = [[], [], []]
+function appliedType(cx: ScriptWalk, node: SyntaxNode): Expr {
+  const [written] = node.children
+  const type = cx.type(written)
+  const args = typeArguments(cx, node)
+  const [first = UNKNOWN, second = UNKNOWN] = args
+  const name = (written?.field("name") ?? written)?.text ?? ""
+  return UTILITY_TYPES.get(name)?.(first, second) ?? (type.k === "instance" ? instance(type.of, args) : type)
+}
+
+/** In `Omit<Shop, "open"> & { open(): void }`, the member that is left out is not the one that is meant. */
+function intersected(cx: ScriptWalk, node: SyntaxNode): Expr {
+  const keys = node.children[0]?.text === "Omit" ? node.child("type_arguments")?.children[1] : undefined
+  const literals = keys?.type === "union_type" ? operandsOf(keys) : [keys]
+  return without(
+    cx.type(node),
+    literals.flatMap((literal) => stringValue(literal?.children[0]) ?? []),
+  )
+}
+
+function indexedType(cx: ScriptWalk, { children: [written, index] }: SyntaxNode): Expr {
+  const holder = cx.type(written)
+  const key = index?.type === "literal_type" ? index.children[0] : undefined
+  if (key) return member(holder, keyOf(key))
+  cx.type(index)
+  return member(holder, Op.index)
+}
+
+function bindTypeName(cx: ScriptWalk, name: SyntaxNode, bound: Expr): void {
+  cx.facts.markLocal(name)
+  cx.locals.bindType(name.text, typeParam(name.text, bound))
+}
+
+/** `{ [K in keyof T]: … }` has the members of `T`. */
+function indexSignature(cx: ScriptWalk, node: SyntaxNode): Expr {
+  const clause = node.child("mapped_type_clause")
+  const name = (clause ?? node).field("name")
+  const keys = clause?.field("type") ?? node.field("index_type")
+  const mapped = keys?.type === "index_type_query" ? cx.type(keys.children[0]) : undefined
+  if (!mapped) cx.type(keys)
+  if (name) bindTypeName(cx, name, UNKNOWN)
+  cx.type(clause?.field("alias"))
+  const values = cx.type(node.field("type"))
+  return mapped && !clause?.field("alias") ? builtin("Mapped", mapped, values) : builtin("Record", UNKNOWN, values)
+}
+
+function objectType(cx: ScriptWalk, node: SyntaxNode): Expr {
+  const names: string[] = []
+  const members: Expr[] = []
+  const signatures: Expr[] = []
   for (const entry of node.children) {
     const name = entry.type === "index_signature" ? undefined : entry.field("name")
-    const type = entry.type === "property_signature" ? typeOf(cx, entry.field("type")) : signatureType(cx, entry)
-    if (name) names.push(keyOf(name))
-    ;(name ? types : signatures).push(type)
+    if (!name) {
+      signatures.push(cx.type(entry))
+      continue
+    }
+    if (name.type === "computed_property_name") cx.visit(name)
+    const isField = entry.type === "property_signature"
+    const decl = cx.declareMember(undefined, entry, name, isField ? "field" : methodKind(entry))
+    if (isField) decl.type = cx.attributeTo(decl, () => cx.type(entry.field("type")))
+    else defineMethod(cx, decl, entry)
+    names.push(decl.name)
+    members.push(declared(decl.index))
   }
-  return union(names.length > 0 || signatures.length === 0 ? [record(names, types), ...signatures] : signatures)
-}
-
-function indexedType(holder: Expr, index: SyntaxNode | undefined, indexType: Expr): Expr {
-  const literal = index?.type === "literal_type" ? index.children[0] : undefined
-  if (literal) return member(holder, keyOf(literal))
-  return indexType.k === "param" ? UNKNOWN : member(holder, Op.index)
+  return union(names.length > 0 || signatures.length === 0 ? [record(names, members), ...signatures] : signatures)
 }
 
 /** Which parameter a type predicate speaks of; -1 for `this`. */
