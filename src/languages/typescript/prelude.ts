@@ -62,8 +62,8 @@ export const PRELUDE = `
   WeakRef<T>
     deref(): T
   Mapped<T, V> extends T
-  #index #any: V
-Record<K, V>
+    #index #any: V
+  Record<K, V>
     #index: V
     #any: V
   Promise<T>
