@@ -69,6 +69,8 @@ export const Flag = {
   test: 262144,
   /** A member of an object or a type that has no name. Only the expression that holds it leads to it. */
   anonymous: 524288,
+  /** A field that an assignment declares, and that is the same as any of its name in a base. */
+  mayBeInherited: 1048576,
 } as const
 
 /** A declaration, as resolution sees it. It holds no position, so moving it changes nothing for other files. */

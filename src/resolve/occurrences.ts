@@ -1,5 +1,5 @@
 // Gives each written name its targets, or the reason that it has none.
-import type { Expr, Role } from "../ir/expr"
+import { type Expr, Op, type Role } from "../ir/expr"
 import { Flag, has, isCallableKind, isTypeKind, isValueKind } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag, type OccurrenceRole } from "../ir/occurrence"
 import { preferring } from "../platform/lists"
@@ -7,7 +7,7 @@ import { MAX_GUESSES, resolveCall } from "./calls"
 import type { Context } from "./context"
 import { isPrelude } from "./prelude"
 import { rulesOf } from "./scopes"
-import { type External, optionsOf, type Sym, type Symbols, type Value } from "./values"
+import { type External, filterSymbols, optionsOf, type Sym, type Symbols, type Value } from "./values"
 
 /**
  * Without a target, a name is known to be a library's (`external`), or something of the project that is no symbol
@@ -88,6 +88,15 @@ function addTargets(context: Context, found: Symbols, outcomes: Outcome[]): void
     const isNew = !outcomes.some((known) => "target" in known && known.target === target)
     if (isNew) outcomes.push({ status: isSure && !found.isGuess ? "certain" : "guess", target })
   }
+  const inherited = has(first.decl, Flag.mayBeInherited) ? inheritedField(context, first) : undefined
+  if (inherited) context.guarded(first, () => addTargets(context, { ...inherited, isGuess: true }, outcomes))
+}
+
+function inheritedField(context: Context, field: Sym): Symbols | undefined {
+  const holder = context.parentOf(field)
+  const bases = holder && context.member(context.selfOf(holder), Op.super, "value")
+  const found = bases && context.member(bases, field.decl.name, "value")
+  return filterSymbols(found, ({ decl }) => isValueKind(decl.kind))
 }
 
 function namesakesOf({ symbols }: Symbols): Sym[] {

@@ -1,129 +1,79 @@
 import {
   builtin,
   call,
+  classOf,
   type Expr,
-  expected,
   functionOf,
   instance,
   member,
-  Op,
-  self,
+  superOf,
   tuple,
   UNKNOWN,
   union,
 } from "../../ir/expr"
+import { argumentsIn, invoke, type Passed } from "../../lower/calls"
+import { expand } from "../../lower/tables"
 import type { SyntaxNode } from "../../syntax/node"
-import { indirectCall } from "../narrowing"
-import { slotOf } from "./conditions"
-import { type Context, dottedName, stringValue } from "./context"
-import { elementOf, superOf } from "./protocols"
+import { stringValue } from "../../syntax/strings"
+import { iterated } from "./protocols"
 import { typeOf } from "./types"
+import { dottedName, type PythonWalk } from "./walk"
 
-type Result = (args: Expr[]) => Expr
-
-const first: Result = ([value]) => value ?? UNKNOWN
-const firstElement: Result = (args) => elementOf(first(args))
-const collected =
-  (name: string): Result =>
-  (args) =>
-    builtin(name, firstElement(args))
 const iterator = (item: Expr): Expr => builtin("Iterator", item)
-const zipped: Result = (args) => iterator(tuple(args.map((items) => elementOf(items))))
-const extreme: Result = (args) => (args.length === 1 ? firstElement(args) : union(args))
 
-/** What standard functions return, where that depends on their arguments. */
-const RESULTS = new Map<string, Result>([
-  ...["list", "sorted", "deque"].map((name) => [name, collected("list")] as const),
-  ...["set", "frozenset"].map((name) => [name, collected("set")] as const),
-  ...["iter", "reversed", "islice", "cycle"].map((name) => [name, collected("Iterator")] as const),
-  ...["copy", "deepcopy", "replace", "closing", "dict", "OrderedDict"].map((name) => [name, first] as const),
-  ...["filter", "takewhile", "dropwhile"].map(
-    (name) => [name, (args: Expr[]) => iterator(firstElement(args.slice(1)))] as const,
-  ),
-  ["tuple", collected("tuple")],
-  ["next", ([items]) => call(member(items ?? UNKNOWN, "__next__"), [])],
-  ["min", extreme],
-  ["max", extreme],
-  ["enumerate", (args) => iterator(tuple([builtin("int"), firstElement(args)]))],
-  ["zip", zipped],
-  ["zip_longest", zipped],
-  ["product", zipped],
-  ["chain", (args) => iterator(union(args.map((items) => elementOf(items))))],
-  ["map", (args) => iterator(call(first(args), []))],
-  ["partial", (args) => functionOf([], call(first(args), args.slice(1)))],
-  ["defaultdict", (args) => builtin("dict", UNKNOWN, call(first(args), []))],
-  ["type", (args) => (args.length === 1 ? member(first(args), Op.class) : UNKNOWN)],
-  ["str", () => builtin("str")],
-])
+/** What standard functions return, given their first positional argument and the rest. */
+const RESULTS = expand<(first: Expr, rest: Expr[]) => Expr>({
+  "list sorted deque": (items) => builtin("list", iterated(items)),
+  "set frozenset": (items) => builtin("set", iterated(items)),
+  tuple: (items) => builtin("tuple", iterated(items)),
+  "iter reversed islice cycle": (items) => iterator(iterated(items)),
+  "copy deepcopy replace closing dict OrderedDict": (value) => value,
+  "filter takewhile dropwhile": (_test, [items = UNKNOWN]) => iterator(iterated(items)),
+  next: (items) => call(member(items, "__next__"), []),
+  "min max": (first, rest) => (rest.length === 0 ? iterated(first) : union([first, ...rest])),
+  enumerate: (items) => iterator(tuple([builtin("int"), iterated(items)])),
+  "zip zip_longest product": (first, rest) => iterator(tuple([first, ...rest].map((items) => iterated(items)))),
+  chain: (first, rest) => iterator(union([first, ...rest].map((items) => iterated(items)))),
+  map: (convert) => iterator(call(convert, [])),
+  partial: (callee, args) => functionOf([], call(callee, args)),
+  defaultdict: (make) => builtin("dict", UNKNOWN, call(make, [])),
+  type: (value, rest) => (rest.length === 0 ? classOf(value) : UNKNOWN),
+  str: () => builtin("str"),
+})
 
-export function callExpression(cx: Context, node: SyntaxNode): Expr {
+export function walkCall(cx: PythonWalk, node: SyntaxNode): { value: Expr; args: Passed[] } {
   const target = withoutTypeArguments(cx, node.field("function"))
   const list = node.field("arguments")
-  if (!target || !list) return cx.visitAll(node.children)
-  const nodes = list.type === "argument_list" ? list.children : [list]
+  if (!target || !list) return { value: cx.visitAll(node.children), args: [] }
+  const args: Passed[] = list.type === "argument_list" ? argumentsIn(cx, list) : [{ value: list }]
+  const [first, second] = args.map(({ value }) => value)
   const standard = cx.standardName(dottedName(target))
-  if (standard === "super") return superCall(cx, nodes[0])
-  if (standard === "cast" && nodes.length === 2) {
-    cx.visit(nodes[1])
-    return typeOf(cx, nodes[0])
+  const callee = cx.operand(target)
+  if (standard === "super") {
+    cx.visit(second)
+    return { value: superOf(first ? instance(cx.visit(first)) : cx.self), args }
   }
-  const callee = calleeOf(cx, target)
-  const args = walkArguments(cx, callee, nodes, standard)
-  const result = recordCall(cx, target, callee, args)
-  const attribute = standard === "getattr" ? stringValue(nodes[1]) : undefined
-  if (attribute) return member(first(args), attribute)
-  if (callee.k === "member" && callee.name === "__new__" && args[0]) return instance(args[0])
-  return RESULTS.get(standard ?? "")?.(args) ?? result
-}
+  if (standard === "cast" && args.length === 2) {
+    cx.visit(second)
+    return { value: typeOf(cx, first), args }
+  }
 
-/** A decorator runs the function that it names. */
-export function decoratorCall(cx: Context, target: SyntaxNode): void {
-  if (target.type === "call") cx.visit(target)
-  else recordCall(cx, target, calleeOf(cx, target), [])
-}
-
-/** `object.attribute`, without recording a mention of it. */
-export function attributeAccess(cx: Context, node: SyntaxNode): Expr {
-  const name = node.field("attribute")?.text ?? ""
-  return member(cx.visit(node.field("object")), name === "__class__" ? Op.class : name)
+  // A sort key is given the items: of the receiver for a method, and else of the first argument.
+  const sorted = (): Expr => (standard ? args[0]?.operand : callee.holder)?.value ?? UNKNOWN
+  for (const argument of args)
+    if (argument.label?.text === "key") argument.expected = () => functionOf([iterated(sorted())], UNKNOWN)
+  const result = invoke(cx, callee, args)
+  const [subject = UNKNOWN, ...rest] = result.items.filter((_, at) => !args[at]?.label)
+  const attribute = standard === "getattr" ? stringValue(second) : undefined
+  if (attribute) return { value: member(subject, attribute), args }
+  if (callee.holder && callee.at.text === "__new__") return { value: instance(subject), args }
+  return { value: RESULTS.get(standard ?? "")?.(subject, rest) ?? result, args }
 }
 
 /** `Stack[int]()` calls `Stack`. */
-function withoutTypeArguments(cx: Context, node: SyntaxNode | undefined): SyntaxNode | undefined {
+function withoutTypeArguments(cx: PythonWalk, node: SyntaxNode | undefined): SyntaxNode | undefined {
   const generic = node?.type === "subscript" ? node.field("value") : undefined
-  if (!/(^|\.)[A-Z][a-z]\w*$/.test(dottedName(generic))) return node
-  cx.visitAll(node!.fields("subscript"))
+  if (!node || !/(^|\.)[A-Z][a-z]\w*$/.test(dottedName(generic))) return node
+  cx.visitAll(node.fields("subscript"))
   return generic
-}
-
-function recordCall(cx: Context, target: SyntaxNode, callee: Expr, args: Expr[]): Expr {
-  const isNamed = target.type === "identifier" ? !cx.flow.find(target.text) : target.type === "attribute"
-  return isNamed
-    ? cx.facts.call(target.field("attribute") ?? target, callee, args)
-    : indirectCall(cx.facts, target, callee, args)
-}
-
-function calleeOf(cx: Context, node: SyntaxNode): Expr {
-  if (node.type === "identifier") return cx.name(node.text)
-  if (node.type !== "attribute") return cx.visit(node)
-  const access = attributeAccess(cx, node)
-  return slotOf(cx, node)?.value ?? access
-}
-
-function superCall(cx: Context, from: SyntaxNode | undefined): Expr {
-  if (from) return superOf(instance(cx.visit(from)))
-  return cx.frame.owner ? superOf(self(cx.frame.owner.index)) : UNKNOWN
-}
-
-/** Walks all arguments, and returns the positional ones. */
-function walkArguments(cx: Context, callee: Expr, nodes: SyntaxNode[], standard: string | undefined): Expr[] {
-  const args: Expr[] = []
-  const sortKey = (): Expr =>
-    functionOf([elementOf(callee.k === "member" && !standard ? callee.of : first(args))], UNKNOWN)
-  for (const node of nodes) {
-    if (node.type === "keyword_argument")
-      cx.visit(node.field("value"), node.field("name")?.text === "key" ? sortKey : undefined)
-    else args.push(cx.visit(node, () => expected(callee, args.slice(), nodes.length)))
-  }
-  return args
 }

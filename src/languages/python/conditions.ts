@@ -1,96 +1,66 @@
-import { type Expr, instance, NOTHING, UNKNOWN, union } from "../../ir/expr"
+import { type Expr, instance, literalType, member, NOTHING, Op, refined, UNKNOWN, union } from "../../ir/expr"
+import { logical, negation, sameTest, tagTest, typeTest } from "../../lower/branches"
+import { negated, plainTest, type Test, testOf } from "../../lower/flow"
+import type { ConditionHandler, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
-import { type Exit, memberSlot, negated, plainTest, type Slot, type Test, testOf } from "../legacy-flow"
-import { discriminated, excluded, narrowed, predicated } from "../narrowing"
-import { type Context, dottedName, stringValue } from "./context"
-import { literalType, typeOf } from "./types"
+import { stringValue } from "../../syntax/strings"
+import { walkCall } from "./calls"
+import { typeOf } from "./types"
+import { dottedName, type PythonWalk } from "./walk"
 
-/** Walks a condition, and says what it reveals. */
-export function test(cx: Context, node: SyntaxNode | undefined): Test {
-  switch (node?.type) {
-    case "parenthesized_expression":
-      return test(cx, node.children[0])
-    case "not_operator":
-      return negated(test(cx, node.children[0]))
-    case "boolean_operator": {
-      const [left, right] = [test(cx, node.field("left")), () => test(cx, node.field("right"))]
-      return node.hasToken("and") ? cx.flow.both(left, right) : cx.flow.either(left, right)
-    }
-    case "comparison_operator":
-      return comparison(cx, node)
-    case "call":
-      return guard(cx, node)
-    default:
-      return plainTest(cx.visit(node))
-  }
+const EQUALITIES = new Map([
+  ["==", true],
+  ["is", true],
+  ["!=", false],
+  ["is not", false],
+])
+
+export const CONDITIONS: Table<ConditionHandler<PythonWalk>> = {
+  parenthesized_expression: sameTest,
+  not_operator: negation,
+  boolean_operator: (cx, node, expected) => logical(cx, node, node.hasToken("and"), expected),
+  comparison_operator: comparison,
+  call: guard,
 }
 
-/** The variable, or the attribute of one, that an expression reads. */
-export function slotOf(cx: Context, node: SyntaxNode | undefined, create = false): Slot | undefined {
-  if (node?.type === "identifier") return cx.flow.find(node.text)
-  if (node?.type === "named_expression") return slotOf(cx, node.field("name"))
-  const holder = node?.type === "attribute" ? slotOf(cx, node.field("object"), create) : undefined
-  if (!holder || !(create || holder.members)) return undefined
-  const name = node!.field("attribute")?.text ?? ""
-  return create ? memberSlot(holder, name) : holder.members?.get(name)
-}
-
-/** Walks an `if` or `elif` and the clauses after it. */
-export function ifChain(
-  cx: Context,
-  clauses: SyntaxNode[],
-  walk: (block: SyntaxNode | undefined) => Exit,
-  at = 0,
-): Exit {
-  const clause = clauses[at]
-  if (!clause || clause.type === "else_clause") return walk(clause?.field("body"))
-  return cx.flow.fork(
-    test(cx, clause.field("condition")),
-    () => walk(clause.field("consequence")),
-    () => ifChain(cx, clauses, walk, at + 1),
-  )
-}
-
-export function typeTest(cx: Context, subject: SyntaxNode | undefined, value: Expr, type: Expr): Test {
-  // `self` must stay recognisable, as the holder of the fields that are assigned to it.
-  const slot = value.k === "self" || value.k === "decl" ? undefined : slotOf(cx, subject, true)
-  return testOf(slot, narrowed(value, type), excluded(value, type))
-}
-
-function guard(cx: Context, node: SyntaxNode): Test {
+function guard(cx: PythonWalk, node: SyntaxNode): Test {
+  const target = node.field("function")
   const [subject, classes] = node.field("arguments")?.children ?? []
-  const name = cx.standardName(dottedName(node.field("function")))
-  if (name === "isinstance" && classes) return typeTest(cx, subject, cx.visit(subject), instancesOf(cx, classes))
-  const result = cx.visit(node)
-  const argument = result.k === "call" && result.of.k !== "unknown" ? result.items[0] : undefined
-  return argument ? { ...typeTest(cx, subject, argument, predicated(result, 0)), value: result } : plainTest(result)
+  if (target && subject && classes && cx.standardName(dottedName(target)) === "isinstance") {
+    cx.visit(target)
+    return typeTest(cx.operand(subject), instancesOf(cx, classes))
+  }
+  const { value, args } = walkCall(cx, node)
+  const operand = value.k === "call" && value.of !== UNKNOWN ? args[0]?.operand : undefined
+  return operand ? typeTest(operand, member(value, Op.vouched(0)), value) : plainTest(value)
 }
 
-function instancesOf(cx: Context, classes: SyntaxNode): Expr {
+function instancesOf(cx: PythonWalk, classes: SyntaxNode): Expr {
   if (classes.type === "tuple") return union(classes.children.map((each) => instancesOf(cx, each)))
-  const isWritten = classes.type === "binary_operator" || (dottedName(classes) && !slotOf(cx, classes))
+  const [head = ""] = dottedName(classes).split(".", 1)
+  const isWritten = classes.type === "binary_operator" || (head !== "" && !cx.locals.find(head))
   return isWritten ? typeOf(cx, classes) : instance(cx.visit(classes))
 }
 
-function comparison(cx: Context, node: SyntaxNode): Test {
-  const [left, right] = node.children
-  const [, operand] = node.children.map((child) => cx.visit(child))
-  const operator = node.children.length === 2 ? node.tokens[0]?.type : undefined
-  if (!left || !right || !operator || !["==", "!=", "is", "is not"].includes(operator)) return plainTest(UNKNOWN)
-  const equal = equality(cx, left, right, operand!)
-  return operator === "==" || operator === "is" ? equal : negated(equal)
+function comparison(cx: PythonWalk, node: SyntaxNode): Test {
+  const [left, right, more] = node.children
+  const isEqual = EQUALITIES.get(node.tokens[0]?.type ?? "")
+  if (!left || !right || more || isEqual === undefined) {
+    cx.visitAll(node.children)
+    return plainTest(UNKNOWN)
+  }
+  const equal = equality(cx, left, right)
+  return isEqual ? equal : negated(equal)
 }
 
-function equality(cx: Context, left: SyntaxNode, right: SyntaxNode, operand: Expr): Test {
+function equality(cx: PythonWalk, left: SyntaxNode, right: SyntaxNode): Test {
   const isTypeCall = left.type === "call" && dottedName(left.field("function")) === "type"
-  const tag = left.type === "attribute" ? stringValue(right) : undefined
-  const slot = slotOf(cx, isTypeCall ? left.field("arguments")?.children[0] : tag ? left.field("object") : left)
-  const value = slot?.value
-  if (!value || value.k === "self") return plainTest(UNKNOWN)
-  if (isTypeCall) return testOf(slot, narrowed(value, instance(operand)), value)
-  if (right.type === "none") return testOf(slot, NOTHING, value)
-  if (!tag || value === UNKNOWN) return plainTest(UNKNOWN)
-  const where = (equal: boolean): Expr =>
-    discriminated(value, left.field("attribute")?.text ?? "", literalType(tag), equal)
-  return testOf(slot, where(true), where(false))
+  const subject = isTypeCall ? walkCall(cx, left).args[0]?.operand : cx.operand(left)
+  const operand = cx.visit(right)
+  const tag = stringValue(right)
+  if (subject && tag) return tagTest(subject, literalType(tag))
+  if (!subject?.slot?.value || subject.value.k === "self") return plainTest(UNKNOWN)
+  const { slot, value } = subject
+  if (isTypeCall) return testOf(slot, refined("is", value, instance(operand)), value)
+  return right.type === "none" ? testOf(slot, NOTHING, value) : plainTest(UNKNOWN)
 }

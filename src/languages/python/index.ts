@@ -1,14 +1,31 @@
 import grammar from "tree-sitter-python/tree-sitter-python.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { extractPython } from "./extractor"
+import { defineLanguage } from "../language"
+import { TARGETS } from "./assignments"
+import { CONDITIONS } from "./conditions"
+import { block } from "./definitions"
+import { EXPRESSIONS } from "./expressions"
+import { flagExports } from "./imports"
 import { pythonRules } from "./rules"
+import { STATEMENTS } from "./statements"
+import { PythonWalk } from "./walk"
 
-export const python: Language = {
-  name: "python",
-  tests: { runs: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/, supports: /(^|\/)conftest\.py$/ },
-  extensions: [".py", ".pyi", ".pyw"],
-  interpreters: ["python", "pypy"],
-  grammar,
-  extract: extractPython,
-  rules: pythonRules,
-}
+export const python = defineLanguage<PythonWalk>(
+  {
+    name: "python",
+    extensions: [".py", ".pyi", ".pyw"],
+    interpreters: ["python", "pypy"],
+    tests: { runs: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/, supports: /(^|\/)conftest\.py$/ },
+    grammar,
+    rules: pythonRules,
+    file(cx, root) {
+      block(cx, root)
+      flagExports(cx)
+    },
+    nodes: { ...STATEMENTS, ...EXPRESSIONS },
+    patterns: TARGETS,
+    conditions: CONDITIONS,
+    argument: (node) =>
+      node.type === "keyword_argument" ? { label: node.field("name"), value: node.field("value") } : { value: node },
+  },
+  PythonWalk,
+)

@@ -1,17 +1,18 @@
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
+import type { Resolver, Site, Workspace } from "../../resolve/rules"
+import type { Value } from "../../resolve/values"
 
 /** A folder without `__init__.py` is a package too, whose members are its files. */
 const NAMESPACE_PACKAGE = "python:"
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg"]
 
-export function resolveModule(specifier: string, from: SourceFile, resolver: Resolver): Value | undefined {
+export function resolveModule(specifier: string, { from, resolver }: Site): Value | undefined {
   const { workspace } = resolver
   const dots = specifier.search(/[^.]|$/)
   const path = specifier.slice(dots).replaceAll(".", "/")
   const folder = folderOf(from.path)
   if (dots > 0) return moduleAt(joinPath(folder, "../".repeat(dots - 1), path), resolver) ?? { k: "unknown" }
-  const top = path.split("/", 1)[0]!
+  const [top = ""] = path.split("/", 1)
   const root = workspace.memo(`python root ${folder}\0${path}`, () => rootOf(top, path, folder, workspace))
   return root === undefined ? undefined : moduleAt(joinPath(root, path), resolver)
 }

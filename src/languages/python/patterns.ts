@@ -1,30 +1,29 @@
-import { type Expr, member, UNKNOWN, union } from "../../ir/expr"
+import { type Expr, member, refined, UNKNOWN, union } from "../../ir/expr"
+import { slotOf } from "../../lower/branches"
+import { onlyItem } from "../../platform/lists"
 import type { SyntaxNode } from "../../syntax/node"
-import type { Exit } from "../legacy-flow"
-import { narrowed } from "../narrowing"
 import { assign } from "./assignments"
-import { slotOf, test } from "./conditions"
-import type { Context } from "./context"
-import { elementOf } from "./protocols"
+import { iterated } from "./protocols"
 import { typeOf } from "./types"
+import type { PythonWalk } from "./walk"
 
-export function matchStatement(cx: Context, node: SyntaxNode, walk: (block: SyntaxNode | undefined) => Exit): void {
-  const subjects = node.fields("subject")
-  const [value = UNKNOWN] = subjects.map((subject) => cx.visit(subject))
-  const slot = subjects.length === 1 && value.k !== "self" ? slotOf(cx, subjects[0], true) : undefined
-  const arms = (node.field("body")?.children ?? []).map((clause) => (): Exit => {
-    const patterns = clause.children.filter(({ type }) => type === "case_pattern")
-    const isWhole = subjects.length === 1 && patterns.length === 1
-    const [matched] = patterns.map((pattern) => match(cx, pattern, isWhole ? value : UNKNOWN))
-    if (slot && isWhole) cx.flow.narrow(new Map([[slot, matched!]]))
-    cx.flow.narrow(test(cx, clause.field("guard")?.children[0]).yes)
-    return walk(clause.field("consequence"))
+export function matchStatement(cx: PythonWalk, node: SyntaxNode): void {
+  const subjects = node.fields("subject").map((subject) => cx.operand(subject))
+  const subject = onlyItem(subjects)
+  const slot = subject?.value.k === "self" ? undefined : slotOf(subject)
+  const arms = (node.field("body")?.children ?? []).map((clause) => (): void => {
+    const patterns = clause.childrenOf("case_pattern")
+    const whole = patterns.length === 1 ? subject : undefined
+    const [matched] = patterns.map((pattern) => match(cx, pattern, whole?.value ?? UNKNOWN))
+    if (slot && whole && matched) cx.flow.narrow(new Map([[slot, matched]]))
+    cx.flow.narrow(cx.test(clause.field("guard")?.children[0]).yes)
+    cx.visit(clause.field("consequence"))
   })
-  cx.flow.alternatives([...arms, () => "falls"])
+  cx.flow.alternatives([...arms, () => UNKNOWN])
 }
 
 /** Binds a pattern's names, and returns what `value` is if it matches. */
-function match(cx: Context, pattern: SyntaxNode, value: Expr): Expr {
+function match(cx: PythonWalk, pattern: SyntaxNode, value: Expr): Expr {
   const [first, ...rest] = pattern.children
   if (!first) return value
   switch (pattern.type) {
@@ -32,10 +31,10 @@ function match(cx: Context, pattern: SyntaxNode, value: Expr): Expr {
     case "union_pattern":
       return union(pattern.children.map((option) => match(cx, option, value)))
     case "class_pattern": {
-      const matched = narrowed(value, typeOf(cx, first))
+      const matched = refined("is", value, typeOf(cx, first))
       for (const argument of rest) {
         const [name, inner] = argument.child("keyword_pattern")?.children ?? []
-        match(cx, inner ?? argument, name ? member(matched, name.text) : UNKNOWN)
+        match(cx, inner ?? argument, name ? cx.mention(name, member(matched, name.text), "read", argument) : UNKNOWN)
       }
       return matched
     }
@@ -47,12 +46,12 @@ function match(cx: Context, pattern: SyntaxNode, value: Expr): Expr {
     case "dotted_name":
     case "splat_pattern":
       if (rest.length === 0) assign(cx, first, pattern.type === "dotted_name" ? value : UNKNOWN)
-      else typeOf(cx, pattern)
+      else rest.reduce((holder, name) => cx.mention(name, member(holder, name.text), "read", pattern), cx.use(first))
       return value
     case "list_pattern":
     case "tuple_pattern":
     case "dict_pattern":
-      for (const item of pattern.children) match(cx, item, pattern.type === "dict_pattern" ? UNKNOWN : elementOf(value))
+      for (const item of pattern.children) match(cx, item, pattern.type === "dict_pattern" ? UNKNOWN : iterated(value))
       return value
     default:
       return value

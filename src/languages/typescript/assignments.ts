@@ -134,8 +134,12 @@ function declareField(cx: ScriptWalk, holder: Declared, { node, property }: Memb
   const annotation = documentedTypes(cx, node)?.get("@type")
   const [base] = holder.bases ?? []
   const type = annotation ?? (base ? orElse(value, member(base, property.text)) : value)
-  const field = cx.declareMember(holder, node, property, "field", { type, outer: statementOf(node) })
-  if (base) cx.mention(property, member(base, property.text), "write", node)
+  const field = cx.declareMember(holder, node, property, "field", {
+    type,
+    outer: statementOf(node),
+    flags: base ? Flag.mayBeInherited : 0,
+  })
+  cx.mention(property, declared(field.index), "write", node)
   if (!annotation) cx.inferred.add(field)
 }
 
