@@ -2,7 +2,7 @@
 import { type Expr, elementOf, NOTHING, refined, UNKNOWN, union } from "../ir/expr"
 import type { SyntaxNode } from "../syntax/node"
 import type { Construct } from "./expressions"
-import { negated, type Test, testOf } from "./flow"
+import { negated, plainTest, type Test, testOf } from "./flow"
 import { memberSlot, type Slot } from "./locals"
 import type { Lowering, Operand } from "./lowering"
 import type { Binder, ConditionHandler, Expectation, Handler } from "./meaning"
@@ -134,6 +134,13 @@ export const sameTest: Condition = (cx, node, expected) => {
 }
 
 export const negation: Condition = (cx, node) => negated(cx.test(node.children.at(-1)))
+
+/** A prefix operator, of which only `!` tells anything. */
+export const unaryTest: Condition = (cx, node) => {
+  if (node.hasToken("!")) return negation(cx, node, undefined)
+  cx.visitAll(node.children)
+  return plainTest(UNKNOWN)
+}
 
 /** `left && right` or, without `both`, `left || right`. */
 export function logical(cx: Lowering, node: SyntaxNode, both: boolean, expected?: Expectation): Test {

@@ -86,13 +86,14 @@ function walkInside(cx: Lowering, node: SyntaxNode, options: FunctionOptions): S
   const value = cx.visit(body, frame.expected)
   const result = written ?? inferredResult(frame, value)
 
+  return { typeParams, params, ...arityOf(parameters), result: header.wrap?.(result, frame) ?? result }
+}
+
+export function arityOf(parameters: Parameter[]): Pick<Signature, "required" | "isVariadic"> {
   const passed = parameters.filter(({ isHidden }) => !isHidden)
   return {
-    typeParams,
-    params,
     required: passed.filter(({ fallback, collection }) => !fallback && !collection).length,
     isVariadic: passed.some(({ collection }) => collection),
-    result: header.wrap?.(result, frame) ?? result,
   }
 }
 

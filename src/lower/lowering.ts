@@ -106,6 +106,12 @@ export class Lowering {
     return last?.value === value && wraps(node, last.whole) ? last : { value, whole: node, at: node }
   }
 
+  /** The operand in a field of `parent`, which broken code may lack. */
+  operandIn(parent: SyntaxNode, field: string): Operand {
+    const node = parent.field(field)
+    return node ? this.operand(node) : { value: UNKNOWN, whole: parent, at: parent }
+  }
+
   /** Makes `operand` the answer to whoever asked for the expression that is being walked, and returns its value. */
   offer(operand: Operand): Expr {
     this.lastOperand = operand

@@ -32,3 +32,6 @@ export function nearestTo<T extends { file: { path: string } }>(path: string, sy
   const most = shared.reduce((one, other) => Math.max(one, other), -1)
   return symbols.filter((_, at) => shared[at] === most)
 }
+
+/** The words of a text that lists them with white space between. */
+export const wordSet = (text: string): Set<string> => new Set(text.trim().split(/\s+/))

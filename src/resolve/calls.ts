@@ -71,7 +71,8 @@ export function findLabel(context: Context, callee: Value, name: string): Value 
   const holder = first.decl.kind === "constructor" ? context.parentOf(first) : undefined
   if (!holder && !isTypeKind(first.decl.kind)) return { k: "local" }
   const created = holder ? context.selfOf(holder) : context.instanceOf(callee)
-  const field = context.member(created, name, "value")
+  // PHP writes a field with a sigil, and its label without.
+  const field = context.member(created, name, "value") ?? context.member(created, `$${name}`, "value")
   if (field?.k !== "symbols" || created.k !== "instance") return { k: "local" }
   if (has(field.symbols[0].decl, Flag.parameter)) return field
   // A constructor that is a library's, or takes any label, may well set the field.

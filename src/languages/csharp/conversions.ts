@@ -1,4 +1,5 @@
-import { Fit, type Value } from "../legacy-rules"
+import { Fit } from "../../resolve/rules"
+import type { Value } from "../../resolve/values"
 import { NULLABLE } from "./spaces"
 
 /** What each number converts to without a cast, best first. */
@@ -24,12 +25,6 @@ const WIDENINGS = new Map(
 
 export const withoutNull = (name: string): string => name.replace(NULLABLE, "")
 
-/** Overloads tell `int?` from `int`. On a reference type, the mark changes nothing. */
-export function nullable(type: Value): Value {
-  const isMarked = type.k === "external" && type.name !== "string" && type.name !== "object"
-  return isMarked ? { ...type, name: type.name + NULLABLE } : type
-}
-
 /** The conversions between the types that have keywords. None of them can be extended. */
 export function fit(param: Value, argument: Value): number | undefined {
   if (param.k !== "external" || argument.k === "param") return undefined
@@ -44,8 +39,9 @@ export function fit(param: Value, argument: Value): number | undefined {
   if (given === wanted) return Number(argument.name !== param.name)
   if (given === "object") return Fit.never
   // Any other name may be that of a library's property, which can be of any type.
-  if (!WIDENINGS.has(given)) return WIDENINGS.has(wanted) ? Fit.possible : undefined
+  const widenings = WIDENINGS.get(given)
+  if (!widenings) return WIDENINGS.has(wanted) ? Fit.possible : undefined
   if (!WIDENINGS.has(wanted)) return Fit.anything
-  const steps = WIDENINGS.get(given)!.indexOf(wanted)
+  const steps = widenings.indexOf(wanted)
   return steps < 0 ? Fit.never : Fit.converted + steps * 2 + Number(wanted !== param.name)
 }

@@ -1,15 +1,32 @@
 import grammar from "tree-sitter-c-sharp/tree-sitter-c_sharp.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { CSharpExtractor } from "./extractor"
+import { boundName, comparedValue, positional } from "../../lower/patterns"
+import { defineLanguage } from "../language"
+import { DECLARATIONS, header, placement } from "./declarations"
+import { argumentOf, EXPRESSIONS } from "./expressions"
+import { compilationUnit, NAMESPACES } from "./namespaces"
 import { joinBranches } from "./prepare"
 import { csharpRules } from "./rules"
+import { STATEMENTS } from "./statements"
+import { TYPES, typeParameters } from "./types"
+import { CSharpWalk } from "./walk"
 
-export const csharp: Language = {
-  name: "csharp",
-  tests: { runs: /[a-z\d]Tests?\.cs$/, supports: /(^|\/)[^/]*[a-z\d.](Tests?|Specs)\// },
-  extensions: [".cs", ".csx"],
-  grammar,
-  prepare: joinBranches,
-  extract: (root, facts) => new CSharpExtractor(facts).file(root),
-  rules: csharpRules,
-}
+export const csharp = defineLanguage<CSharpWalk>(
+  {
+    name: "csharp",
+    extensions: [".cs", ".csx"],
+    tests: { runs: /[a-z\d]Tests?\.cs$/, supports: /(^|\/)[^/]*[a-z\d.](Tests?|Specs)\// },
+    grammar,
+    prepare: joinBranches,
+    rules: csharpRules,
+    file: compilationUnit,
+    nodes: { ...NAMESPACES, ...DECLARATIONS, ...STATEMENTS, ...EXPRESSIONS },
+    types: TYPES,
+    patterns: { "identifier implicit_parameter": boundName, tuple_pattern: positional, "*": comparedValue },
+    placement,
+    annotations: (node) => node.childrenOf("attribute_list"),
+    header,
+    typeParameters,
+    argument: argumentOf,
+  },
+  CSharpWalk,
+)

@@ -1,6 +1,9 @@
-import { type Decl, Flag, isCallableKind, isTypeKind, qualify } from "../../ir/facts"
+import type { Role } from "../../ir/expr"
+import { type Decl, enclosing, Flag, isCallableKind, isTypeKind, qualify } from "../../ir/facts"
+import { firstOf } from "../../platform/lists"
 import { folderOf, foldersUp } from "../../platform/paths"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../legacy-rules"
+import type { Resolver, Site } from "../../resolve/rules"
+import { type SourceFile, type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
 import { blocksOf, GLOBAL_USINGS, typesIn } from "./spaces"
 
 const NAMESPACE = "cs namespace:"
@@ -12,31 +15,20 @@ export function namespaceOf(value: Value): string | undefined {
 }
 
 export const isBlock = ({ kind, name }: Decl): boolean => kind === "module" && name !== GLOBAL_USINGS
-export const pathOfBlock = ({ space }: Decl): string => space!.slice(blocksOf("").length)
+export const pathOfBlock = ({ space }: Decl): string => space?.slice(blocksOf("").length) ?? ""
 
 /** Enclosing types, then each enclosing namespace followed by its using directives. */
-export function findName(
-  name: string,
-  role: Role,
-  from: SourceFile,
-  scope: number,
-  resolver: Resolver,
-): Value | undefined {
-  for (let at = scope; at >= 0; at = from.surface.decls[at]!.parent) {
-    const { decl } = resolver.symbolAt(from, at)
+export function findName(name: string, site: Site): Value | undefined {
+  const { from, resolver, scope, role } = site
+  const inBlock = (path: string, usings: () => Usings[]): Value | undefined =>
+    inNamespace(path, name, from, resolver) ?? throughUsings(usings(), name, site)
+  for (const [index, decl] of enclosing(from.surface.decls, scope)) {
+    const holder = resolver.symbolAt(from, index)
     if (decl.name === GLOBAL_USINGS) return inNamespace("", name, from, resolver)
-    const found =
-      decl.kind === "module"
-        ? (inNamespace(pathOfBlock(decl), name, from, resolver) ??
-          throughUsings([{ file: from, index: at }], name, role, from, resolver))
-        : isTypeKind(decl.kind)
-          ? inType(resolver.symbolAt(from, at), name, role, resolver)
-          : undefined
+    const found = isBlock(decl) ? inBlock(pathOfBlock(decl), () => [holder]) : inType(holder, name, role, resolver)
     if (found) return found
   }
-  return (
-    inNamespace("", name, from, resolver) ?? throughUsings(outermostUsings(from, resolver), name, role, from, resolver)
-  )
+  return inBlock("", () => outermostUsings(from, resolver))
 }
 
 /** A type or namespace inside a namespace. */
@@ -52,7 +44,7 @@ function typeIn(path: string, name: string, from: SourceFile, resolver: Resolver
   const symbols = resolver
     .inSpace(typesIn(path), name)
     .filter(({ file, decl }) => file === from || !(decl.flags & Flag.private))
-  if (symbols.length <= 1) return symbols[0] && { k: "symbols", symbols }
+  if (symbols.length <= 1) return symbolsOf(symbols)
   // Projects may each have a type of the same full name.
   const project = projectOf(from.path, resolver)
   const own = symbols.filter(({ file }) => projectOf(file.path, resolver) === project)
@@ -60,23 +52,20 @@ function typeIn(path: string, name: string, from: SourceFile, resolver: Resolver
   const found = (own.length > 0 ? own : symbols).toSorted(
     (one, other) => arity(one) - arity(other) || baseCount(other) - baseCount(one),
   )
-  const areRivals = found.some(
-    (one, at) => at > 0 && !one.decl.opens && arity(one) === arity(found[at - 1]!) && one.file !== found[at - 1]!.file,
-  )
-  const here = found.filter(({ file }) => file === from)
-  return !areRivals
-    ? { k: "symbols", symbols: found }
-    : here.length > 0
-      ? { k: "symbols", symbols: here }
-      : { k: "unknown" }
+  const areRivals = found.some((one, at) => {
+    const before = found[at - 1]
+    return before && !one.decl.opens && arity(one) === arity(before) && one.file !== before.file
+  })
+  return symbolsOf(areRivals ? found.filter(({ file }) => file === from) : found) ?? UNKNOWN_VALUE
 }
 
 const baseCount = ({ decl }: Sym): number => decl.bases?.length ?? 0
 
 function inType(type: Sym, name: string, role: Role, resolver: Resolver): Value | undefined {
+  if (!isTypeKind(type.decl.kind)) return undefined
   const found = resolver.guarded(type, () => resolver.member(resolver.selfOf(type), name, role))
   if (found?.k !== "symbols") return undefined
-  const { kind, flags } = found.symbols[0]!.decl
+  const { kind, flags } = found.symbols[0].decl
   if (kind === "constructor" || (role === "type" && !isTypeKind(kind))) return undefined
   return isCallableKind(kind) && flags & Flag.static ? { ...found, receiver: { k: "symbols", symbols: [type] } } : found
 }
@@ -98,28 +87,16 @@ export function usedIn(scopes: Usings[], resolver: Resolver): Value[] {
   )
 }
 
-function throughUsings(
-  scopes: Usings[],
-  name: string,
-  role: Role,
-  from: SourceFile,
-  resolver: Resolver,
-): Value | undefined {
+function throughUsings(scopes: Usings[], name: string, { from, resolver, role }: Site): Value | undefined {
   for (const { file, index } of scopes) {
     const [alias] = resolver.boundIn(file, index, name)
     if (alias) return resolver.find(file, alias.value, role)
   }
-  for (const used of usedIn(scopes, resolver)) {
+  return firstOf(usedIn(scopes, resolver), (used) => {
     const path = namespaceOf(used)
-    const found =
-      path !== undefined
-        ? typeIn(path, name, from, resolver)
-        : used.k === "instance"
-          ? inType(used.type, name, role, resolver)
-          : undefined
-    if (found) return found
-  }
-  return undefined
+    if (path !== undefined) return typeIn(path, name, from, resolver)
+    return used.k === "instance" ? inType(used.type, name, role, resolver) : undefined
+  })
 }
 
 /** The folder of the nearest project file. */

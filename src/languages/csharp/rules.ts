@@ -1,7 +1,9 @@
-import { Op } from "../../ir/expr"
-import { isTypeKind } from "../../ir/facts"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../legacy-rules"
-import { fit, nullable, withoutNull } from "./conversions"
+import { isOperation, Op, type Role } from "../../ir/expr"
+import { enclosing, isTypeKind } from "../../ir/facts"
+import { firstOf } from "../../platform/lists"
+import type { Resolver, Rules } from "../../resolve/rules"
+import { external, filterSymbols, type SourceFile, symbolsOf, type Value } from "../../resolve/values"
+import { fit, withoutNull } from "./conversions"
 import {
   findName,
   GLOBAL_NAMESPACE,
@@ -19,32 +21,28 @@ const OBJECT_MEMBERS = new Set(["ToString", "Equals", "GetHashCode", "GetType", 
 
 export const csharpRules: Rules = {
   prelude: CSHARP_PRELUDE,
-  overloads: true,
   findName,
   fit,
-  lookUp({ name, items: [subject, ...given] }, role, file, resolver) {
-    if (name === NULLABLE) return nullable(resolver.evaluate(file, subject!))
-    const found = resolver.find(file, subject!, role === "value" ? "type" : role)
+  /** `Task` and `Task<T>` are different types. */
+  dispatch({ name, plain, typeArgCount }, { resolver, from, role }) {
+    const found = resolver.find(from, plain, role === "value" ? "type" : role)
     if (found.k !== "symbols") return found
-    const symbols = found.symbols.filter(({ decl }) => decl.typeParams?.length === given.length)
-    if (symbols.length > 0) return { ...found, symbols }
-    return isTypeKind(found.symbols[0]!.decl.kind) ? (resolver.inPrelude(file, name) ?? { k: "external", name }) : found
+    const fitting = filterSymbols(found, ({ decl }) => decl.typeParams?.length === typeArgCount)
+    if (fitting || !isTypeKind(found.symbols[0].decl.kind)) return fitting ?? found
+    return resolver.inPrelude(from, name) ?? external(name)
   },
-  resolveModule(specifier, from, resolver, scope) {
+  resolveModule(specifier, { from, resolver, scope }) {
     if (specifier === "global::") return GLOBAL_NAMESPACE
     // What a using directive names is looked up without the directives beside it.
-    for (let at = scope; at >= 0; at = from.surface.decls[at]!.parent) {
-      const decl = from.surface.decls[at]!
-      const found = isBlock(decl) && inNamespace(pathOfBlock(decl), specifier, from, resolver)
-      if (found) return found
-    }
-    return inNamespace("", specifier, from, resolver)
+    const blocks = [...enclosing(from.surface.decls, scope)].filter(([, decl]) => isBlock(decl))
+    const paths = [...blocks.map(([, decl]) => pathOfBlock(decl)), ""]
+    return firstOf(paths, (path) => inNamespace(path, specifier, from, resolver))
   },
-  missingMember(of, name, resolver, from, role) {
+  findMember(of, name, { resolver, from, role }) {
     const namespace = namespaceOf(of)
-    if (namespace !== undefined) return inNamespace(namespace, name, from, resolver) ?? { k: "external", name }
+    if (namespace !== undefined) return inNamespace(namespace, name, from, resolver) ?? external(name)
     if (name === Op.index) return of.k === "instance" ? resolver.member(of, INDEXER, "value") : undefined
-    if (name.startsWith("#") || of.k === "union") return undefined
+    if (isOperation(name) || of.k === "union") return undefined
     const found =
       inOtherParts(of, name, role, resolver) ?? (role === "call" ? extension(of, name, from, resolver) : undefined)
     if (found) return found
@@ -53,7 +51,7 @@ export const csharpRules: Rules = {
       return { ...of, name: withoutNull(of.name) }
     // A nullable value of the project's own is on record as the value itself.
     if (name === "Value" && of.k === "instance" && ["struct", "enum"].includes(of.type.decl.kind)) return of
-    return OBJECT_MEMBERS.has(name) ? { k: "external", name } : undefined
+    return OBJECT_MEMBERS.has(name) ? external(name) : undefined
   },
 }
 
@@ -66,12 +64,14 @@ function inOtherParts(of: Value, name: string, role: Role, resolver: Resolver): 
   const extensions = resolver
     .inSpace(extensionsIn(space.slice(typesIn("").length)), name)
     .filter(({ file, decl }) => file.surface.decls[decl.parent]?.opens === opens)
-  if (extensions.length > 0) return { k: "symbols", symbols: extensions }
-  return resolver.guarded(of.type.decl, () =>
-    parts
-      .flatMap((type) => resolver.basesOf({ ...of, type }))
-      .map((base) => resolver.member(base, name, role))
-      .find((found) => found?.k === "symbols"),
+  return (
+    symbolsOf(extensions) ??
+    resolver.guarded(of.type.decl, () =>
+      parts
+        .flatMap((type) => resolver.basesOf({ ...of, type }))
+        .map((base) => resolver.member(base, name, role))
+        .find((found) => found?.k === "symbols"),
+    )
   )
 }
 
@@ -80,8 +80,8 @@ function extension(receiver: Value, name: string, from: SourceFile, resolver: Re
   const symbols = resolver.workspace
     .memo(`cs sight:${from.path}`, () => namespacesInSight(from, resolver))
     .flatMap((namespace) => resolver.inSpace(extensionsIn(namespace), name))
-    .filter(({ file, decl }) => accepts(resolver.evaluate(file, decl.params![0]!), receiver, resolver, new Set()))
-  return symbols.length > 0 ? { k: "symbols", symbols, receiver } : undefined
+    .filter(({ file, decl }) => accepts(resolver.evaluate(file, decl.params?.[0]), receiver, resolver))
+  return symbolsOf(symbols, receiver)
 }
 
 function namespacesInSight(from: SourceFile, resolver: Resolver): string[] {
@@ -93,18 +93,13 @@ function namespacesInSight(from: SourceFile, resolver: Resolver): string[] {
 }
 
 /** Whether an extension method's first parameter takes the receiver. */
-function accepts(parameter: Value, receiver: Value, resolver: Resolver, seen: Set<Sym>): boolean {
-  if (parameter.k === "param")
-    return parameter.bound.k === "unknown" || accepts(parameter.bound, receiver, resolver, seen)
+function accepts(parameter: Value, receiver: Value, resolver: Resolver): boolean {
+  if (parameter.k === "param") return parameter.bound.k === "unknown" || accepts(parameter.bound, receiver, resolver)
   if (parameter.k === "external" && parameter.name === "object") return true
-  if (receiver.k === "param") return accepts(parameter, receiver.bound, resolver, seen)
-  if (receiver.k === "union") return receiver.items.some((item) => accepts(parameter, item, resolver, seen))
-  if (receiver.k !== "instance")
-    return receiver.k === "external"
-      ? parameter.k === "external" && withoutNull(parameter.name) === withoutNull(receiver.name)
-      : receiver.k === parameter.k
-  if (parameter.k === "instance" && parameter.type === receiver.type) return true
-  if (seen.has(receiver.type)) return false
-  seen.add(receiver.type)
-  return resolver.basesOf(receiver).some((base) => accepts(parameter, base, resolver, seen))
+  return resolver.lineage(receiver).some((type) => {
+    if (type.k === "external")
+      return parameter.k === "external" && withoutNull(parameter.name) === withoutNull(type.name)
+    if (type.k === "instance") return parameter.k === "instance" && parameter.type === type.type
+    return type.k === parameter.k && type.k !== "union"
+  })
 }

@@ -9,6 +9,6 @@ export const partsOf = (type: string): string => `cs parts:${type}`
 
 /** Both the space and the name of the declaration that stands for a file's global usings. */
 export const GLOBAL_USINGS = "global using"
-/** The lookup for `T?`, and the end of the name of a library type that is nullable. */
+/** The end of the name of a built-in type that is nullable. */
 export const NULLABLE = "?"
 export const INDEXER = "this[]"

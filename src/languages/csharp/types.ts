@@ -1,9 +1,13 @@
-import { builtin, type Expr, functionOf, instance, member, record, UNKNOWN } from "../../ir/expr"
+import { builtin, type Expr, functionOf, instance, member, record, send, UNKNOWN } from "../../ir/expr"
+import type { OccurrenceRole } from "../../ir/occurrence"
+import type { Lowering } from "../../lower/lowering"
+import type { Table, TypeParameter } from "../../lower/meaning"
+import { expand } from "../../lower/tables"
+import { containerType, keywordType, sameType, type TypeConstruct, typeMention } from "../../lower/types"
 import type { SyntaxNode } from "../../syntax/node"
-import type { FactsBuilder } from "../legacy-builder"
 import { NULLABLE } from "./spaces"
 
-const KEYWORD_TYPES: Record<string, string> = {
+const KEYWORDS = expand({
   String: "string",
   Object: "object",
   Boolean: "bool",
@@ -15,47 +19,44 @@ const KEYWORD_TYPES: Record<string, string> = {
   Single: "float",
   Double: "double",
   Decimal: "decimal",
+})
+
+export const TYPES: Table<TypeConstruct> = {
+  predefined_type: keywordType,
+  "identifier generic_name qualified_name alias_qualified_name": writtenType,
+  nullable_type(cx, node) {
+    const type = cx.type(node.field("type"))
+    // Overloads tell `int?` from `int`. On a reference type, the mark changes nothing.
+    const isValue = type.k === "builtin" && type.items.length === 0 && type.name !== "string" && type.name !== "object"
+    return isValue ? builtin(type.name + NULLABLE) : type
+  },
+  "ref_type scoped_type pointer_type primary_constructor_base_type": sameType("type"),
+  array_type: containerType("Array", "type"),
+  tuple_type: (cx, node) => namedTuple(cx, node.children, (element) => cx.type(element.field("type"))),
 }
 
-/** A value of the type that `node` spells. */
-export function typeOf(node: SyntaxNode | undefined, facts: FactsBuilder): Expr {
-  switch (node?.type) {
-    case "predefined_type":
-      return builtin(node.text)
-    case "identifier":
-    case "generic_name":
-    case "qualified_name":
-    case "alias_qualified_name":
-      return namedType(node, facts)
-    case "nullable_type":
-      return { k: "lookup", name: NULLABLE, items: [typeOf(node.field("type"), facts)] }
-    case "ref_type":
-    case "scoped_type":
-    case "pointer_type":
-    case "primary_constructor_base_type":
-      return typeOf(node.field("type"), facts)
-    case "array_type":
-      return builtin("Array", typeOf(node.field("type"), facts))
-    case "tuple_type":
-      return tupleOf(node.children, (element) => typeOf(element.field("type"), facts))
-    default:
-      return UNKNOWN
-  }
+/** Undefined for `var`. */
+export function declaredType(cx: Lowering, node: SyntaxNode): Expr | undefined {
+  const written = node.field("type")
+  return written?.type === "implicit_type" ? undefined : cx.annotation(written)
 }
 
 /** A tuple's items answer to their positions, to `Item1` and so on, and to their names. */
-export function tupleOf(elements: SyntaxNode[], convert: (element: SyntaxNode) => Expr): Expr {
-  const items = elements.map(convert)
-  const names = elements.flatMap((element, at) => [String(at), `Item${at + 1}`, element.field("name")?.text ?? ""])
+export function namedTuple(cx: Lowering, elements: SyntaxNode[], read: (element: SyntaxNode) => Expr): Expr {
+  const names = elements.flatMap((element, at) => {
+    const name = element.field("name")
+    if (name) cx.facts.markLocal(name)
+    return [String(at), `Item${at + 1}`, name?.text ?? ""]
+  })
   return record(
     names,
-    items.flatMap((item) => [item, item, item]),
+    elements.map(read).flatMap((item) => [item, item, item]),
   )
 }
 
-/** What `named` means among the types or methods that take as many type arguments as are given. */
-export function withArity(name: string, named: Expr, given: Expr[]): Expr {
-  return given.length > 0 ? { k: "lookup", name, items: [named, ...given] } : named
+/** What `named` means among the types or methods that take this many type arguments. */
+export function withArity(name: string, named: Expr, typeArgCount: number): Expr {
+  return typeArgCount > 0 ? send(name, "implicit", [], { plain: named, typeArgCount }) : named
 }
 
 export function simpleName(node: SyntaxNode): SyntaxNode {
@@ -63,29 +64,45 @@ export function simpleName(node: SyntaxNode): SyntaxNode {
   return last.type === "generic_name" ? (last.children[0] ?? last) : last
 }
 
-export function typeArguments(node: SyntaxNode, facts: FactsBuilder): Expr[] {
-  const list = (node.field("name") ?? node).child("type_argument_list")
-  return list?.children.map((argument) => typeOf(argument, facts)) ?? []
+export function typeArguments(cx: Lowering, node: SyntaxNode): Expr[] {
+  return (node.field("name") ?? node).child("type_argument_list")?.children.map(cx.type) ?? []
 }
 
-/** A dotted name, whose first part `root` looks up. */
-export function dottedName(node: SyntaxNode, facts: FactsBuilder, root: (name: string) => Expr): Expr {
-  const name = simpleName(node).text
-  if (node.type === "alias_qualified_name") return member(facts.module("global::"), name)
+/** Walks a dotted name, whose first part `root` looks up. */
+export function dottedName(
+  cx: Lowering,
+  node: SyntaxNode,
+  role: OccurrenceRole,
+  root: (name: string) => Expr,
+  arity = 0,
+): Expr {
+  const at = simpleName(node)
   const qualifier = node.field("qualifier")
-  return qualifier ? member(instance(dottedName(qualifier, facts, root)), name) : root(name)
+  const global = node.type === "alias_qualified_name" ? cx.module("global::") : undefined
+  const holder = qualifier ? instance(dottedName(cx, qualifier, role, root), typeArguments(cx, qualifier)) : global
+  const named = holder ? member(holder, at.text) : root(at.text)
+  return cx.mention(at, withArity(at.text, named, arity), role, holder ? node : at)
 }
 
-function namedType(node: SyntaxNode, facts: FactsBuilder): Expr {
+function writtenType(cx: Lowering, node: SyntaxNode): Expr {
   const name = simpleName(node).text
-  const local = facts.local(`<${name}>`)
-  if (local && node.type === "identifier") return local
-  const items = typeArguments(node, facts)
-  if (name === "Func" && items.length > 0) return functionOf(items.slice(0, -1), items.at(-1)!)
-  if (["Action", "Predicate"].includes(name) && items.length > 0) return functionOf(items, UNKNOWN)
-  if (["Expression", "Nullable"].includes(name) && items.length === 1) return items[0]!
+  if (node.type === "identifier" && cx.locals.findType(name)?.k === "param") return typeMention(cx, node)
+  const items = typeArguments(cx, node)
+  const named = dottedName(cx, node, "type", (root) => cx.lookup(root), items.length)
+  const [first] = items
+  const keyword = KEYWORDS.get(name)
+  if (first && name === "Func") return functionOf(items.slice(0, -1), items.at(-1) ?? first)
+  if (first && (name === "Action" || name === "Predicate")) return functionOf(items, UNKNOWN)
+  if (first && (name === "Expression" || name === "Nullable")) return first
   if (name === "dynamic") return UNKNOWN
-  if (Object.hasOwn(KEYWORD_TYPES, name)) return builtin(KEYWORD_TYPES[name]!)
-  const named = dottedName(node, facts, (root) => facts.lookup(root))
-  return instance(facts.reference(node, withArity(name, named, items)), items)
+  return keyword ? builtin(keyword) : instance(named, items)
+}
+
+export function typeParameters(node: SyntaxNode): TypeParameter[] {
+  const clauses = node.childrenOf("type_parameter_constraints_clause")
+  return (node.child("type_parameter_list")?.children ?? []).map((parameter) => {
+    const name = simpleName(parameter)
+    const constraints = clauses.find(({ children }) => children[0]?.text === name.text)?.children ?? []
+    return { name, bounds: constraints.slice(1).map((constraint) => constraint.field("type")) }
+  })
 }

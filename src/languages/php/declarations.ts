@@ -1,123 +1,156 @@
-import { type Expr, instance, member, Op, self, UNKNOWN, union } from "../../ir/expr"
-import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
+import { type Expr, instance, self, UNKNOWN } from "../../ir/expr"
+import { Flag, isTypeKind, type SymbolKind } from "../../ir/facts"
+import { OccurrenceFlag } from "../../ir/occurrence"
+import { declareVariable } from "../../lower/assignments"
+import type { DeclareOptions } from "../../lower/builder"
+import { argumentsIn, invoke, namedCallee } from "../../lower/calls"
+import { defineType } from "../../lower/classes"
+import { ignored } from "../../lower/expressions"
+import { defineFunction } from "../../lower/functions"
+import type { Header, Parameter, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
-import type { FunctionLocals } from "../function-locals"
-import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
-import { arrayOf, type PhpNames } from "./names"
 import { namespaceSpace } from "./rules"
+import { arrayOf, bestType, docblock } from "./types"
+import { lastPartOf, type PhpHandler, type PhpWalk } from "./walk"
 
-/** Declares classes, functions and their members. `visit` walks the code inside them. */
-export class PhpDeclarations {
-  /** What the function that is being walked returns. */
-  returns: Expr[] = []
-  /** The properties of the current class that have no type, and so hold whatever they are given. */
-  private untyped = new Map<string, Declared>()
-
-  constructor(
-    private readonly facts: FactsBuilder,
-    private readonly names: PhpNames,
-    private readonly locals: FunctionLocals,
-    private readonly visit: (node: SyntaxNode | undefined) => Expr,
-  ) {}
-
-  type(node: SyntaxNode, kind: SymbolKind): Expr {
-    const { facts, names, untyped } = this
+export const DECLARATIONS: Table<PhpHandler> = {
+  namespace_definition(cx, node) {
     const name = node.field("name")
-    const listed = (clause: SyntaxNode | undefined): Expr[] =>
-      (clause?.children ?? []).filter(({ type }) => type !== "use_list").map((base) => names.class(base))
+    for (const part of name?.children ?? []) cx.facts.markLocal(part)
+    cx.namespace = name?.text ?? ""
+    cx.imported.clear()
+    cx.visit(node.field("body"))
+  },
+  namespace_use_declaration: useDeclaration,
+  "class_declaration anonymous_class": classLike("class"),
+  interface_declaration: classLike("interface"),
+  trait_declaration: classLike("trait"),
+  enum_declaration: classLike("enum"),
+  "function_definition method_declaration": functionDefinition,
+  property_declaration: properties,
+  const_declaration(cx, node) {
+    for (const { children } of node.childrenOf("const_element")) {
+      declareVariable(cx, node, "constant", { name: children[0], value: children[1] })
+    }
+  },
+  enum_case: (cx, node) =>
+    void declareVariable(
+      cx,
+      node,
+      "variant",
+      { name: node.field("name"), value: node.field("value") },
+      { type: cx.self },
+    ),
+  use_declaration: ignored,
+  attribute(cx, node) {
+    const [name] = node.children
+    if (!name) return
+    const args = argumentsIn(cx, node.child("arguments"))
+    const callee = namedCallee(cx, lastPartOf(cx, name), cx.fullName(name.text, "class"))
+    if (callee.occurrence) callee.occurrence.flags |= OccurrenceFlag.annotation
+    invoke(cx, callee, args)
+  },
+}
+
+export function placement(cx: PhpWalk, node: SyntaxNode, kind: SymbolKind, name: string): DeclareOptions {
+  let flags = node.child("visibility_modifier")?.text === "private" ? 0 : Flag.exported
+  if (node.child("static_modifier")) flags |= Flag.static
+  if (node.field("attributes")) flags |= Flag.decorated
+  if (name === "__invoke") flags |= Flag.callOperator
+  if (name.startsWith("__")) flags |= Flag.implicit
+  if (kind === "method" && name.startsWith("test") && cx.holder?.decl.name.endsWith("Test")) flags |= Flag.test
+  const isGlobal = kind === "function" || isTypeKind(kind) || (kind === "constant" && !cx.holder)
+  return { flags, space: isGlobal ? namespaceSpace(cx.namespace) : undefined }
+}
+
+function useDeclaration(cx: PhpWalk, node: SyntaxNode): void {
+  const group = node.field("body")
+  const prefix = group ? `${node.child("namespace_name")?.text}\\` : ""
+  for (const clause of (group ?? node).childrenOf("namespace_use_clause")) {
+    const [path] = clause.children
+    if (!path) continue
+    const fullName = (prefix + path.text).replace(/^\\/, "")
+    const kind = (clause.field("type") ?? node.field("type"))?.text ?? "class"
+    const name = lastPartOf(cx, path)
+    const alias = clause.field("alias")
+    const imported = cx.mention(name, cx.facts.import(clause, cx.module(fullName)), "import", clause)
+    if (alias) cx.mention(alias, imported, "import")
+    cx.imported.set(`${kind} ${(alias ?? name).text}`, fullName)
+  }
+}
+
+function classLike(kind: SymbolKind): PhpHandler {
+  return (cx, node) => {
+    const name = node.field("name")
     const members = node.field("body")?.children ?? []
-    const parents = listed(node.child("base_clause"))
-    const traits = members.filter(({ type }) => type === "use_declaration").flatMap(listed)
-    // In the order in which PHP looks for a method.
-    const bases = [...traits, ...parents, ...listed(node.child("class_interface_clause"))].map((base) => instance(base))
-    const decl = name
-      ? this.declare(node, name, kind, { bases, space: namespaceSpace(names.namespace) })
-      : facts.declare(node, node, kind, { bases, name: "class@anonymous", signature: "new class" })
-    const outer = names.holder
-    names.holder = { decl, parent: parents[0] ?? UNKNOWN }
-    this.untyped = new Map()
-    names.docblock(node)
-    facts.within(decl, () => facts.visitAll([...node.fields("attributes"), ...members], this.visit))
-    names.holder = outer
-    this.untyped = untyped
+    const unnamed = { name: "class@anonymous", signature: "new class", space: undefined }
+    const decl = cx.declare(node, name ?? node, kind, name ? {} : unnamed)
+    const listed = (clause: SyntaxNode | undefined): Expr[] =>
+      (clause?.children ?? []).filter(({ type }) => type !== "use_list").map((base) => cx.named(base, "class"))
+    const outer = cx.holder
+    docblock(cx, node)
+    defineType(cx, decl, node, {
+      bases() {
+        const parents = listed(node.child("base_clause"))
+        const traits = members.filter(({ type }) => type === "use_declaration").flatMap(listed)
+        cx.holder = { decl, parent: parents[0] ?? UNKNOWN }
+        // In the order in which PHP looks for a method.
+        return [...traits, ...parents, ...listed(node.child("class_interface_clause"))].map((base) => instance(base))
+      },
+      members: () => cx.visitAll(members),
+    })
+    cx.holder = outer
     return self(decl.index)
   }
+}
 
-  function(node: SyntaxNode): Expr {
-    const name = node.field("name")
-    if (!name) return UNKNOWN
-    const isMethod = node.type === "method_declaration"
-    const kind = !isMethod ? "function" : name.text === "__construct" ? "constructor" : "method"
-    const decl = this.declare(node, name, kind, { space: isMethod ? undefined : namespaceSpace(this.names.namespace) })
-    if (!node.field("body")) decl.flags |= Flag.abstract
-    const { items, of } = this.facts.within(decl, () => this.locals.fresh(() => this.signatureAndBody(node)))
-    Object.assign(decl, { params: items, type: kind === "constructor" ? undefined : of })
-    return UNKNOWN
+function functionDefinition(cx: PhpWalk, node: SyntaxNode): void {
+  const name = node.field("name")
+  if (!name) return
+  const methodKind = name.text === "__construct" ? "constructor" : "method"
+  const kind = node.type === "method_declaration" ? methodKind : "function"
+  defineFunction(cx, cx.declare(node, name, kind, { flags: node.field("body") ? 0 : Flag.abstract }), node, {
+    scope: "isolated",
+  })
+}
+
+export function header(cx: PhpWalk, node: SyntaxNode): Header {
+  const documented = docblock(cx, node)
+  const parameters = (node.field("parameters")?.children ?? []).map((parameter): Parameter => {
+    const written = parameter.field("name")
+    const name = written?.type === "by_ref" ? written.children[0] : written
+    const type = bestType(cx, parameter.field("type"), documented.get(name?.text ?? ""))
+    const promote = (held: Expr): void => {
+      const options = { type: held, parent: cx.holder?.decl.index, flags: Flag.parameter }
+      if (name) cx.declare(parameter, name, "field", options)
+    }
+    cx.visit(parameter.field("attributes"))
+    return {
+      pattern: name,
+      type,
+      fallback: parameter.field("default_value"),
+      collection: parameter.type === "variadic_parameter" ? arrayOf(type ?? UNKNOWN) : undefined,
+      declares: parameter.type === "property_promotion_parameter" ? promote : undefined,
+    }
+  })
+  return {
+    parameters,
+    result: bestType(cx, node.field("return_type"), documented.get("return")),
+    body: node.field("body"),
   }
+}
 
-  /** `wanted` is the function type that a callee expects, which types the parameters that have none. */
-  signatureAndBody(node: SyntaxNode, wanted = UNKNOWN): Expr & { k: "function" } {
-    const { names, returns } = this
-    const documented = names.docblock(node)
-    this.visit(node.field("attributes"))
-    const items = (node.field("parameters")?.children ?? []).map((parameter, position) => {
-      const name = parameter.field("name")
-      const text = name?.text.replace(/^&\s*/, "") ?? ""
-      const written = names.best(parameter.field("type"), documented.get(text))
-      const type = written === UNKNOWN && wanted !== UNKNOWN ? member(wanted, Op.param(position)) : written
-      this.visit(parameter.field("default_value"))
-      this.locals.set(text, parameter.type === "variadic_parameter" ? arrayOf(type) : type)
-      if (name && parameter.type === "property_promotion_parameter")
-        this.declare(parameter, name, "field", { type, name: text, parent: names.holder?.decl.index })
-      return type
+/** One that has no type holds whatever it is given. */
+function properties(cx: PhpWalk, node: SyntaxNode): void {
+  const documented = docblock(cx, node)
+  for (const element of node.childrenOf("property_element")) {
+    const name = element.field("name")
+    if (!name) continue
+    const decl = cx.declare(node, name, "field")
+    cx.attributeTo(decl, () => {
+      decl.type = bestType(cx, node.field("type"), documented.get(name.text) ?? documented.get("var"))
+      if (!decl.type) cx.inferred.add(decl)
+      cx.visitAll([element.field("default_value"), node.child("property_hook_list")])
     })
-    const written = names.best(node.field("return_type"), documented.get("return"))
-    this.returns = []
-    const body = this.visit(node.field("body"))
-    const inferred = node.type === "arrow_function" ? body : this.returns.length > 0 ? union(this.returns) : UNKNOWN
-    this.returns = returns
-    return { k: "function", items, of: written === UNKNOWN ? inferred : written }
-  }
-
-  properties(node: SyntaxNode): Expr {
-    const documented = this.names.docblock(node)
-    for (const element of node.children) {
-      const name = element.type === "property_element" ? element.field("name") : undefined
-      if (name) {
-        const type = this.names.best(node.field("type"), documented.get(name.text) ?? documented.get("var"))
-        const decl = this.declare(node, name, "field", { type })
-        if (type === UNKNOWN) this.untyped.set(name.text, decl)
-        this.visit(element.field("default_value"))
-      } else if (element.role === "attributes" || element.type === "property_hook_list") this.visit(element)
-    }
-    return UNKNOWN
-  }
-
-  assignProperty(name: string, value: Expr): void {
-    const decl = this.untyped.get(name)
-    if (decl) decl.type = decl.type === UNKNOWN ? value : union([decl.type!, value])
-  }
-
-  constants(node: SyntaxNode): Expr {
-    const space = this.names.holder ? undefined : namespaceSpace(this.names.namespace)
-    for (const { type, children } of node.children) {
-      if (type === "const_element" && children[0])
-        this.declare(node, children[0], "constant", { space, type: this.visit(children[1]) })
-    }
-    return UNKNOWN
-  }
-
-  variant(node: SyntaxNode): Expr {
-    const name = node.field("name")
-    if (name) this.declare(node, name, "variant", { type: self(this.facts.scope) })
-    return UNKNOWN
-  }
-
-  private declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions): Declared {
-    const flags =
-      (node.child("visibility_modifier")?.text === "private" ? 0 : Flag.exported) |
-      (node.child("static_modifier") ? Flag.static : 0) |
-      (node.field("attributes") ? Flag.decorated : 0)
-    return this.facts.declare(node, name, kind, { flags, ...options })
   }
 }

@@ -1,12 +1,14 @@
-import { isTypeKind } from "../../ir/facts"
+import type { Role } from "../../ir/expr"
+import { isTypeKind, type SymbolKind } from "../../ir/facts"
+import { preferring } from "../../platform/lists"
 import { folderOf, joinPath } from "../../platform/paths"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../legacy-rules"
+import type { Rules } from "../../resolve/rules"
+import { external, symbolsOf } from "../../resolve/values"
 
 /** PHP ignores the case of a namespace. */
 export const namespaceSpace = (namespace: string): string => `php:${namespace.toLowerCase()}`
 
 export const phpRules: Rules = {
-  callMember: "__invoke",
   prelude: `
     array<K, V>
       #key: K
@@ -27,35 +29,22 @@ export const phpRules: Rules = {
     usort<V>(array<?, V>, (V, V))
     uasort<V>(array<?, V>, (V, V))
   `,
-  /** A specifier is a file's path, which has a slash, or else what a `use` names. */
-  resolveModule(specifier, from, resolver) {
+  /** A specifier is a file's path, which has a slash, or else a full name. */
+  resolveModule(specifier, { from, resolver, role }) {
     if (specifier.includes("/")) {
-      const beside = resolver.moduleAt(joinPath(folderOf(from.path), specifier))
-      return beside ?? resolver.moduleAt(joinPath(specifier))
+      return resolver.moduleAt(joinPath(folderOf(from.path), specifier)) ?? resolver.moduleAt(joinPath(specifier))
     }
-    const symbols = declaredAs(specifier, from, resolver)
-    return symbols.length > 0 ? { k: "symbols", symbols } : undefined
-  },
-  /** `items` are the full names to try in turn, since a function or constant falls back to the global namespace. */
-  lookUp({ name, items }, role, file, resolver): Value {
-    for (const item of items) {
-      if (item.k !== "builtin") return resolver.find(file, item, role)
-      const symbols = declaredAs(item.name, file, resolver)
-      const fitting = symbols.filter((symbol) => suits(symbol, role))
-      if (symbols.length > 0) return { k: "symbols", symbols: fitting.length > 0 ? fitting : symbols }
-    }
-    return { k: "external", name }
+    const cut = specifier.lastIndexOf("\\")
+    const name = specifier.slice(cut + 1)
+    const declared = resolver.inSpace(namespaceSpace(specifier.slice(0, Math.max(0, cut))), name)
+    // Scripts that never run together reuse names, so a file's own declaration wins.
+    const nearest = preferring(declared, ({ file }) => file === from)
+    const found = symbolsOf(preferring(nearest, ({ decl }) => suits(decl.kind, role)))
+    return found ?? (cut < 0 ? (resolver.inPrelude(from, name) ?? external(name)) : external(name, specifier))
   },
 }
 
-function suits({ decl }: Sym, role: Role): boolean {
-  return role === "call" ? decl.kind === "function" : role === "type" ? isTypeKind(decl.kind) : true
-}
-
-/** Scripts that never run together reuse names, so a file's own declaration wins. */
-function declaredAs(fullName: string, from: SourceFile, resolver: Resolver): Sym[] {
-  const cut = fullName.lastIndexOf("\\")
-  const symbols = resolver.inSpace(namespaceSpace(fullName.slice(0, Math.max(0, cut))), fullName.slice(cut + 1))
-  const own = symbols.filter(({ file }) => file === from)
-  return own.length > 0 ? own : symbols
+function suits(kind: SymbolKind, role: Role): boolean {
+  if (role === "call") return kind === "function"
+  return role === "value" || isTypeKind(kind)
 }

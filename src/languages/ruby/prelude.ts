@@ -1,3 +1,5 @@
+import { wordSet } from "../../platform/lists"
+
 /** A block is written as the first parameter, which is how the extractor passes it. */
 export const PRELUDE = `
   Enumerable<T>
@@ -70,10 +72,8 @@ export const PRELUDE = `
     inspect(): String
 `
 
-const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/))
-
 /** What every object, class or module answers to. */
-export const CORE_METHODS = words(`
+export const CORE_METHODS = wordSet(`
   Array Float Hash Integer Rational String __dir__ __method__ __send__ abort alias_method ancestors at_exit attr
   attr_accessor attr_reader attr_writer autoload binding block_given? caller catch class class_eval const_defined?
   const_get const_set define_method define_singleton_method enum_for eql? equal? eval exec exit extend fail fork
@@ -86,7 +86,7 @@ export const CORE_METHODS = words(`
 `)
 
 /** A project that declares one of these reopens it. */
-export const CORE_CLASSES = words(`
+export const CORE_CLASSES = wordSet(`
   Array BasicObject Class Comparable Dir Enumerable Exception FalseClass File Float Hash IO Integer Kernel Module
   NilClass Numeric Object Proc Range Regexp String Struct Symbol Thread Time TrueClass
 `)

@@ -1,13 +1,14 @@
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, Rules, SourceFile, Value } from "../legacy-rules"
-import { findConstant, lookUp } from "./lookups"
+import type { Resolver, Rules } from "../../resolve/rules"
+import type { SourceFile, Value } from "../../resolve/values"
+import { dispatch, findConstant } from "./methods"
 import { PRELUDE } from "./prelude"
 
 export const rubyRules: Rules = {
   prelude: PRELUDE,
-  lookUp,
-  findName: (name, _role, from, scope, resolver) => findConstant(name, from, scope, resolver),
-  resolveModule(specifier, from, resolver) {
+  dispatch,
+  findName: findConstant,
+  resolveModule(specifier, { from, resolver }) {
     const file = specifier.endsWith(".rb") ? specifier : `${specifier}.rb`
     return file.startsWith(".")
       ? resolver.moduleAt(joinPath(folderOf(from.path), file))

@@ -1,13 +1,27 @@
 import grammar from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { RustItems } from "./items"
+import { defineLanguage } from "../language"
+import { EXPRESSIONS } from "./expressions"
+import { header, ITEMS, itemsAndStatements, placement } from "./items"
+import { PATTERNS } from "./patterns"
 import { rustRules } from "./rules"
+import { TYPES, typeParameters } from "./types"
+import { RustWalk } from "./walk"
 
-export const rust: Language = {
-  name: "rust",
-  tests: { runs: /(^|\/)tests\/[^/]+\.rs$|(^|\/|_)tests?\.rs$/ },
-  extensions: [".rs"],
-  grammar,
-  extract: (root, facts) => new RustItems(facts).body(root),
-  rules: rustRules,
-}
+export const rust = defineLanguage<RustWalk>(
+  {
+    name: "rust",
+    extensions: [".rs"],
+    tests: { runs: /(^|\/)tests\/[^/]+\.rs$|(^|\/|_)tests?\.rs$/ },
+    manifests: /(^|\/)Cargo\.toml$/,
+    grammar,
+    rules: rustRules,
+    file: itemsAndStatements,
+    nodes: { ...ITEMS, ...EXPRESSIONS },
+    types: TYPES,
+    patterns: PATTERNS,
+    placement,
+    header,
+    typeParameters,
+  },
+  RustWalk,
+)

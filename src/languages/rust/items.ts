@@ -1,203 +1,212 @@
-import { builtin, declared, type Expr, functionOf, record, self, typeParam, UNKNOWN } from "../../ir/expr"
-import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
+import { builtin, declared, type Expr, functionOf, record, typeParam, UNKNOWN } from "../../ir/expr"
+import { type Declared, Flag, has, type SymbolKind } from "../../ir/facts"
+import { declareVariable } from "../../lower/assignments"
+import type { DeclareOptions } from "../../lower/builder"
+import { defineType, inheriting, typeAlias } from "../../lower/classes"
+import { defineFunction } from "../../lower/functions"
+import type { Expectation, Header, Parameter, Table } from "../../lower/meaning"
+import { firstOf } from "../../platform/lists"
 import type { SyntaxNode } from "../../syntax/node"
-import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
-import { RustExpressions } from "./expressions"
+import { macroBody } from "./macros"
+import { placesOf } from "./patterns"
 import { implSpace, MACROS } from "./rules"
-import { RustTypes } from "./types"
+import { bindOuterBounds } from "./types"
 import { declareUse } from "./uses"
+import type { RustHandler, RustWalk } from "./walk"
 
-const TYPE_KINDS: Record<string, SymbolKind> = {
-  struct_item: "struct",
-  union_item: "struct",
-  enum_item: "enum",
-  trait_item: "trait",
-}
 /** Of twins under `cfg`, these are the ones that a usual build leaves out. */
 const UNUSUAL_BUILD = /^#\[cfg\((not\((feature|unix)|windows|target_os = "(?!linux))/
+const PLAIN_ATTRIBUTE = /^#\[(cfg|inline|allow|doc|derive|must_use)/
+const TEST_ATTRIBUTE = /^#\[(cfg\(test\)|(\w+::)*(test|bench|rstest)\b)/
 
-export class RustItems {
-  private readonly types: RustTypes
-  private readonly expressions: RustExpressions
-  /** Those of the item that is being declared. */
-  private attributes: string[] = []
-
-  constructor(private readonly facts: FactsBuilder) {
-    this.types = new RustTypes(facts)
-    this.expressions = new RustExpressions(facts, this.types, (block) => this.body(block))
-  }
-
-  /** A file, module or block. Items are visible throughout it, so they come first. Returns its last expression. */
-  body(node: SyntaxNode | undefined): Expr {
-    const statements: SyntaxNode[] = []
-    let attributes: string[] = []
-    for (const child of node?.children ?? []) {
-      if (child.type === "attribute_item") attributes.push(child.text)
-      else {
-        this.attributes = attributes
-        if (!this.item(child)) statements.push(child)
-        attributes = []
-      }
-    }
-    return statements.reduce((_, statement) => this.expressions.visit(statement), UNKNOWN)
-  }
-
-  private item(node: SyntaxNode): boolean {
+export const ITEMS: Table<RustHandler> = {
+  use_declaration: (cx, node) => declareUse(cx, node.field("argument")),
+  extern_crate_declaration(cx, node) {
+    const name = node.field("name")?.text ?? ""
+    const alias = node.field("alias")
+    if (alias) cx.alias(alias.text, name === "self" ? cx.module("crate") : cx.lookup(name), "both")
+  },
+  mod_item: moduleItem,
+  foreign_mod_item: (cx, node) => itemsAndStatements(cx, node.field("body")),
+  "function_item function_signature_item": functionItem,
+  "struct_item union_item": nominalType("struct"),
+  enum_item: nominalType("enum"),
+  trait_item: nominalType("trait"),
+  impl_item: implItem,
+  const_item: valueItem("constant"),
+  static_item: valueItem("variable"),
+  "type_item associated_type": typeAlias({ name: "name", type: (node) => node.field("type") ?? node.field("bounds") }),
+  macro_definition(cx, node) {
     const name = node.field("name")
-    if (node.type === "use_declaration") declareUse(this.facts, node.field("argument"))
-    else if (node.type === "impl_item") this.impl(node)
-    else if (node.type === "foreign_mod_item") this.body(node.field("body"))
-    else if (!name || !/_item$|^(macro_definition|associated_type|extern_crate_declaration)$/.test(node.type))
-      return false
-    else if (node.type.startsWith("function")) this.function(node, name)
-    else if (TYPE_KINDS[node.type]) this.nominalType(node, name)
-    else if (node.type === "mod_item") this.module(node, name)
-    else if (node.type === "macro_definition") this.declare(node, name, "macro", { space: MACROS })
-    else if (node.type === "extern_crate_declaration") {
-      const alias = node.field("alias")
-      if (alias)
-        this.facts.alias(
-          alias.text,
-          name.text === "self" ? this.facts.module("crate") : this.facts.lookup(name.text),
-          "both",
-        )
-    } else this.typed(node, name)
-    return true
-  }
+    if (name) macroBody(cx, node, cx.declare(node, name, "macro", { space: MACROS, parent: cx.facts.scope }))
+  },
+}
 
-  private declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
-    const { facts, attributes } = this
-    const holder = facts.enclosing
-    const isMember = holder?.kind === "impl" || holder?.kind === "trait" || kind === "field" || kind === "variant"
-    const inherits =
-      holder?.kind === "impl"
-        ? holder.bases !== undefined
-        : kind !== "field" && isMember && holder!.flags & Flag.exported
-    const isPublic =
-      inherits || node.child("visibility_modifier")?.text === "pub" || attributes.includes("#[macro_export]")
-    const flags =
-      (options.flags ?? 0) |
-      (isPublic ? Flag.exported : 0) |
-      (attributes.some((text) => !/^#\[(cfg|inline|allow|doc|derive|must_use)/.test(text)) ? Flag.decorated : 0) |
-      (attributes.some((text) => UNUSUAL_BUILD.test(text)) ? Flag.inactive : 0)
-    const decl = facts.declare(node, name, kind, {
-      space: holder?.kind === "impl" ? holder.space : undefined,
-      ...options,
-      flags,
-    })
-    if (facts.functionDepth > 0 && !isMember && kind !== "impl" && kind !== "macro")
-      facts.bind(decl.name, declared(decl.index))
-    this.attributes = []
-    return decl
-  }
-
-  private module(node: SyntaxNode, name: SyntaxNode): void {
-    const { facts } = this
-    if (node.field("body")) facts.within(this.declare(node, name, "module"), () => this.body(node.field("body")))
-    else {
-      const path = this.attributes.map((text) => text.match(/^#\[path\s*=\s*"(.+)"/)?.[1]).find(Boolean)
-      const file = facts.import(node, facts.module(path ? `path ${path}` : `mod ${name.text}`))
-      facts.alias(name.text, { k: "lookup", name: "module", items: [file] }, "both")
+/** A file, module or block. Items are visible throughout it, so they come first. Returns its last expression. */
+export function itemsAndStatements(cx: RustWalk, node: SyntaxNode | undefined, expected?: Expectation): Expr {
+  const statements: SyntaxNode[] = []
+  let attributes: string[] = []
+  for (const child of node?.children ?? []) {
+    if (child.type === "attribute_item") {
+      attributes.push(child.text)
+      continue
     }
+    cx.attributes = attributes
+    if (/_item$|^(use_declaration|macro_definition|associated_type|extern_crate_declaration)$/.test(child.type))
+      cx.visit(child)
+    else statements.push(child)
+    attributes = []
   }
+  cx.visitAll(statements.slice(0, -1))
+  return cx.visit(statements.at(-1), expected)
+}
 
-  /** A constant, a static, an alias or an associated type. */
-  private typed(node: SyntaxNode, name: SyntaxNode): void {
-    const kind = node.type === "const_item" ? "constant" : node.type === "static_item" ? "variable" : "type"
-    const decl = this.declare(node, name, kind)
-    this.facts.within(decl, () => {
-      decl.typeParams = this.types.bindParameters(node)
-      decl.type = this.types.type(node.field("type") ?? node.field("bounds"))
-      this.expressions.visit(node.field("value"))
+export function placement(cx: RustWalk, node: SyntaxNode, kind: SymbolKind, name: string): DeclareOptions {
+  const { attributes, enclosing: holder } = cx
+  cx.attributes = []
+  const implementsTrait = holder?.kind === "impl" && holder.bases !== undefined
+  const sharesReach =
+    holder !== undefined && (holder.kind === "trait" || kind === "variant") && has(holder, Flag.exported)
+  const isPublic = node.child("visibility_modifier")?.text === "pub" || attributes.includes("#[macro_export]")
+  let flags = kind === "module" ? Flag.sealed : 0
+  if (isPublic || implementsTrait || sharesReach) flags |= Flag.exported
+  // The trait may be a library's, which then calls it.
+  if (implementsTrait || name === "main") flags |= Flag.implicit
+  if (attributes.some((text) => !PLAIN_ATTRIBUTE.test(text))) flags |= Flag.decorated
+  if (attributes.some((text) => UNUSUAL_BUILD.test(text))) flags |= Flag.inactive
+  if (attributes.some((text) => TEST_ATTRIBUTE.test(text))) flags |= Flag.test
+  return { flags, space: holder?.kind === "impl" ? holder.space : undefined }
+}
+
+function moduleItem(cx: RustWalk, node: SyntaxNode): void {
+  const name = node.field("name")
+  const body = node.field("body")
+  if (!name) return
+  if (body) {
+    cx.within(cx.declare(node, name, "module"), () => itemsAndStatements(cx, body))
+    return
+  }
+  const path = firstOf(cx.attributes, (text) => text.match(/^#\[path\s*=\s*"(.+)"/)?.[1])
+  cx.facts.markLocal(name)
+  cx.alias(name.text, cx.facts.import(node, cx.module(path ? `path ${path}` : `mod ${name.text}`)), "both")
+}
+
+function valueItem(kind: SymbolKind): RustHandler {
+  return (cx, node) =>
+    void declareVariable(cx, node, kind, {
+      name: node.field("name"),
+      type: () => cx.type(node.field("type")),
+      value: node.field("value"),
     })
-  }
+}
 
-  private nominalType(node: SyntaxNode, name: SyntaxNode): void {
-    const { facts, types } = this
-    const decl = this.declare(node, name, TYPE_KINDS[node.type]!, { opens: implSpace(name.text) })
-    const body = node.field("body")
-    facts.within(decl, () => {
-      decl.typeParams = types.bindParameters(node)
-      facts.bind("Self", decl.kind === "trait" ? typeParam("Self", self(decl.index)) : self(decl.index))
-      decl.bases = node
-        .field("bounds")
-        ?.children.flatMap((bound) => (bound.type === "lifetime" ? [] : types.type(bound)))
-      if (decl.kind === "trait") this.body(body)
-      else if (decl.kind === "enum") for (const variant of body?.children ?? []) this.variant(variant, decl)
-      else
-        for (const field of fieldsOf(body))
-          this.declare(field.node, field.at, "field", { name: field.name, type: types.type(field.type) })
-    })
-  }
-
-  /** A tuple variant is a function to its enum, and one with named fields a record of them. */
-  private variant(node: SyntaxNode, holder: Declared): void {
-    const [name, body] = [node.field("name"), node.field("body")]
+function nominalType(kind: SymbolKind): RustHandler {
+  return (cx, node) => {
+    const name = node.field("name")
     if (!name) return
-    const fields = fieldsOf(body)
-    const types = fields.map((field) => this.types.type(field.type))
-    const type = !body
-      ? self(holder.index)
-      : body.type === "field_declaration_list"
-        ? record(
-            fields.map((field) => field.name),
-            types,
-          )
-        : functionOf(types, self(holder.index))
-    this.declare(node, name, "variant", { type })
-  }
-
-  private impl(node: SyntaxNode): void {
-    const { facts, types } = this
-    const [written, trait, body] = [node.field("type"), node.field("trait"), node.field("body")]
-    if (!written) return
-    const name = nameOfType(written)
-    const decl = this.declare(node, name, "impl", { space: implSpace(name.type === "array_type" ? "Vec" : name.text) })
-    facts.within(decl, () => {
-      decl.typeParams = types.bindParameters(node)
-      decl.owner = types.type(written)
-      facts.bind("Self", self(decl.index))
-      const item =
-        trait?.text === "Iterator" ? body?.children.find((child) => child.field("name")?.text === "Item") : undefined
-      decl.bases = trait && [item ? builtin("Iterator", types.type(item.field("type"))) : types.type(trait)]
-      this.body(body)
-    })
-  }
-
-  private function(node: SyntaxNode, name: SyntaxNode): void {
-    const { facts, types } = this
-    const parameters = node.field("parameters")?.children.filter(({ type }) => type.endsWith("parameter")) ?? []
-    const hasSelf = parameters[0]?.type === "self_parameter" || parameters[0]?.field("pattern")?.type === "self"
-    const isMember = facts.enclosing?.kind === "impl" || facts.enclosing?.kind === "trait"
-    const flags = (hasSelf ? Flag.explicitSelf : isMember ? Flag.static : 0) | (node.field("body") ? 0 : Flag.abstract)
-    const decl = this.declare(node, name, isMember ? "method" : "function", { flags })
-    facts.within(decl, () => {
-      decl.typeParams = types.bindParameters(node)
-      decl.params = parameters.map((parameter) => {
-        const type =
-          parameter.type === "self_parameter" ? (facts.local("Self") ?? UNKNOWN) : types.type(parameter.field("type"))
-        this.expressions.bind(parameter.field("pattern") ?? parameter.child("self"), type)
-        return type
-      })
-      const result = types.type(node.field("return_type"))
-      decl.type = node.child("function_modifiers")?.hasToken("async") ? builtin("Future", result) : result
-      this.body(node.field("body"))
+    const decl = cx.declare(node, name, kind, { opens: implSpace(name.text) })
+    const body = node.field("body")
+    defineType(cx, decl, node, {
+      bases: () =>
+        node.field("bounds")?.children.flatMap((bound) => (bound.type === "lifetime" ? [] : cx.type(bound))) ?? [],
+      members() {
+        cx.locals.bindType("Self", kind === "trait" ? typeParam("Self", cx.self) : cx.self)
+        if (kind === "trait") itemsAndStatements(cx, body)
+        else if (kind === "enum") for (const entry of body?.children ?? []) variant(cx, entry)
+        else declareFields(cx, body, 0)
+      },
     })
   }
 }
 
-function fieldsOf(
-  list: SyntaxNode | undefined,
-): { node: SyntaxNode; at: SyntaxNode; name: string; type: SyntaxNode | undefined }[] {
-  if (list?.type === "ordered_field_declaration_list")
-    return list.fields("type").map((type, at) => ({ node: type, at: type, name: String(at), type }))
-  return (list?.children ?? []).flatMap((node) => {
-    const at = node.field("name")
-    return at ? { node, at, name: at.text, type: node.field("type") } : []
+/** A tuple's fields are named by their positions. */
+function declareFields(cx: RustWalk, list: SyntaxNode | undefined, flags: number): Declared[] {
+  const isTuple = list?.type === "ordered_field_declaration_list"
+  const fields = (isTuple ? list.fields("type") : list?.childrenOf("field_declaration")) ?? []
+  return fields.flatMap((field, position) => {
+    const variable = {
+      name: isTuple ? field : field.field("name"),
+      type: () => cx.type(isTuple ? field : field.field("type")),
+    }
+    const options = isTuple ? { flags, name: String(position), isUnnamed: true } : { flags }
+    return declareVariable(cx, field, "field", variable, options) ?? []
+  })
+}
+
+/** A tuple variant is a function to its enum, and one with named fields a record of them. */
+function variant(cx: RustWalk, node: SyntaxNode): void {
+  const name = node.field("name")
+  const body = node.field("body")
+  if (!name) return
+  const decl = cx.declare(node, name, "variant")
+  decl.type = cx.attributeTo(decl, () => {
+    cx.visit(node.field("value"))
+    if (!body) return cx.self
+    if (body.type !== "field_declaration_list") return functionOf(body.fields("type").map(cx.type), cx.self)
+    const fields = declareFields(cx, body, Flag.anonymous)
+    return record(
+      fields.map(({ name }) => name),
+      fields.map(({ index }) => declared(index)),
+    )
+  })
+}
+
+function implItem(cx: RustWalk, node: SyntaxNode): void {
+  const written = node.field("type")
+  const trait = node.field("trait")
+  const body = node.field("body")
+  if (!written) return
+  const name = nameOfType(written)
+  const decl = cx.declare(node, name, "impl", {
+    space: implSpace(name.type === "array_type" ? "Vec" : name.text),
+    isUnnamed: true,
+  })
+  const item =
+    trait?.text === "Iterator" ? body?.children.find((child) => child.field("name")?.text === "Item") : undefined
+  defineType(cx, decl, node, {
+    members() {
+      decl.owner = cx.type(written)
+      cx.locals.bindType("Self", cx.self)
+      bindOuterBounds(cx, node)
+      decl.bases =
+        trait && inheriting(cx, () => [item ? builtin("Iterator", cx.type(item.field("type"))) : cx.type(trait)])
+      itemsAndStatements(cx, body)
+    },
   })
 }
 
 function nameOfType(type: SyntaxNode): SyntaxNode {
   const inner = type.field("type") ?? type.field("trait") ?? type.field("name")
   return inner ? nameOfType(inner) : type
+}
+
+function functionItem(cx: RustWalk, node: SyntaxNode): void {
+  const name = node.field("name")
+  if (!name) return
+  const holder = cx.enclosing
+  const first = node.field("parameters")?.children.find(({ type }) => type.endsWith("parameter"))
+  const hasSelf = first?.type === "self_parameter" || first?.field("pattern")?.type === "self"
+  const isMember = holder?.kind === "impl" || holder?.kind === "trait"
+  let flags = node.field("body") ? 0 : Flag.abstract
+  if (isMember) flags |= hasSelf ? Flag.explicitSelf : Flag.static
+  // A type may implement `From<T>` for any number of types.
+  if (isMember && node.parent?.parent?.field("trait")?.type === "generic_type") flags |= Flag.overloaded
+  defineFunction(cx, cx.declare(node, name, isMember ? "method" : "function", { flags }), node)
+}
+
+export function header(cx: RustWalk, node: SyntaxNode): Header {
+  const isClosure = node.type === "closure_expression"
+  const list = node.field("parameters")
+  const written = list && (isClosure ? placesOf(list) : list.children.filter(({ type }) => type.endsWith("parameter")))
+  bindOuterBounds(cx, node)
+  const parameters = (written ?? []).map((parameter): Parameter => {
+    if (parameter.type === "self_parameter")
+      return { pattern: parameter.child("self"), type: cx.locals.findType("Self") }
+    return parameter.type === "parameter"
+      ? { pattern: parameter.field("pattern"), type: cx.type(parameter.field("type")) }
+      : { pattern: parameter }
+  })
+  const result = cx.annotation(node.field("return_type")) ?? (isClosure ? undefined : UNKNOWN)
+  const isAsync = node.child("function_modifiers")?.hasToken("async")
+  return { parameters, result, body: node.field("body"), wrap: (type) => (isAsync ? builtin("Future", type) : type) }
 }

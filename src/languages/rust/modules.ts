@@ -1,17 +1,15 @@
+import { enclosing } from "../../ir/facts"
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, SourceFile, Value, Workspace } from "../legacy-rules"
+import type { Resolver, Site, Workspace } from "../../resolve/rules"
+import { type SourceFile, UNKNOWN_VALUE, type Value } from "../../resolve/values"
 
 const ROOTS = ["lib.rs", "main.rs"]
 /** Each file directly in one of these is a crate of its own. */
 const TARGET_FOLDERS = /(^|\/)(tests|examples|benches|src\/bin)$/
 
-/** `crate`, `self`, `super`, `mod NAME` or `path FILE`, seen from the declaration `scope` of a file. */
-export function resolveModule(
-  specifier: string,
-  from: SourceFile,
-  resolver: Resolver,
-  scope: number,
-): Value | undefined {
+/** `crate`, `self`, `super`, `mod NAME`, `path FILE`, or the name that a `use` starts with. */
+export function resolveModule(specifier: string, site: Site): Value | undefined {
+  const { from, resolver, scope, role } = site
   const inline = inlineModules(from, scope)
   const at = (index: number | undefined): Value | undefined =>
     index === undefined ? resolver.moduleAt(from.path) : { k: "symbols", symbols: [resolver.symbolAt(from, index)] }
@@ -19,7 +17,9 @@ export function resolveModule(
   if (specifier === "super") return inline.length > 0 ? at(inline[1]) : parentModule(from.path, resolver)
   if (specifier === "crate") return resolver.moduleAt(crateRoot(from.path, resolver.workspace))
   const [kind, name = ""] = specifier.split(/ (.*)/)
-  const nested = inline.map((index) => from.surface.decls[index]!.name).reverse()
+  if (!name) return firstOfUse(specifier, site)
+  if (role !== "type") return UNKNOWN_VALUE // a function may have the same name
+  const nested = inline.map((index) => resolver.symbolAt(from, index).decl.name).reverse()
   if (kind === "path") return resolver.moduleAt(joinPath(folderOf(from.path), ...nested, name))
   // A file that `#[path]` names keeps its submodules beside it, as a root does.
   const stems = [childFolder(from.path, resolver.workspace), folderOf(from.path)].map((folder) =>
@@ -29,6 +29,14 @@ export function resolveModule(
     .flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`])
     .find((path) => resolver.workspace.exists(path))
   return found === undefined ? { k: "unknown" } : resolver.moduleAt(found)
+}
+
+/** Before the 2018 edition, a `use` starts at the crate's root. */
+function firstOfUse(name: string, { from, resolver, scope, role }: Site): Value {
+  const found = resolver.find(from, { k: "name", name, scope }, role)
+  const root = found.k === "external" ? resolver.moduleAt(crateRoot(from.path, resolver.workspace)) : undefined
+  const declared = root && resolver.member(root, name, role)
+  return declared && declared.k !== "unknown" ? declared : found
 }
 
 export function parentModule(path: string, resolver: Resolver): Value | undefined {
@@ -42,7 +50,7 @@ export function crateRoot(path: string, workspace: Workspace): string {
 }
 
 /** The library of the project that other crates know by this name. */
-export function crateNamed(name: string, from: SourceFile, resolver: Resolver): Value | undefined {
+export function crateNamed(name: string, { from, resolver }: Site): Value | undefined {
   const { workspace } = resolver
   const libraries = workspace
     .memo("rust libraries", () => Map.groupBy(readLibraries(workspace), (library) => library.name))
@@ -72,9 +80,7 @@ function readLibraries(workspace: Workspace): { name: string; root: string }[] {
 
 /** The inline modules around a declaration, innermost first. */
 function inlineModules({ surface: { decls } }: SourceFile, scope: number): number[] {
-  const modules: number[] = []
-  for (let at = scope; at >= 0; at = decls[at]!.parent) if (decls[at]!.kind === "module") modules.push(at)
-  return modules
+  return [...enclosing(decls, scope)].filter(([, decl]) => decl.kind === "module").map(([index]) => index)
 }
 
 function childFolder(path: string, workspace: Workspace): string {

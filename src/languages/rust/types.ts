@@ -1,121 +1,115 @@
+// Paths and types. References and pointers are seen through, as method calls see through them.
 import {
   applied,
-  builtin,
   type Expr,
   functionOf,
+  inRole,
   instance,
   member,
   NOTHING,
-  tuple,
   typeParam,
   UNKNOWN,
   union,
 } from "../../ir/expr"
+import type { Lowering } from "../../lower/lowering"
+import type { Table, TypeParameter } from "../../lower/meaning"
+import {
+  containerType,
+  keywordType,
+  sameType,
+  type TypeConstruct,
+  tupleType,
+  unionType,
+  valueOfType,
+} from "../../lower/types"
 import type { SyntaxNode } from "../../syntax/node"
-import type { FactsBuilder } from "../legacy-builder"
 
 /** What `path` names among types and modules, which Rust keeps apart from values. */
-export const asType = (path: Expr): Expr =>
-  path.k === "name" || path.k === "member" ? { k: "lookup", name: "type", items: [path] } : path
+export const asType = (named: Expr): Expr =>
+  named.k === "name" || named.k === "member" || named.k === "module" ? inRole("type", named) : named
 
-/** Paths and types. References and pointers are seen through, as method calls see through them. */
-export class RustTypes {
-  constructor(private readonly facts: FactsBuilder) {}
+export const TYPES: Table<TypeConstruct> = {
+  primitive_type: keywordType,
+  "type_identifier scoped_type_identifier identifier scoped_identifier": (cx, node) => valueOfType(prefixOf(cx, node)),
+  "generic_type generic_type_with_turbofish": (cx, node) =>
+    instance(prefixOf(cx, node.field("type") ?? node), typeArguments(cx, node)),
+  "reference_type pointer_type type_binding higher_ranked_trait_bound": sameType("type"),
+  "abstract_type dynamic_type": sameType("trait"),
+  array_type: containerType("Vec", "element"),
+  tuple_type: tupleType,
+  "bounded_type trait_bounds": unionType,
+  function_type(cx, node) {
+    const params = node.field("parameters")?.children.map((item) => cx.type(item.field("type") ?? item)) ?? []
+    return functionOf(params, cx.type(node.field("return_type")))
+  },
+  "lifetime removed_trait_bound"(cx, node) {
+    cx.facts.markLocal(node)
+    return NOTHING
+  },
+}
 
-  /** The first name of a path. Locals are passed over where a module or a type is meant. */
-  root(name: string, isPrefix: boolean): Expr {
-    const { facts } = this
-    if (name === "crate" || name === "$crate") return facts.module("crate")
-    if (name === "super" || (name === "self" && isPrefix)) return facts.module(name)
-    const local = facts.local(name)
-    return local && (!isPrefix || /^\p{Lu}/u.test(name) || facts.local(`use ${name}`) === local)
-      ? local
-      : facts.lookup(name)
+/** Walks a path that is not a prefix of another. */
+export function pathOf(cx: Lowering, node: SyntaxNode): Expr {
+  const prefix = node.field("path")
+  const name = node.field("name")
+  if (!name) return cx.use(node)
+  return cx.mention(name, prefix ? member(prefixOf(cx, prefix), name.text) : cx.lookup(name.text), "read", node)
+}
+
+/** Walks a path that names a module or a type. */
+export function prefixOf(cx: Lowering, node: SyntaxNode): Expr {
+  const prefix = node.field("path")
+  const name = node.field("name") ?? node
+  switch (node.type) {
+    case "generic_type":
+    case "generic_type_with_turbofish":
+      return applied(prefixOf(cx, node.field("type") ?? name), typeArguments(cx, node))
+    case "bracketed_type":
+      cx.type(node.children[0]?.field("alias"))
+      return cx.type(node.children[0]?.field("type") ?? node.children[0])
+    default:
+      return prefix
+        ? cx.mention(name, asType(member(prefixOf(cx, prefix), name.text)), "type", node)
+        : firstSegment(cx, name)
   }
+}
 
-  path(node: SyntaxNode | undefined, isPrefix = false): Expr {
-    if (!node) return UNKNOWN
-    switch (node.type) {
-      case "scoped_identifier":
-      case "scoped_type_identifier": {
-        const [prefix, name] = [node.field("path"), node.field("name")?.text ?? ""]
-        return prefix ? member(this.prefix(prefix), name) : this.facts.lookup(name)
-      }
-      case "generic_type":
-      case "generic_type_with_turbofish":
-        return applied(asType(this.path(node.field("type"), true)), this.arguments(node))
-      case "bracketed_type":
-        return this.type(node.children[0]?.field("type") ?? node.children[0])
-      default:
-        return this.root(node.text, isPrefix)
+export function firstSegment(cx: Lowering, node: SyntaxNode): Expr {
+  const name = node.text.replace("$crate", "crate")
+  if (name === "crate" || name === "super" || name === "self") return asType(cx.module(name))
+  const local = cx.locals.findType(name)
+  if (local?.k !== "param" && local?.k !== "self") return cx.mention(node, asType(local ?? cx.lookup(name)), "type")
+  cx.facts.markLocal(node)
+  return local
+}
+
+export function typeArguments(cx: Lowering, node: SyntaxNode): Expr[] {
+  return node.field("type_arguments")?.children.flatMap((item) => (item.type === "lifetime" ? [] : cx.type(item))) ?? []
+}
+
+/** A parameter's bounds may stand in the `where` clause too. */
+export function typeParameters(item: SyntaxNode): TypeParameter[] {
+  const clauses = item.child("where_clause")?.children ?? []
+  return (item.field("type_parameters")?.childrenOf("type_parameter") ?? []).map((parameter) => {
+    const name = parameter.field("name")
+    const further = clauses.filter((clause) => clause.field("left")?.text === name?.text)
+    return {
+      name,
+      bounds: [parameter, ...further].map((each) => each.field("bounds")),
+      fallback: parameter.field("default_type"),
     }
-  }
+  })
+}
 
-  type(node: SyntaxNode | undefined): Expr {
-    switch (node?.type) {
-      case "primitive_type":
-        return builtin(node.text)
-      case "type_identifier":
-      case "scoped_type_identifier":
-      case "identifier":
-      case "scoped_identifier":
-        return instance(this.prefix(node))
-      case "generic_type":
-      case "generic_type_with_turbofish":
-        return instance(this.prefix(node.field("type") ?? node), this.arguments(node))
-      case "reference_type":
-      case "pointer_type":
-      case "type_binding":
-      case "higher_ranked_trait_bound":
-        return this.type(node.field("type"))
-      case "abstract_type":
-      case "dynamic_type":
-        return this.type(node.field("trait"))
-      case "array_type":
-        return builtin("Vec", this.type(node.field("element")))
-      case "tuple_type":
-        return tuple(node.children.map((item) => this.type(item)))
-      case "bounded_type":
-      case "trait_bounds":
-        return union(node.children.map((bound) => this.type(bound)))
-      case "function_type":
-        return functionOf(
-          node.field("parameters")?.children.map((item) => this.type(item.field("type") ?? item)) ?? [],
-          this.type(node.field("return_type")),
-        )
-      case "lifetime":
-      case "removed_trait_bound":
-        return NOTHING
-      default:
-        return UNKNOWN
-    }
-  }
-
-  arguments(node: SyntaxNode): Expr[] {
-    return (
-      node.field("type_arguments")?.children.flatMap((item) => (item.type === "lifetime" ? [] : this.type(item))) ?? []
-    )
-  }
-
-  /** Binds an item's type parameters, with the bounds of its `where` clause too, and returns their names. */
-  bindParameters(item: SyntaxNode): string[] | undefined {
-    const written = item.field("type_parameters")?.children.filter(({ type }) => type === "type_parameter") ?? []
-    const names = written.map((parameter) => parameter.field("name")?.text ?? "")
-    for (const name of names) this.facts.bind(name, typeParam(name))
-    for (const clause of [...written, ...(item.child("where_clause")?.children ?? [])]) {
-      const name = (clause.field("name") ?? clause.field("left"))?.text ?? ""
-      const known = this.facts.local(name)
-      if (known?.k !== "param" || !clause.field("bounds")) continue
-      this.facts.bind(
-        name,
-        typeParam(name, union([known.of === UNKNOWN ? NOTHING : known.of, this.type(clause.field("bounds"))])),
-      )
-    }
-    return names.length > 0 ? names : undefined
-  }
-
-  private prefix(node: SyntaxNode): Expr {
-    const named = asType(this.path(node, true))
-    return named.k === "lookup" || named.k === "decl" ? this.facts.reference(node.field("name") ?? node, named) : named
+/** Adds the bounds that an item's `where` clause puts on the parameters of the `impl` around it. */
+export function bindOuterBounds(cx: Lowering, item: SyntaxNode): void {
+  const own = typeParameters(item).map(({ name }) => name?.text)
+  for (const clause of item.child("where_clause")?.children ?? []) {
+    const name = clause.field("left")?.text ?? ""
+    if (own.includes(name)) continue
+    const known = cx.type(clause.field("left"))
+    const bound = cx.type(clause.field("bounds"))
+    if (known.k === "param")
+      cx.locals.bindType(name, typeParam(name, known.of === UNKNOWN ? bound : union([known.of, bound])))
   }
 }

@@ -36,7 +36,7 @@ export function callStatement(cx: ScriptWalk, node: SyntaxNode): void {
 }
 
 export function switchStatement(cx: ScriptWalk, node: SyntaxNode): void {
-  const subject = cx.operand(node.field("value") ?? node)
+  const subject = cx.operandIn(node, "value")
   const clauses = node.field("body")?.children ?? []
   const arms: { reached: Test; body: SyntaxNode[] }[] = []
   let labels: Test | undefined
@@ -75,7 +75,7 @@ function binary(cx: ScriptWalk, node: SyntaxNode, expected: Expectation | undefi
 }
 
 function typeofTest(cx: ScriptWalk, left: SyntaxNode, right: SyntaxNode): Test {
-  const { slot, value } = cx.operand(left.field("argument") ?? right)
+  const { slot, value } = cx.operandIn(left, "argument")
   cx.visit(right)
   const primitive = stringValue(right)
   if (primitive !== "string") return plainTest(UNKNOWN)

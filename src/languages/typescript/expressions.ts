@@ -115,7 +115,7 @@ function lastOperand(cx: ScriptWalk, node: SyntaxNode | undefined, expected: Exp
 }
 
 function subscript(cx: ScriptWalk, node: SyntaxNode): Expr {
-  const holder = cx.operand(node.field("object") ?? node.children[0] ?? node)
+  const holder = cx.operandIn(node, "object")
   const index = node.field("index")
   if (index?.type === "string") return cx.access(holder, index, node, member(holder.value, keyOf(index)))
   cx.visit(index)

@@ -42,7 +42,7 @@ function namedDefinition(cx: ScriptWalk, node: SyntaxNode, decl: Declared, defin
   const annotation = cx.attributeTo(decl, () => annotationOf(cx, node))
   const value = node.field("value")
   if (value?.type === "call_expression") {
-    invoke(cx, cx.operand(value.field("function") ?? value), argumentsIn(cx, value.field("arguments")).slice(1))
+    invoke(cx, cx.operandIn(value, "function"), argumentsIn(cx, value.field("arguments")).slice(1))
   }
   const expected = annotation && (() => annotation)
   if (definition.type === "class") defineClass(cx, decl, definition)

@@ -75,7 +75,7 @@ test("calls inside macro arguments, and named closures", () =>
     macro_rules! /*def:check*/check { ($e:expr) => { $e } }
     fn run(tank: Tank) {
       assert_eq!(Tank::/*call:new*/new()./*call:fill*/fill(), ());
-      /*reference:check*/check!(vec![tank./*call:fill*/fill()]);
+      /*call:check*/check!(vec![tank./*call:fill*/fill()]);
       println!("{}", other(|tank| tank./*call:none*/fill()));
       let /*def:make*/make = || Tank;
       /*call:make*/make()./*call:fill*/fill();
