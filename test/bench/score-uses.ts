@@ -39,6 +39,7 @@ export async function scoreUses(rows, symbols, references, sampleSize = SAMPLE) 
 }
 
 /** Inheritance, `super(...)` and the like use a class on a line that need not name it. They are not judged. */
-function isImplicit({ kind, text }, name) {
-  return HERITAGE.includes(kind) || !text.includes(name)
+function isImplicit({ kind, role, text }, name) {
+  // The gold requires no import line, and that for Python lists none.
+  return role === "import" || HERITAGE.includes(kind) || !text.includes(name)
 }
