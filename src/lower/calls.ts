@@ -42,13 +42,13 @@ export interface Passed extends Argument {
 }
 
 /** Walks arguments, each with what `callee` expects of it. */
-export function passArguments(cx: Lowering, callee: Expr, args: Passed[]): Expr[] {
+export function passArguments(cx: Lowering, callee: Expr, args: Passed[], count = args.length): Expr[] {
   const values: Expr[] = []
   for (const argument of args) {
     const { value, label } = argument
     const position = values.length
     const parameter = label && cx.mention(label, { k: "label", of: callee, name: label.text }, "write")
-    const wanted = (): Expr => parameter ?? expected(callee, values.slice(0, position), args.length)
+    const wanted = (): Expr => parameter ?? expected(callee, values.slice(0, position), count)
     argument.operand = value && cx.operand(value, argument.expected ?? wanted)
     values.push(label ? UNKNOWN : (argument.operand?.value ?? UNKNOWN))
   }

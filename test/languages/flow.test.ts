@@ -21,7 +21,7 @@ type Pair[K] = tuple[K, K]
 `
 const SAMPLES = {
   "a.py": PYTHON,
-  "a.tsx": readFileSync(join(import.meta.dir, "../../src/languages/legacy-flow.ts"), "utf8").slice(0, 3000),
+  "a.tsx": readFileSync(join(import.meta.dir, "../../src/lower/flow.ts"), "utf8").slice(0, 3000),
   "a.js": `const { a = 1, ...b } = require("./a"); function F() { this.x = class extends a {} }
     F.prototype.y = exports.z = function* () { for (var [k] of b) switch (k.t) { case "s": yield <A.B c={k} /> } }
     module.exports = { F, get g() { return this.h?.() }, async [k]() {} }; export default class {}`,

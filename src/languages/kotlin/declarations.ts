@@ -1,250 +1,228 @@
-import { builtin, declared, type Expr, functionOf, member, Op, self, UNKNOWN } from "../../ir/expr"
-import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
+import { builtin, classOf, type Expr, functionOf, self, superOf, UNKNOWN } from "../../ir/expr"
+import { type Declared, Flag, isCallableKind, isTypeKind, type SymbolKind } from "../../ir/facts"
+import { initialize } from "../../lower/assignments"
+import type { DeclareOptions } from "../../lower/builder"
+import { impliedCallee } from "../../lower/calls"
+import { defineType, typeAlias } from "../../lower/classes"
+import { arityOf, bindParameters, giveSignature, walkFunction } from "../../lower/functions"
+import type { Header, Parameter, Table } from "../../lower/meaning"
+import { childOf } from "../../lower/parts"
+import { bindTypeParameters } from "../../lower/types"
 import type { SyntaxNode } from "../../syntax/node"
 import { packageSpace } from "../java/rules"
-import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
-import { isType, type KotlinScope, typeIn } from "./scope"
+import { callWith } from "./calls"
+import { isType, packagedName, typeIn } from "./types"
+import { hasModifier, type KotlinHandler, type KotlinWalk } from "./walk"
 
 const HOLDS_MEMBERS = /^(source_file|class_body|enum_class_body)$/
 const NOT_A_VALUE = /^(modifiers|type_parameters|type_constraints|getter|setter|(multi_)?variable_declaration)$/
 
-interface Parameters {
-  names: string[]
-  params: Expr[]
-  required: number
-  flags: number
-}
-
-export interface Walker {
-  visit(node: SyntaxNode | undefined): Expr
-  /** Records a call of `callee` with the arguments that `node` holds. */
-  invoke(at: SyntaxNode, callee: Expr, node: SyntaxNode): Expr
-}
-
-const hasModifier = (node: SyntaxNode, ...words: string[]): boolean =>
-  node.child("modifiers")?.children.some(({ type, text }) => type !== "annotation" && words.includes(text)) ?? false
-
-export class KotlinDeclarations {
-  space = packageSpace("")
-
-  constructor(
-    private readonly facts: FactsBuilder,
-    private readonly scope: KotlinScope,
-    private readonly walker: Walker,
-  ) {}
-
-  /** A class, interface, object, companion or object expression. */
-  type(node: SyntaxNode): Expr {
-    const { facts, scope } = this
-    const name = node.field("name")
-    const isCompanion = node.type === "companion_object"
-    const body = node.child("class_body") ?? node.child("enum_class_body")
-    const kind = node.hasToken("interface") ? "interface" : hasModifier(node, "enum") ? "enum" : "class"
-    const unnamed = isCompanion
-      ? { name: "Companion", signature: "companion object" }
-      : { name: "object", signature: "object" }
-    const holder = facts.enclosing
-    const decl = this.declare(node, name ?? node.tokens[0] ?? node, kind, { body, ...(name ? {} : unnamed) })
-    // A class passes on to its companion what it does not have itself.
-    if (isCompanion && holder) Object.assign(holder, { type: self(decl.index), opens: `${this.space} ${holder.name}` })
-    if (name && facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
-    facts.block(() => {
-      decl.typeParams = scope.typeParameters(node)
-      const specifiers = node.child("delegation_specifiers")?.children ?? []
-      decl.bases = specifiers.map((specifier) => scope.type(typeIn(specifier) ?? typeIn(specifier.children.at(-1))))
-      facts.within(decl, () => {
-        this.walker.visit(node.child("modifiers"))
-        const bindPrimary = this.primaryConstructor(node, decl, body)
-        bindPrimary(() => this.delegate(specifiers))
-        scope.withReceiver(decl.name, self(decl.index), () => {
-          for (const entry of body?.children ?? []) {
-            const initializes = entry.type === "anonymous_initializer" || entry.type === "property_declaration"
-            if (initializes) bindPrimary(() => this.walker.visit(entry))
-            else this.walker.visit(entry)
-          }
-        })
-      })
-    })
-    return self(decl.index)
-  }
-
-  private delegate(specifiers: SyntaxNode[]): void {
-    for (const { children } of specifiers) {
-      const inner = children.at(-1)
-      if (inner?.type === "constructor_invocation") this.walker.visit(inner)
-      else if (inner?.type === "explicit_delegation") this.walker.visit(inner.children.at(-1))
-    }
-  }
-
-  /** Declares its properties, and returns a function that walks code which sees its parameters. */
-  private primaryConstructor(
-    node: SyntaxNode,
-    type: Declared,
-    body: SyntaxNode | undefined,
-  ): (walk: () => void) => void {
-    const primary = node.child("primary_constructor")
-    const list = primary?.child("class_parameters")
-    const { names, params, required, flags } = this.facts.block(() => this.parameters(list))
-    if (primary && (params.length > 0 || body?.child("secondary_constructor")))
-      this.declare(primary, primary, "constructor", { name: type.name, params, required, flags })
-    return (walk) =>
-      this.facts.block(() => {
-        for (const [position, name] of names.entries()) this.facts.bind(name, params[position]!)
-        walk()
-      })
-  }
-
-  private parameters(list: SyntaxNode | undefined): Parameters {
-    const result: Parameters = { names: [], params: [], required: 0, flags: 0 }
-    let variadic = false
-    for (const child of list?.children ?? []) {
-      if (child.type === "parameter_modifiers") variadic = /\bvararg\b/.test(child.text)
-      else if (child.type !== "parameter" && child.type !== "class_parameter") {
-        this.walker.visit(child)
-        result.required--
-      } else {
-        variadic ||= hasModifier(child, "vararg")
-        const [name, written] = [child.child("identifier") ?? child, this.scope.type(typeIn(child))]
-        const type = variadic ? builtin("Array", written) : written
-        if (child.hasToken("=")) this.walker.visit(child.children.at(-1))
-        else if (!variadic) result.required++
-        if (variadic) result.flags = Flag.variadic
-        if (child.hasToken("val") || child.hasToken("var")) this.declare(child, name, "property", { type })
-        this.facts.bind(name.text, type, true)
-        result.names.push(name.text)
-        result.params.push(written)
-        variadic = false
-      }
-    }
-    return result
-  }
-
-  /** A named or anonymous function, or a secondary constructor. */
-  function(node: SyntaxNode): Expr {
-    const { facts, scope, walker } = this
-    const [list, name] = [node.child("function_value_parameters"), node.field("name")]
-    const body = node.child("function_body") ?? node.child("block")
-    const isConstructor = node.type === "secondary_constructor"
-    const holder = facts.scope
-    const kind = isConstructor ? "constructor" : node.parent?.type.endsWith("class_body") ? "method" : "function"
-    const at = name ?? (isConstructor ? node.tokens[0] : undefined)
-    const decl =
-      at &&
-      this.declare(node, at, kind, {
-        body,
-        name: isConstructor ? facts.enclosing?.name : undefined,
-        flags: body || isConstructor ? 0 : Flag.abstract,
-      })
-    if (decl && kind === "function" && facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
-    const [extended, result] = [true, false].map((before) =>
-      node.children.find((child) => isType(child) && child.start < (list?.start ?? 0) === before),
-    )
-    return facts.block(() => {
-      const typeParams = scope.typeParameters(node)
-      const owner = extended && scope.type(extended)
-      const walk = (): Expr => {
-        walker.visit(node.child("modifiers"))
-        const { params, required, flags } = this.parameters(list)
-        const written = result && scope.type(result)
-        this.delegateConstructor(node.child("constructor_delegation_call"), holder)
-        const value = this.extending(decl?.name ?? "", owner, () => walker.visit(body))
-        const type = written ?? (body?.hasToken("=") ? value : UNKNOWN)
-        // The receiver settles the type parameters that it mentions.
-        const mentioned: string[] = extended?.text.match(/\w+/g) ?? []
-        const open = typeParams.filter((param) => !mentioned.includes(param))
-        if (decl)
-          Object.assign(decl, {
-            params,
-            required,
-            type,
-            owner,
-            flags: decl.flags | flags,
-            typeParams: open.length > 0 ? open : undefined,
-          })
-        return functionOf(params, type)
-      }
-      return decl ? facts.within(decl, walk) : facts.inFunction(walk)
-    })
-  }
-
-  private delegateConstructor(call: SyntaxNode | undefined, holder: number): void {
-    if (!call || holder < 0) return
-    const target = call.hasToken("super") ? member(member(self(holder), Op.super), Op.class) : declared(holder)
-    this.walker.invoke(call, target, call)
-  }
-
-  private extending<T>(label: string, owner: Expr | undefined, walk: () => T): T {
-    return owner ? this.scope.withReceiver(label, owner, walk) : walk()
-  }
-
-  property(node: SyntaxNode): Expr {
-    const { facts, scope, walker } = this
-    const variable = node.child("variable_declaration")
-    const name = variable?.child("identifier")
-    const initial = node.children.find((child) => !NOT_A_VALUE.test(child.type) && !isType(child))
-    if (!name || !HOLDS_MEMBERS.test(node.parent?.type ?? "")) {
-      this.bind(variable ?? node.child("multi_variable_declaration"), walker.visit(initial))
-      return UNKNOWN
-    }
-    const decl = this.declare(
-      node,
-      name,
-      hasModifier(node, "const") ? "constant" : facts.scope < 0 ? "variable" : "property",
-    )
-    facts.block(() => {
-      scope.typeParameters(node)
-      decl.owner = typeIn(node) && scope.type(typeIn(node))
-      const written = typeIn(variable) && scope.type(typeIn(variable))
-      facts.within(decl, () =>
-        this.extending(decl.name, decl.owner, () => {
-          const value = initial && walker.visit(initial)
-          facts.bind("field", written ?? value ?? UNKNOWN)
-          const got = facts.inFunction(() => walker.visit(node.child("getter")?.child("function_body")))
-          decl.type = written ?? value ?? got
-          const setter = node.child("setter")
-          facts.bind(setter?.child("identifier")?.text ?? "", decl.type)
-          facts.inFunction(() => walker.visit(setter?.child("function_body")))
-        }),
+export const DECLARATIONS: Table<KotlinHandler> = {
+  package_header(cx, node) {
+    for (const part of node.children[0]?.children ?? []) cx.facts.markLocal(part)
+  },
+  import(cx, node) {
+    const [path, alias] = node.children
+    if (!path) return
+    const imported = cx.facts.import(node, cx.module(path.text))
+    packagedName(cx, path.children, "import")
+    if (alias) cx.mention(alias, imported, "import")
+    cx.alias(node.hasToken("*") ? "*" : (alias ?? path.children.at(-1) ?? path).text, imported)
+  },
+  "class_declaration object_declaration companion_object object_literal": classLike,
+  "function_declaration secondary_constructor anonymous_function": functionLike,
+  property_declaration: property,
+  enum_entry(cx, node) {
+    const [name, ...rest] = node.children.filter(({ type }) => type !== "modifiers")
+    if (name)
+      cx.attributeTo(cx.declare(node, name, "variant", { name: spelling(cx, name), type: cx.self }), () =>
+        cx.visitAll(rest),
       )
+  },
+  type_alias: typeAlias({ name: childOf("identifier"), type: typeIn }),
+  anonymous_initializer: (cx, node) => void cx.inFunction(() => cx.visitAll(node.children)),
+}
+
+export function sourceFile(cx: KotlinWalk, root: SyntaxNode): void {
+  cx.facts.spaces.push(packageSpace(root.child("package_header")?.children[0]?.text ?? ""))
+  cx.visit(root)
+}
+
+export function placement(cx: KotlinWalk, node: SyntaxNode, kind: SymbolKind, name: string): DeclareOptions {
+  const annotations = node.child("modifiers")?.childrenOf("annotation") ?? []
+  let flags = isCallableKind(kind) ? Flag.overloaded : 0
+  if (isTypeKind(kind)) flags |= Flag.membersInScope | Flag.functional
+  if (hasModifier(node, "private")) flags |= Flag.private
+  else if (!hasModifier(node, "internal")) flags |= Flag.exported
+  if (annotations.length > 0) flags |= Flag.decorated
+  if (annotations.some(({ text }) => /^@\w*Test\b/.test(text))) flags |= Flag.test
+  if (name === "invoke") flags |= Flag.callOperator
+  if (name === "main" || hasModifier(node, "operator") || hasModifier(node, "override")) flags |= Flag.implicit
+  return { flags, space: cx.facts.scope < 0 && cx.functionDepth === 0 ? cx.facts.spaces[0] : undefined }
+}
+
+/** The name as it is written, where `prepare` has changed it. */
+const spelling = ({ facts }: KotlinWalk, name: SyntaxNode): string => facts.source.slice(name.start, name.end)
+
+/** A class, interface, object, companion or object expression. */
+function classLike(cx: KotlinWalk, node: SyntaxNode): Expr {
+  const name = node.field("name")
+  const isCompanion = node.type === "companion_object"
+  const body = node.child("class_body") ?? node.child("enum_class_body")
+  const classKind = hasModifier(node, "enum") ? "enum" : "class"
+  const unnamed = isCompanion
+    ? { name: "Companion", signature: "companion object" }
+    : { name: "object", signature: "object" }
+  const naming = name ? { name: spelling(cx, name) } : { ...unnamed, isUnnamed: true, flags: Flag.implicit }
+  const holder = cx.enclosing
+  const decl = cx.declare(node, name ?? node.tokens[0] ?? node, node.hasToken("interface") ? "interface" : classKind, {
+    body,
+    ...naming,
+  })
+  // A class passes on to its companion what it does not have itself.
+  if (isCompanion && holder)
+    Object.assign(holder, { type: self(decl.index), opens: `${cx.facts.spaces[0]} ${holder.name}` })
+  const specifiers = (node.child("delegation_specifiers")?.children ?? []).map((each) => each.children.at(-1) ?? each)
+  defineType(cx, decl, node, {
+    bases: () => specifiers.map((specifier) => cx.type(isType(specifier) ? specifier : typeIn(specifier))),
+    members() {
+      const seeingParameters = primaryConstructor(cx, node, decl, body)
+      seeingParameters(() => delegate(cx, specifiers, decl.bases ?? []))
+      cx.withLabelledReceiver(decl.name, cx.self, () => {
+        for (const entry of body?.children ?? []) {
+          if (entry.type === "anonymous_initializer" || entry.type === "property_declaration")
+            seeingParameters(() => cx.visit(entry))
+          else cx.visit(entry)
+        }
+      })
+    },
+  })
+  return self(decl.index)
+}
+
+function delegate(cx: KotlinWalk, specifiers: SyntaxNode[], bases: Expr[]): void {
+  for (const [at, specifier] of specifiers.entries()) {
+    if (specifier.type === "explicit_delegation") cx.visit(specifier.children.at(-1))
+    if (specifier.type !== "constructor_invocation") continue
+    callWith(cx, impliedCallee(cx, specifier, classOf(bases[at] ?? UNKNOWN)), specifier)
+  }
+}
+
+/** Declares its properties, and returns a function that walks code which sees its parameters. */
+function primaryConstructor(
+  cx: KotlinWalk,
+  node: SyntaxNode,
+  type: Declared,
+  body: SyntaxNode | undefined,
+): (walk: () => void) => void {
+  const primary = node.child("primary_constructor")
+  const parameters = parametersIn(cx, primary?.child("class_parameters"))
+  const params = cx.block(() => bindParameters(cx, parameters))
+  if (primary && (params.length > 0 || body?.child("secondary_constructor"))) {
+    const decl = cx.declare(primary, primary, "constructor", { name: type.name, isUnnamed: true })
+    giveSignature(decl, { typeParams: undefined, params, ...arityOf(parameters), result: UNKNOWN })
+  }
+  // One that is a property too is left to be found as that.
+  const plain = parameters.filter(({ declares }) => !declares)
+  return (walk) =>
+    cx.block(() => {
+      for (const { pattern, type: held, collection } of plain)
+        cx.locals.bind(pattern?.text ?? "", collection ?? held ?? UNKNOWN)
+      walk()
     })
-    return UNKNOWN
-  }
+}
 
-  /** Binds a local, or each part of a destructuring. */
-  bind(node: SyntaxNode | undefined, value: Expr): void {
-    if (node?.type === "multi_variable_declaration")
-      for (const [position, part] of node.children.entries()) this.bind(part, this.scope.name(Op.item(position), value))
-    else if (node)
-      this.facts.bind(node.child("identifier")?.text ?? "", typeIn(node) ? this.scope.type(typeIn(node)) : value)
-  }
+/** In a function's list, a parameter's modifiers and its default are its siblings. */
+function parametersIn(cx: KotlinWalk, list: SyntaxNode | undefined): Parameter[] {
+  const nodes = list?.children ?? []
+  const isParameter = (node: SyntaxNode | undefined): boolean =>
+    node?.type === "parameter" || node?.type === "class_parameter"
+  return nodes.flatMap((node, at): Parameter[] => {
+    if (!isParameter(node)) return []
+    const before = nodes[at - 1]
+    const after = nodes[at + 1]
+    const isVariadic =
+      hasModifier(node, "vararg") || (before?.type === "parameter_modifiers" && /\bvararg\b/.test(before.text))
+    const sibling = isParameter(after) || after?.type === "parameter_modifiers" ? undefined : after
+    const pattern = node.child("identifier") ?? node
+    const type = cx.type(typeIn(node))
+    const declareProperty = (held: Expr): void =>
+      void cx.declare(node, pattern, "property", { name: spelling(cx, pattern), type: held, flags: Flag.parameter })
+    const declares = node.hasToken("val") || node.hasToken("var") ? declareProperty : undefined
+    const fallback = node.hasToken("=") ? node.children.at(-1) : sibling
+    return [{ pattern, type, fallback, collection: isVariadic ? builtin("Array", type) : undefined, declares }]
+  })
+}
 
-  variant(node: SyntaxNode): Expr {
-    const [name, type] = [node.child("identifier"), this.facts.scope]
-    if (!name || type < 0) return UNKNOWN
-    const decl = this.declare(node, name, "variant", { type: self(type) })
-    const inside = node.children.filter((child) => child !== name)
-    return this.facts.within(decl, () => this.facts.visitAll(inside, (child) => this.walker.visit(child)))
+/** A named or anonymous function, or a secondary constructor. */
+function functionLike(cx: KotlinWalk, node: SyntaxNode): Expr {
+  const list = node.child("function_value_parameters")
+  const body = node.child("function_body") ?? node.child("block")
+  const decl = declareFunction(cx, node, body)
+  const extended = node.children.find((child) => isType(child) && child.start < (list?.start ?? 0))
+  const written = node.children.find((child) => isType(child) && child.start > (list?.start ?? 0))
+  const header = (): Header => {
+    const owner = cx.annotation(extended)
+    if (decl) decl.owner = owner
+    const parameters = parametersIn(cx, list)
+    const result = cx.annotation(written) ?? (body?.hasToken("=") ? undefined : UNKNOWN)
+    let value = UNKNOWN
+    const prologue = (): void => {
+      delegateConstructor(cx, node.child("constructor_delegation_call"))
+      value = cx.withLabelledReceiver(decl?.name ?? "", owner, () => cx.visit(body, cx.frame.expected))
+    }
+    return { parameters, result, body: undefined, prologue, wrap: () => result ?? value }
   }
+  const signature = cx.attributeTo(decl, () => walkFunction(cx, node, { header }))
+  // The receiver settles the type parameters that it mentions.
+  const mentioned: string[] = extended?.text.match(/\w+/g) ?? []
+  const open = signature.typeParams?.filter((param) => !mentioned.includes(param))
+  if (decl) giveSignature(decl, { ...signature, typeParams: open?.length ? open : undefined })
+  return functionOf(signature.params, signature.result)
+}
 
-  alias(node: SyntaxNode): Expr {
-    const name = node.child("identifier")
-    if (!name) return UNKNOWN
-    const decl = this.declare(node, name, "type")
-    this.facts.within(decl, () =>
-      Object.assign(decl, { typeParams: this.scope.typeParameters(node), type: this.scope.type(typeIn(node)) }),
-    )
-    return UNKNOWN
+function declareFunction(cx: KotlinWalk, node: SyntaxNode, body: SyntaxNode | undefined): Declared | undefined {
+  const name = node.field("name")
+  if (node.type === "secondary_constructor") {
+    return cx.declare(node, node.tokens[0] ?? node, "constructor", { body, name: cx.enclosing?.name, isUnnamed: true })
   }
+  const kind = node.parent?.type.endsWith("class_body") ? "method" : "function"
+  return name && cx.declare(node, name, kind, { body, name: spelling(cx, name), flags: body ? 0 : Flag.abstract })
+}
 
-  private declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
-    const visibility = hasModifier(node, "private") ? Flag.private : hasModifier(node, "internal") ? 0 : Flag.exported
-    const decorated = node.child("modifiers")?.child("annotation") ? Flag.decorated : 0
-    const space = this.facts.scope < 0 && this.facts.functionDepth === 0 ? this.space : undefined
-    return this.facts.declare(node, name, kind, {
-      space,
-      ...options,
-      name: options.name ?? this.facts.source.slice(name.start, name.end), // as written, not as prepared
-      flags: visibility | decorated | (options.flags ?? 0),
-    })
+function delegateConstructor(cx: KotlinWalk, delegation: SyntaxNode | undefined): void {
+  if (!delegation) return
+  const target = classOf(delegation.hasToken("super") ? superOf(cx.self) : cx.self)
+  callWith(cx, impliedCallee(cx, delegation, target), delegation)
+}
+
+function property(cx: KotlinWalk, node: SyntaxNode): void {
+  const variable = node.child("variable_declaration")
+  const name = variable?.child("identifier")
+  const initial = node.children.find((child) => !NOT_A_VALUE.test(child.type) && !isType(child))
+  if (!name || !HOLDS_MEMBERS.test(node.parent?.type ?? "")) {
+    cx.destructure(variable ?? node.child("multi_variable_declaration"), cx.visit(initial))
+    return
   }
+  const variableKind = cx.facts.scope < 0 ? "variable" : "property"
+  const decl = cx.declare(node, name, hasModifier(node, "const") ? "constant" : variableKind, {
+    name: spelling(cx, name),
+  })
+  const accessors = (): void => {
+    const annotation = cx.annotation(typeIn(variable))
+    const held = initial || annotation ? initialize(cx, { name, type: () => annotation, value: initial }) : undefined
+    cx.locals.bind("field", held ?? UNKNOWN)
+    const got = cx.inFunction(() => cx.visit(node.child("getter")?.child("function_body")))
+    const setter = node.child("setter")
+    decl.type = held ?? got
+    cx.bind(setter?.child("identifier"), decl.type)
+    cx.inFunction(() => cx.visit(setter?.child("function_body")))
+  }
+  cx.attributeTo(decl, () =>
+    cx.block(() => {
+      bindTypeParameters(cx, node)
+      decl.owner = cx.annotation(typeIn(node))
+      cx.withLabelledReceiver(decl.name, decl.owner, accessors)
+    }),
+  )
 }

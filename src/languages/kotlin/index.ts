@@ -1,16 +1,30 @@
 import grammar from "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { KotlinExtractor } from "./extractor"
+import { defineLanguage } from "../language"
+import { DECLARATIONS, placement, sourceFile } from "./declarations"
+import { EXPRESSIONS } from "./expressions"
 import { avoidMisreadings } from "./prepare"
 import { kotlinRules } from "./rules"
+import { CONDITIONS, PATTERNS, STATEMENTS } from "./statements"
+import { TYPES, typeParameters } from "./types"
+import { KotlinWalk } from "./walk"
 
-export const kotlin: Language = {
-  name: "kotlin",
-  tests: { runs: /[a-z\d](Tests?|IT)\.kt$/, supports: /(^|\/)src\/(\w+Test|testFixtures)\// },
-  extensions: [".kt", ".kts"],
-  interpreters: ["kotlin"],
-  grammar,
-  prepare: avoidMisreadings,
-  extract: (root, facts) => new KotlinExtractor(facts).visit(root),
-  rules: kotlinRules,
-}
+export const kotlin = defineLanguage<KotlinWalk>(
+  {
+    name: "kotlin",
+    extensions: [".kt", ".kts"],
+    interpreters: ["kotlin"],
+    tests: { runs: /[a-z\d](Tests?|IT)\.kt$/, supports: /(^|\/)src\/(\w+Test|testFixtures)\// },
+    grammar,
+    prepare: avoidMisreadings,
+    rules: kotlinRules,
+    file: sourceFile,
+    nodes: { ...DECLARATIONS, ...STATEMENTS, ...EXPRESSIONS },
+    types: TYPES,
+    patterns: PATTERNS,
+    conditions: CONDITIONS,
+    placement,
+    annotations: (node) => node.child("modifiers")?.childrenOf("annotation") ?? [],
+    typeParameters,
+  },
+  KotlinWalk,
+)

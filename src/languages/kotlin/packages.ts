@@ -1,8 +1,9 @@
+import type { Site } from "../../resolve/rules"
+import { external, type Value } from "../../resolve/values"
 import { packageSpace } from "../java/rules"
-import type { Resolver, SourceFile, Value } from "../legacy-rules"
 
 /** A package, or a path into the longest package that declares its next part. */
-export function resolveImport(specifier: string, from: SourceFile, resolver: Resolver): Value | undefined {
+export function resolveImport(specifier: string, { from, resolver }: Site): Value | undefined {
   const parts = specifier.split(".")
   for (let cut = parts.length - 1; cut >= 0; cut--) {
     let found: Value | undefined = { k: "space", name: packageSpace(parts.slice(0, cut).join(".")) }
@@ -11,5 +12,7 @@ export function resolveImport(specifier: string, from: SourceFile, resolver: Res
     if (found?.k === "symbols") return found
   }
   if (resolver.hasSpace(packageSpace(specifier))) return { k: "space", name: packageSpace(specifier) }
-  return /^(java|kotlin)\./.test(specifier) ? resolver.inPrelude(from, parts.at(-1)!) : undefined
+  const name = parts.at(-1) ?? specifier
+  const standard = /^(java|kotlin)\./.test(specifier) ? resolver.inPrelude(from, name) : undefined
+  return standard ?? external(name, specifier)
 }

@@ -1,9 +1,8 @@
-/** A lambda's receiver is written as a first parameter in brackets. */
 export const PRELUDE = `
   Any
     let<R>((Self) => R): R
-    run<R>(([Self]) => R): R
-    apply(([Self])): Self
+    run<R>((this: Self) => R): R
+    apply((this: Self)): Self
     also((Self)): Self
     use<R>((Self) => R): R
     takeIf((Self)): Self
@@ -88,7 +87,7 @@ export const PRELUDE = `
   Lazy<T>
     value: T
   lazy<T>(() => T): Lazy<T>
-  with<T, R>(T, ([T]) => R): R
+  with<T, R>(T, (this: T) => R): R
   run<R>(() => R): R
   synchronized<R>(?, () => R): R
   checkNotNull<T>(T): T

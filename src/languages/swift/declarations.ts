@@ -1,190 +1,163 @@
-import { builtin, declared, type Expr, functionOf, SELF_TYPE, self, UNKNOWN } from "../../ir/expr"
-import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
+import { builtin, type Expr, functionOf, SELF_TYPE } from "../../ir/expr"
+import { type Declared, Flag, isCallableKind, type SymbolKind } from "../../ir/facts"
+import { initialize } from "../../lower/assignments"
+import type { DeclareOptions } from "../../lower/builder"
+import { defineType, typeAlias } from "../../lower/classes"
+import { ignored } from "../../lower/expressions"
+import { defineFunction, walkFunction } from "../../lower/functions"
+import type { Header, Parameter, Table } from "../../lower/meaning"
+import { childOf } from "../../lower/parts"
+import { expand } from "../../lower/tables"
 import type { SyntaxNode } from "../../syntax/node"
-import type { DeclareOptions, FactsBuilder } from "../legacy-builder"
 import { extensionSpace, TOP } from "./rules"
-import { isType, type SwiftScope, typeIn } from "./scope"
+import { isType, typeIn, typesIn } from "./types"
+import { type SwiftHandler, type SwiftWalk, withoutBackticks } from "./walk"
 
-const TYPE_KINDS: Record<string, SymbolKind> = {
-  struct: "struct",
-  enum: "enum",
-  protocol: "interface",
-  extension: "impl",
-}
+const TYPE_KINDS = expand<SymbolKind>({ struct: "struct", enum: "enum", protocol: "interface", extension: "impl" })
 const HOLDS_MEMBERS = /^(source_file|(enum_)?class_body|protocol_body)$/
+const CALLED_BY_LANGUAGE = /^(deinit|subscript|main|body|description|wrappedValue|projectedValue|CodingKeys|\W+)$/
 
-export interface Walker {
-  visit(node: SyntaxNode | undefined): Expr
-  /** Walks an expression of which `type` is expected. */
-  expecting(type: Expr, node: SyntaxNode | undefined): Expr
-  /** Walks the body of something that returns `type`. */
-  returning(type: Expr, body: SyntaxNode | undefined): Expr
-  bind(pattern: SyntaxNode | undefined, value: Expr): void
+export const DECLARATIONS: Table<SwiftHandler> = {
+  import_declaration(cx, node) {
+    const name = node.child("identifier")?.children[0] ?? node
+    cx.facts.markLocal(name)
+    cx.facts.spaces.push(name.text)
+    cx.facts.import(node, cx.module(name.text))
+  },
+  "class_declaration protocol_declaration": typeDeclaration,
+  "function_declaration protocol_function_declaration init_declaration deinit_declaration subscript_declaration":
+    functionLike,
+  "property_declaration protocol_property_declaration": properties,
+  enum_entry: enumCases,
+  // An associated type stands for its bound.
+  "typealias_declaration associatedtype_declaration": typeAlias({ name: childOf("type_identifier"), type: typeIn }),
+  attribute: (cx, node) => void cx.visitAll(node.children.filter(({ type }) => type !== "simple_identifier")),
+  modifiers: ignored,
 }
 
-export class SwiftDeclarations {
-  constructor(
-    private readonly facts: FactsBuilder,
-    private readonly scope: SwiftScope,
-    private readonly walker: Walker,
-  ) {}
+export function placement(cx: SwiftWalk, node: SyntaxNode, kind: SymbolKind, name: string): DeclareOptions {
+  const modifiers = node.child("modifiers")?.children ?? []
+  const says = (pattern: RegExp): boolean => modifiers.some(({ text }) => pattern.test(text))
+  const holder = cx.enclosing
+  let flags = isCallableKind(kind) ? Flag.overloaded : 0
+  if (says(/^(file)?private$/)) flags |= Flag.private
+  else if (says(/^(public|open)$/)) flags |= Flag.exported
+  else if (holder && (holder.kind === "impl" || holder.kind === "interface" || kind === "variant")) {
+    flags |= holder.flags & (Flag.private | Flag.exported)
+  }
+  if (says(/^(static|class)$/) || (kind === "method" && node.hasToken("class"))) flags |= Flag.static
+  if (says(/^@/)) flags |= Flag.decorated
+  if (says(/^@Test\b/) || (kind === "method" && name.startsWith("test") && /Tests?$/.test(holder?.name ?? "")))
+    flags |= Flag.test
+  if (name === "callAsFunction") flags |= Flag.callOperator
+  if (says(/^override$/) || CALLED_BY_LANGUAGE.test(name)) flags |= Flag.implicit
+  const space = holder?.kind === "impl" ? holder.space : undefined
+  return { flags, name: name.replaceAll("`", ""), space: !holder && cx.functionDepth === 0 ? TOP : space }
+}
 
-  /** A class, struct, enum, actor, protocol or extension. */
-  type(node: SyntaxNode): Expr {
-    const { facts, scope } = this
-    const name = node.field("name")
-    if (!name) return UNKNOWN
-    const kind = TYPE_KINDS[node.field("declaration_kind")?.type ?? ""] ?? "class"
-    const last = name.children.findLast(({ type }) => type === "type_identifier")?.text ?? name.text
-    const decl = this.declare(
-      node,
-      name,
-      kind,
-      kind === "impl" ? { name: last, space: extensionSpace(last) } : { opens: extensionSpace(last) },
-    )
-    if (facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
-    facts.block(() => {
-      decl.typeParams = scope.typeParameters(node)
-      if (kind === "impl") decl.owner = scope.type(name)
-      const inherited = node.children.filter(({ type }) => type === "inheritance_specifier")
-      if (inherited.length > 0) decl.bases = inherited.map((base) => scope.type(typeIn(base)))
-      facts.within(decl, () =>
-        scope.inside([self(decl.index), ...scope.receivers], () => this.walker.visit(node.field("body"))),
+/** A class, struct, enum, actor, protocol or extension. */
+function typeDeclaration(cx: SwiftWalk, node: SyntaxNode): void {
+  const name = node.field("name")
+  if (!name) return
+  const kind = TYPE_KINDS.get(node.field("declaration_kind")?.type ?? "") ?? "class"
+  const last = name.childrenOf("type_identifier").at(-1)?.text ?? name.text
+  const space = extensionSpace(last)
+  const decl = cx.declare(node, name, kind, kind === "impl" ? { name: last, space, isUnnamed: true } : { opens: space })
+  const outer = cx.receivers
+  defineType(cx, decl, node, {
+    bases: () => node.childrenOf("inheritance_specifier").map((base) => cx.type(typeIn(base))),
+    members() {
+      if (kind === "impl") decl.owner = cx.type(name)
+      cx.receivers = [cx.self, ...outer]
+      cx.visit(node.field("body"))
+    },
+  })
+  cx.receivers = outer
+}
+
+/** A function, initializer, deinitializer or subscript. */
+function functionLike(cx: SwiftWalk, node: SyntaxNode): void {
+  const keyword = node.type.replace("_declaration", "")
+  // The grammar gives the result type the same field as an operator's name, which is a token.
+  const name = node.tokens.find(({ role }) => role === "name") ?? node.field("name")
+  const at = keyword.endsWith("function") ? name : node.token(keyword)
+  if (!at) return
+  const body = node.field("body") ?? node.child("computed_property")
+  const functionKind = node.parent?.type.endsWith("_body") ? "method" : "function"
+  const decl = cx.declare(node, at, keyword === "init" ? "constructor" : functionKind, {
+    body,
+    flags: body ? 0 : Flag.abstract,
+  })
+  const header = (): Header => ({
+    parameters: parametersOf(cx, node, decl),
+    result: cx.type(node.children.findLast(isType)),
+    body,
+  })
+  defineFunction(cx, decl, node, { header })
+  if (keyword === "init") decl.type = SELF_TYPE
+}
+
+/** Reads a function's parameters, and gives it their labels. */
+function parametersOf(cx: SwiftWalk, node: SyntaxNode, decl: Declared): Parameter[] {
+  const labels: string[] = []
+  decl.labels = labels
+  return node.children.flatMap((child, position): Parameter[] => {
+    if (child.type !== "parameter") return []
+    const [label, name = label] = child.childrenOf("simple_identifier")
+    const type = cx.type(typeIn(child))
+    const next = node.children[position + 1]
+    const fallback = next?.role === "default_value" ? next : undefined
+    const isVariadic = child.hasToken("...")
+    // A subscript's parameter has a label only if one is written out.
+    const written = !label || (decl.name === "subscript" && name === label) ? "_" : withoutBackticks(label)
+    labels.push(`${isVariadic ? "..." : ""}${written}${isVariadic || fallback ? "?" : ""}`)
+    if (label && label !== name) cx.facts.markLocal(label)
+    return [{ pattern: name, type, fallback, collection: isVariadic ? builtin("Array", type) : undefined }]
+  })
+}
+
+/** `let` and `var`, which may declare several names. */
+function properties(cx: SwiftWalk, node: SyntaxNode): void {
+  const groups: { pattern: SyntaxNode; parts: SyntaxNode[] }[] = []
+  for (const child of node.children) {
+    if (child.type === "pattern") groups.push({ pattern: child, parts: [] })
+    else groups.at(-1)?.parts.push(child)
+  }
+  const globalKind = node.child("value_binding_pattern")?.text === "let" ? "constant" : "variable"
+  for (const { pattern, parts } of groups) {
+    const name = HOLDS_MEMBERS.test(node.parent?.type ?? "") ? pattern.field("bound_identifier") : undefined
+    const body = parts.find(({ role }) => role === "computed_value")
+    // A struct's own initializer takes its stored properties by name.
+    const flags = cx.enclosing?.kind === "struct" && !body ? Flag.parameter : 0
+    const decl = name && cx.declare(node, name, cx.enclosing ? "property" : globalKind, { body, flags })
+    const type = cx.attributeTo(decl, () => propertyType(cx, parts))
+    if (decl) decl.type = type
+    else cx.destructure(pattern, type)
+  }
+}
+
+function propertyType(cx: SwiftWalk, parts: SyntaxNode[]): Expr {
+  const annotation = parts.find(({ type }) => type === "type_annotation")
+  const value = parts.find(({ role }) => role === "value")
+  const result = initialize(cx, { name: undefined, type: () => cx.annotation(typeIn(annotation)), value })
+  for (const body of parts.filter((part) => part !== annotation && part !== value)) {
+    const prologue = (): void => {
+      for (const name of ["newValue", "oldValue"]) cx.locals.bind(name, result)
+    }
+    walkFunction(cx, body, { header: () => ({ parameters: [], result, prologue, body }) })
+  }
+  return result
+}
+
+function enumCases(cx: SwiftWalk, node: SyntaxNode): void {
+  let decl: Declared | undefined
+  for (const child of node.children) {
+    if (child.role === "name") decl = cx.declare(node, child, "variant", { type: cx.self, flags: Flag.static })
+    else if (child.role === "data_contents" && decl)
+      decl.type = functionOf(
+        cx.attributeTo(decl, () => typesIn(cx, child)),
+        cx.self,
       )
-    })
-    return UNKNOWN
+    else cx.visit(child)
   }
-
-  /** A function, initializer, deinitializer or subscript. */
-  function(node: SyntaxNode): Expr {
-    const { facts, scope, walker } = this
-    const keyword = node.type.replace("_declaration", "")
-    const at = keyword.endsWith("function") ? nameOf(node) : node.tokens.find(({ type }) => type === keyword)
-    if (!at) return UNKNOWN
-    const body = node.field("body") ?? node.child("computed_property")
-    const isMember = node.parent?.type.endsWith("_body") ?? false
-    const kind = keyword === "init" ? "constructor" : isMember ? "method" : "function"
-    const decl = this.declare(node, at, kind, { body, flags: body ? 0 : Flag.abstract })
-    if (!isMember && facts.functionDepth > 0) facts.bind(decl.name, declared(decl.index))
-    facts.within(decl, () => {
-      decl.typeParams = scope.typeParameters(node)
-      this.parameters(node, decl)
-      decl.type = keyword === "init" ? SELF_TYPE : scope.type(node.children.findLast(isType))
-      walker.returning(decl.type, body)
-    })
-    return UNKNOWN
-  }
-
-  private parameters(node: SyntaxNode, decl: Declared): void {
-    const [params, labels]: [Expr[], string[]] = [[], []]
-    for (const [position, child] of node.children.entries()) {
-      if (child.type !== "parameter") continue
-      const [label, name = label] = child.children.filter(({ type }) => type === "simple_identifier")
-      const type = this.scope.type(typeIn(child))
-      const next = node.children[position + 1]
-      const fallback = next?.role === "default_value" ? next : undefined
-      const isVariadic = child.hasToken("...")
-      if (fallback) this.walker.expecting(type, fallback)
-      if (isVariadic) decl.flags |= Flag.variadic
-      // A subscript's parameter has a label only if one is written out.
-      const written = decl.name === "subscript" && name === label ? "_" : (label?.text.replaceAll("`", "") ?? "_")
-      labels.push(`${isVariadic ? "..." : ""}${written}${isVariadic || fallback ? "?" : ""}`)
-      params.push(type)
-      this.facts.bind(name?.text ?? "", isVariadic ? builtin("Array", type) : type, true)
-    }
-    Object.assign(decl, { params, labels, required: labels.filter((label) => !label.endsWith("?")).length })
-  }
-
-  /** `let` and `var`, which may declare several names. */
-  property(node: SyntaxNode): Expr {
-    const groups: SyntaxNode[][] = []
-    for (const child of node.children) {
-      if (child.type === "pattern") groups.push([])
-      groups.at(-1)?.push(child)
-    }
-    for (const [pattern, ...parts] of groups) {
-      const name = pattern!.field("bound_identifier")
-      const isDeclared = name && HOLDS_MEMBERS.test(node.parent?.type ?? "")
-      const kind =
-        this.facts.scope >= 0
-          ? "property"
-          : node.child("value_binding_pattern")?.text === "let"
-            ? "constant"
-            : "variable"
-      const decl = isDeclared
-        ? this.declare(node, name, kind, { body: parts.find(({ role }) => role === "computed_value") })
-        : undefined
-      if (decl) decl.type = this.facts.within(decl, () => this.initialize(parts))
-      else this.walker.bind(pattern, this.initialize(parts))
-    }
-    return UNKNOWN
-  }
-
-  private initialize(parts: SyntaxNode[]): Expr {
-    const annotation = parts.find(({ type }) => type === "type_annotation")
-    let type = annotation && this.scope.type(typeIn(annotation))
-    for (const part of parts) {
-      if (part.role === "value") {
-        const value = this.walker.expecting(type ?? UNKNOWN, part)
-        type ??= value
-      } else if (part !== annotation) {
-        this.facts.inFunction(() => {
-          for (const name of ["newValue", "oldValue"]) this.facts.bind(name, type ?? UNKNOWN)
-          this.walker.returning(type ?? UNKNOWN, part)
-        })
-      }
-    }
-    return type ?? UNKNOWN
-  }
-
-  cases(node: SyntaxNode): Expr {
-    const { facts, scope } = this
-    let decl: Declared | undefined
-    for (const child of node.children) {
-      if (child.role === "name") decl = this.declare(node, child, "variant", { type: scope.self, flags: Flag.static })
-      else if (child.role === "data_contents" && decl)
-        decl.type = functionOf(
-          facts.within(decl, () => child.children.filter(isType).map((type) => scope.type(type))),
-          scope.self,
-        )
-    }
-    return UNKNOWN
-  }
-
-  /** A type alias, or an associated type, which stands for its bound. */
-  alias(node: SyntaxNode): Expr {
-    const name = node.child("type_identifier")
-    if (!name) return UNKNOWN
-    const decl = this.declare(node, name, "type")
-    if (this.facts.functionDepth > 0) this.facts.bind(decl.name, declared(decl.index))
-    this.facts.within(decl, () =>
-      Object.assign(decl, { typeParams: this.scope.typeParameters(node), type: this.scope.type(typeIn(node)) }),
-    )
-    return UNKNOWN
-  }
-
-  private declare(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
-    const { facts } = this
-    const modifiers = node.child("modifiers")?.children ?? []
-    const has = (pattern: RegExp): boolean => modifiers.some(({ text }) => pattern.test(text))
-    const holder = facts.enclosing
-    const inherits = holder?.kind === "impl" || holder?.kind === "interface" || kind === "variant"
-    const visibility = has(/^(file)?private$/)
-      ? Flag.private
-      : has(/^(public|open)$/)
-        ? Flag.exported
-        : inherits && holder
-          ? holder.flags & (Flag.private | Flag.exported)
-          : 0
-    const isStatic = has(/^(static|class)$/) || (kind === "method" && node.hasToken("class"))
-    const flags = visibility | (isStatic ? Flag.static : 0) | (has(/^@/) ? Flag.decorated : 0) | (options.flags ?? 0)
-    const space =
-      facts.functionDepth > 0 ? undefined : !holder ? TOP : holder.kind === "impl" ? holder.space : undefined
-    return facts.declare(node, name, kind, { space, name: name.text.replaceAll("`", ""), ...options, flags })
-  }
-}
-
-/** The grammar gives the result type the same field as an operator's name, which is a token. */
-function nameOf(node: SyntaxNode): SyntaxNode | undefined {
-  return node.tokens.find(({ role }) => role === "name") ?? node.field("name")
 }

@@ -1,16 +1,30 @@
 import grammar from "tree-sitter-wasm/swift/tree-sitter-swift.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
-import { SwiftExtractor } from "./extractor"
+import { boundName } from "../../lower/patterns"
+import { defineLanguage } from "../language"
+import { DECLARATIONS, placement } from "./declarations"
+import { EXPRESSIONS } from "./expressions"
 import { hideNewSyntax } from "./prepare"
 import { swiftRules } from "./rules"
+import { bindPattern, STATEMENTS } from "./statements"
+import { TYPES, typeParameters } from "./types"
+import { SwiftWalk } from "./walk"
 
-export const swift: Language = {
-  name: "swift",
-  tests: { runs: /Tests?\.swift$/, supports: /(^|\/)\w*Tests\// },
-  extensions: [".swift"],
-  interpreters: ["swift"],
-  grammar,
-  prepare: hideNewSyntax,
-  extract: (root, facts) => new SwiftExtractor(facts).visit(root),
-  rules: swiftRules,
-}
+export const swift = defineLanguage<SwiftWalk>(
+  {
+    name: "swift",
+    extensions: [".swift"],
+    interpreters: ["swift"],
+    tests: { runs: /Tests?\.swift$/, supports: /(^|\/)\w*Tests\// },
+    manifests: /(^|\/)Package\.swift$/,
+    grammar,
+    prepare: hideNewSyntax,
+    rules: swiftRules,
+    nodes: { ...DECLARATIONS, ...STATEMENTS, ...EXPRESSIONS },
+    types: TYPES,
+    patterns: { simple_identifier: boundName, pattern: (cx, node, value) => bindPattern(cx, node, value, true) },
+    placement,
+    annotations: (node) => node.child("modifiers")?.childrenOf("attribute") ?? [],
+    typeParameters,
+  },
+  SwiftWalk,
+)

@@ -1,7 +1,6 @@
+import { firstOf } from "../../platform/lists"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Workspace } from "../legacy-rules"
-
-export const MANIFEST = /(^|\/)Package\.swift$/
+import type { Workspace } from "../../resolve/rules"
 
 export interface Target {
   name: string
@@ -21,24 +20,23 @@ export function moduleOf(path: string, workspace: Workspace): string {
     "swift folders",
     () => new Map(targetsOf(workspace).map((one) => [one.folder, one.name])),
   )
-  if (byFolder.size > 0)
-    for (const folder of foldersUp(folderOf(path))) if (byFolder.has(folder)) return byFolder.get(folder)!
-  return ""
+  return byFolder.size > 0 ? (firstOf(foldersUp(folderOf(path)), (folder) => byFolder.get(folder)) ?? "") : ""
 }
 
 function readTargets(manifest: string, root: string): Target[] {
   const starts = [...manifest.matchAll(/\.(target|testTarget|executableTarget|macro)\(\s*name:\s*"([^"]+)"/g)]
-  return starts.flatMap(({ 1: kind, 2: name, index }) => {
+  return starts.flatMap(({ 1: kind, 2: name = "", index }) => {
     const path = argumentsAt(manifest, index).match(/\bpath:\s*"([^"]*)"/)?.[1]
     const usual = kind === "testTarget" ? ["Tests"] : ["Sources", "Source", "src"]
     const folders = path === undefined ? usual.map((parent) => `${parent}/${name}`) : [path]
-    return folders.map((folder) => ({ name: name!.replace(/\W/g, "_"), folder: joinPath(root, folder) }))
+    return folders.map((folder) => ({ name: name.replace(/\W/g, "_"), folder: joinPath(root, folder) }))
   })
 }
 
 /** The text of the call that starts at `start`. */
 function argumentsAt(text: string, start: number): string {
   let end = text.indexOf("(", start) + 1
-  for (let depth = 1; end < text.length && depth > 0; end++) depth += text[end] === "(" ? 1 : text[end] === ")" ? -1 : 0
+  for (let depth = 1; end < text.length && depth > 0; end++)
+    depth += Number(text[end] === "(") - Number(text[end] === ")")
   return text.slice(start, end)
 }

@@ -1,82 +1,72 @@
-import { type Expr, Op, UNKNOWN } from "../../ir/expr"
+import { Op, type Role, type Send } from "../../ir/expr"
 import { Flag, isCallableKind, isTypeKind } from "../../ir/facts"
+import { type Fits, fittingMember } from "../../resolve/extensions"
+import { Fit, type Resolver, type Rules, type Site, type Workspace } from "../../resolve/rules"
 import {
-  Fit,
-  type Resolver,
-  type Role,
-  type Rules,
+  external,
+  filterSymbols,
   type SourceFile,
   type Sym,
   type Symbols,
+  symbolsOf,
+  typeName,
+  UNKNOWN_VALUE,
   type Value,
-} from "../legacy-rules"
-import { type Fits, fitting, fittingMember, lineage, trailingParameter, typeName, withSelf } from "../receivers"
-import { MANIFEST, moduleOf, targetsOf } from "./modules"
+  withSelf,
+} from "../../resolve/values"
+import { moduleOf, targetsOf } from "./modules"
 import { PRELUDE } from "./prelude"
+import { CLOSURE_LABEL } from "./walk"
 
 /** Every module's top-level declarations. Which of them a file sees is settled when it looks one up. */
 export const TOP = "swift:"
 /** What the extensions of all types of this name declare. */
 export const extensionSpace = (type: string): string => `swift:${type}`
 
-/**
- * The items of a lookup by name are its form, and its receivers, nearest first. The form's items are the labels of
- * the call's arguments.
- */
-export const Form = { implicit: "#implicit", explicit: "#explicit", contextual: "#contextual" } as const
-/** The label of a trailing closure, and the name of the lookup of its expected type. */
-export const TRAILING = "#trailing"
-
 const MODULE = "swift module "
-const UNKNOWN_VALUE: Value = { k: "unknown" }
 
 export const swiftRules: Rules = {
-  manifests: MANIFEST,
   prelude: PRELUDE,
-  overloads: true,
   // A closure that names no parameters may have any number: `$0`, `$1`.
   fit: (param, argument) =>
     param.k === "function" && argument.k === "function" && argument.items.length === 0 ? Fit.exact : undefined,
-  callMember: "callAsFunction",
-  resolveModule: (name, _from, { workspace }) =>
-    targetsOf(workspace).some((target) => target.name === name) ? { k: "space", name: MODULE + name } : undefined,
-  filesOfSpace: (space, { workspace }) =>
-    targetsOf(workspace)
-      .filter(({ name }) => MODULE + name === space)
-      .flatMap(({ folder }) => workspace.filesIn(folder).filter((path) => path.endsWith(".swift"))),
-  lookUp: (lookup, role, file, resolver) =>
-    lookup.name === TRAILING
-      ? trailingParameter(lookup.items, file, resolver)
-      : new NameSearch(lookup, role, file, resolver).run(),
+  resolveModule: (name, { resolver }) => moduleNamed(name, resolver.workspace),
+  dispatch: (sent, site) => new NameSearch(sent, site).run(),
+}
+
+function moduleNamed(name: string, workspace: Workspace): Value | undefined {
+  const targets = targetsOf(workspace).filter((target) => target.name === name)
+  const files = (): string[] =>
+    targets.flatMap(({ folder }) => workspace.filesIn(folder).filter((path) => path.endsWith(".swift")))
+  return targets.length > 0 ? { k: "space", name: MODULE + name, files } : undefined
 }
 
 class NameSearch {
   private readonly name: string
-  private readonly form: string
   private readonly labels: string[]
-  private readonly receivers: Expr[]
+  private readonly role: Role
+  private readonly file: SourceFile
+  private readonly resolver: Resolver
 
   constructor(
-    { name, items: [form, ...receivers] }: Expr & { k: "lookup" },
-    private readonly role: Role,
-    private readonly file: SourceFile,
-    private readonly resolver: Resolver,
+    private readonly sent: Send,
+    site: Site,
   ) {
-    const written = form as Expr & { k: "builtin" }
-    this.name = name
-    this.form = written.name
-    this.labels = written.items.map((label) => (label.k === "builtin" ? label.name : "_"))
-    this.receivers = receivers
+    this.name = sent.name
+    this.labels = sent.labels
+    this.role = site.role
+    this.file = site.from
+    this.resolver = site.resolver
   }
 
   run(): Value | undefined {
     const { name, file, resolver } = this
-    for (const expr of this.receivers) {
+    for (const expr of this.sent.receivers) {
       const receiver = resolver.evaluate(file, expr)
       if (receiver.k === "space") return this.constructed(this.topLevel([receiver.name.slice(MODULE.length)]))
       const found = name === "init" ? this.initializer(receiver) : this.constructed(this.member(receiver, name))
       if (found) return found
-      if (this.form === Form.implicit) continue
+      if (this.sent.via === "implicit") continue
       const absent = resolver.member(receiver, name, this.role)
       return absent?.k === "symbols" ? undefined : absent
     }
@@ -85,8 +75,8 @@ class NameSearch {
       this.topLevel([moduleOf(file.path, resolver.workspace)]) ??
       this.topLevel([...imported, ""]) ??
       resolver.inPrelude(file, name)
-    const module = !found && imported.includes(name) ? swiftRules.resolveModule!(name, file, resolver, -1) : undefined
-    return module ?? this.constructed(found ?? { k: "external", name })
+    const module = !found && imported.includes(name) ? moduleNamed(name, resolver.workspace) : undefined
+    return module ?? this.constructed(found ?? external(name))
   }
 
   private readonly fits: Fits = ({ file, decl }) => {
@@ -94,29 +84,29 @@ class NameSearch {
     if (this.role === "type") return isTypeKind(decl.kind)
     if (this.role === "call" && decl.labels) return labelsFit(decl.labels, this.labels)
     // A labelled call is not one of a closure in a property.
-    const isLabelled = this.labels.some((label) => label !== "_" && label !== TRAILING)
+    const isLabelled = this.labels.some((label) => label !== "_" && label !== CLOSURE_LABEL)
     return !isLabelled || isCallableKind(decl.kind) || isTypeKind(decl.kind) || decl.kind === "variant"
   }
 
   private topLevel(modules: string[]): Symbols | undefined {
     const { resolver } = this
     const symbols = resolver.inSpace(TOP, this.name)
-    const found = fitting(
-      { k: "symbols", symbols },
+    const found = filterSymbols(
+      symbolsOf(symbols),
       (one) => this.fits(one) && modules.includes(moduleOf(one.file.path, resolver.workspace)),
     )
-    const isFunction = found && isCallableKind(found.symbols[0]!.decl.kind)
-    return isFunction ? this.takingClosure(found) : (fitting(found, ({ file }) => file === this.file) ?? found)
+    const isFunction = found && isCallableKind(found.symbols[0].decl.kind)
+    return isFunction ? this.takingClosure(found) : (filterSymbols(found, ({ file }) => file === this.file) ?? found)
   }
 
   /** Without its receiver, since the labels have already settled which inherited overloads count. */
   private member(receiver: Value, name: string): Symbols | undefined {
     if (receiver.k === "unknown") return undefined
     const declared = this.declared(receiver, name)
-    const isOwn = declared && declared.symbols[0]!.file.surface.language !== ""
+    const isOwn = declared && declared.symbols[0].file.surface.language !== ""
     const found = isOwn ? declared : (this.addedToLibrary(receiver, name) ?? declared)
-    const onType = receiver.k === "symbols" || this.form === Form.contextual
-    const sided = fitting(found, ({ decl }) => Boolean(decl.flags & Flag.static) === onType) ?? found
+    const onType = receiver.k === "symbols" || this.sent.via === "context"
+    const sided = filterSymbols(found, ({ decl }) => Boolean(decl.flags & Flag.static) === onType) ?? found
     return sided && { ...this.takingClosure(sided), receiver: undefined }
   }
 
@@ -131,22 +121,18 @@ class NameSearch {
 
   /** A trailing closure has no label to go by, so the overloads whose last parameter is a function come first. */
   private takingClosure(found: Symbols): Symbols {
-    if (this.labels.at(-1) !== TRAILING || found.symbols.length < 2) return found
-    const takesFunction: Fits = ({ file, decl }) =>
-      this.resolver.evaluate(file, decl.params?.at(-1) ?? UNKNOWN).k === "function"
-    return fitting(found, takesFunction) ?? found
+    if (this.labels.at(-1) !== CLOSURE_LABEL || found.symbols.length < 2) return found
+    const takesFunction: Fits = ({ file, decl }) => this.resolver.evaluate(file, decl.params?.at(-1)).k === "function"
+    return filterSymbols(found, takesFunction) ?? found
   }
 
   /** What the project's extensions add to a library's type. */
   private addedToLibrary(receiver: Value, name: string): Symbols | undefined {
     const { resolver } = this
-    for (const type of lineage(receiver, resolver)) {
+    for (const type of resolver.lineage(receiver)) {
       if (type.k !== "external" && (type.k !== "instance" || type.type.decl.opens !== undefined)) continue
       const extendsIt: Fits = (symbol) => this.fits(symbol) && typeName(extendedBy(symbol, resolver)) === typeName(type)
-      const found = fitting(
-        { k: "symbols", symbols: resolver.inSpace(extensionSpace(typeName(type)!), name) },
-        extendsIt,
-      )
+      const found = filterSymbols(symbolsOf(resolver.inSpace(extensionSpace(typeName(type) ?? ""), name)), extendsIt)
       if (found) return withSelf(found, receiver.k === "symbols" ? type : receiver)
     }
     return undefined
@@ -159,15 +145,15 @@ class NameSearch {
     // Without a label, nothing tells the project's initializer from the library's own.
     const found = isLibrarys && this.labels.every((label) => label === "_") ? undefined : this.member(made, "init")
     if (found) return found
-    if (isLibrarys || made.k !== "instance")
-      return made.k === "external" ? made : type.k === "symbols" ? type : undefined
+    if (made.k === "external") return made
+    if (isLibrarys || made.k !== "instance") return type.k === "symbols" ? type : undefined
     // One that the compiler writes. Calling the type would pick a written one by the number of arguments.
     const hasWritten = resolver.member(made, "init", "call")?.k === "symbols"
     return hasWritten ? { k: "function", items: [], result: () => made } : resolver.member(made, Op.class, "value")
   }
 
   private constructed(found: Value | undefined): Value | undefined {
-    const isType = found?.k === "symbols" ? isTypeKind(found.symbols[0]!.decl.kind) : /^[A-Z]/.test(this.name)
+    const isType = found?.k === "symbols" ? isTypeKind(found.symbols[0].decl.kind) : /^[A-Z]/.test(this.name)
     return found && isType && this.role === "call" ? (this.initializer(found) ?? found) : found
   }
 }
@@ -186,7 +172,7 @@ function labelsFit(declared: string[], written: string[]): boolean {
     const isOptional = label.endsWith("?")
     // A trailing closure passes over defaults to reach a parameter that needs it.
     const takesClosure =
-      written[at] === TRAILING && (!isOptional || labelsFit(declared.slice(position + 1), written.slice(at + 1)))
+      written[at] === CLOSURE_LABEL && (!isOptional || labelsFit(declared.slice(position + 1), written.slice(at + 1)))
     if (takesClosure || written[at] === label.replace(/^\.\.\.|\?$/g, "")) at++
     else if (!isOptional) return false
     if (label.startsWith("...")) while (written[at] === "_") at++
