@@ -5,6 +5,7 @@
 import type { Database } from "bun:sqlite"
 import { messageOf } from "../platform/errors"
 import { edgeOf } from "./edges"
+import { type Cell, insertAll } from "./insert"
 import { UseStatus } from "./model"
 import { CONNECTION } from "./select"
 import type { Snapshot } from "./snapshot"
@@ -46,17 +47,19 @@ export function partNamedIn(error: unknown): ListedPart | undefined {
   return LISTED_PARTS.find(({ table }) => messageOf(error).includes(`JSON path: '${table}'`))
 }
 
+const COLUMNS = 8
+
 export function fillPart(snapshot: Snapshot, { table, holds }: ListedPart): void {
   const db = snapshot[CONNECTION]
   db.run(`CREATE TEMP TABLE ${table} (file_id INTEGER, line INTEGER, source INTEGER, kind INTEGER, use INTEGER,
     confidence INTEGER, target INTEGER, name TEXT)`)
-  const insert = db.prepare(`INSERT INTO temp.${table} VALUES (?, ?, ?, ?, ?, ?, ?, ?)`)
   for (const file of allUses(snapshot)) {
+    const cells: Cell[] = []
     for (const stored of file.list.all().filter(holds)) {
       const { fileId, line, source, kind, use, confidence, target, name } = edgeOf(file, stored)
-      insert.run(fileId, line, source, kind, use, confidence, target, name)
+      cells.push(fileId, line, source, kind, use, confidence, target, name)
     }
+    insertAll(db, `temp.${table}`, COLUMNS, cells)
   }
   db.run(`CREATE INDEX temp.${table}_by_target ON ${table} (target)`)
-  db.run(`CREATE INDEX temp.${table}_by_file ON ${table} (file_id)`)
 }

@@ -1,6 +1,7 @@
 import type { Database, Statement } from "bun:sqlite"
 import { fromBlob, toBlob } from "./bytes"
 import { readMeta, writeMeta } from "./database"
+import { type Cell, insertAll } from "./insert"
 import { Family, lookupKey } from "./keys"
 import {
   type ChunkRecord,
@@ -34,7 +35,7 @@ const STATEMENTS = {
   dropLookups: "DELETE FROM lookups WHERE file_id = ?",
 }
 
-const BATCH_ROWS = [32, 4, 1]
+const EDGE_COLUMNS = 11
 
 /** Writes one generation of an index. The caller holds the transaction. */
 export class GenerationWriter {
@@ -107,13 +108,25 @@ export class GenerationWriter {
     if (previous !== undefined) this.endLinks(fileId)
     const firstSymbol = selectValue(this.db, "SELECT min(id) FROM symbols WHERE file_id = ?", fileId)
     this.addList(fileId, firstSymbol ?? 0, list)
-    const values: (number | string | null)[] = []
+    const values: Cell[] = []
     for (const [seq, name] of names.entries()) {
       const number = (column: number): number => edges[seq * EDGE_NUMBERS + column]!
       const source = firstSymbol === undefined || number(1) < 0 ? null : firstSymbol + number(1)
-      values.push(fileId, this.generation, seq, number(0), source, number(2), number(3), number(4), number(5), name)
+      values.push(
+        fileId,
+        this.generation,
+        seq,
+        null,
+        number(0),
+        source,
+        number(2),
+        number(3),
+        number(4),
+        number(5),
+        name,
+      )
     }
-    this.insertAll("edges", "(?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)", values, names.length)
+    insertAll(this.db, "edges", EDGE_COLUMNS, values)
   }
 
   /** Ends a file version. Pinned readers keep its text, symbols and edges; only resolution needed the rest. */
@@ -149,15 +162,5 @@ export class GenerationWriter {
   private endLinks(fileId: number): void {
     this.sql.endEdges.run(this.generation, fileId)
     this.sql.endUses.run(this.generation, fileId)
-  }
-
-  /** Many rows to a statement, since starting one costs more than a row does. */
-  private insertAll(table: string, row: string, values: (number | string | null)[], rows: number): void {
-    const width = values.length / rows
-    let at = 0
-    for (const size of BATCH_ROWS) {
-      const insert = this.db.query(`INSERT INTO ${table} VALUES ${`${row},`.repeat(size - 1)}${row}`)
-      for (; at + size * width <= values.length; at += size * width) insert.run(...values.slice(at, at + size * width))
-    }
   }
 }
