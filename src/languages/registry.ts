@@ -7,7 +7,6 @@ import { cpp } from "./cpp"
 import { csharp } from "./csharp"
 import { DESCRIBED } from "./described"
 import { go } from "./go"
-import { conventions as goConventions } from "./go/conventions"
 import { java } from "./java"
 import { kotlin } from "./kotlin"
 import type { Language } from "./language"
@@ -15,20 +14,19 @@ import { adapted } from "./legacy-language"
 import { OUTLINED } from "./outlined"
 import { php } from "./php"
 import { python } from "./python"
-import { conventions as pythonConventions } from "./python/conventions"
 import { ruby } from "./ruby"
 import { rust } from "./rust"
-import { conventions as rustConventions } from "./rust/conventions"
 import { swift } from "./swift"
 import { javascript, tsx, typescript } from "./typescript"
-import { conventions as typescriptConventions } from "./typescript/conventions"
 
 export const LANGUAGES: Language[] = [
-  ...[typescript, tsx, javascript].map((language) => ({ ...language, conventions: typescriptConventions })),
-  { ...python, conventions: pythonConventions },
-  { ...go, conventions: goConventions },
+  typescript,
+  tsx,
+  javascript,
+  python,
+  go,
   java,
-  { ...rust, conventions: rustConventions },
+  rust,
   c,
   cpp,
   csharp,

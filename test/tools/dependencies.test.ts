@@ -35,6 +35,7 @@ test.each([
   ["tides:useTide", "export declare function useTide(port?: string): number"],
   ["moon.phase", "def phase():\n    return 1"],
   ["knot.Tie", "func Tie() {}"],
+  ["hoist", "pub fn hoist() {}"],
 ])("%s is read from where it is installed", async (target, text) => {
   expect((await show([target])).snippets).toMatchObject([{ text, dependency: true }])
 })

@@ -144,3 +144,38 @@ test("a test reaches an override only if it also comes to make its type", async 
   expect(await tests("Int.Set")).toEqual(["int_test.go"])
   expect(await tests("Reflected.Set")).toEqual(["int_test.go", "text_test.go"])
 })
+
+test("an export is unused if nothing imports it and no entry point offers it", async () => {
+  const root = sandbox.project(
+    {
+      "package.json": '{ "exports": { ".": "./dist/index.js", "./tools/*": "./dist/tools/*.js" } }',
+      "src/index.ts":
+        'import { stitch } from "./needle"\nexport { darn } from "./needle"\nexport * from "./yarn"\nstitch()\n',
+      "src/needle.ts":
+        'import { cut } from "./tools/shears"\nexport function stitch() { cut() }\nexport function darn() {}\nexport function hem() {}\n',
+      "src/yarn.ts": "export function spin() {}\n",
+      "src/tools/shears.ts": "export function cut() {}\nexport function snip() {}\n",
+      "src/page.ts": "export function render() {}\n",
+    },
+    "needlework",
+  )
+  const { unused } = await sandbox.call("get_architecture", { project: root, aspects: ["unused"] })
+  expect(unused.map(({ name }) => name)).toEqual(["hem"])
+})
+
+test("a test among production code is found by the filters, and writes are told from reads", async () => {
+  const source = `pub struct Kiln { heat: u32 }
+fn fire(kiln: &mut Kiln) { kiln.heat = 9; }
+#[cfg(test)]
+mod checks {
+    #[test]
+    fn is_hot() { let kiln: super::Kiln = make(); let _ = kiln.heat; }
+}
+`
+  const root = sandbox.project({ "Cargo.toml": '[package]\nname = "kiln"\n', "src/lib.rs": source }, "kiln")
+  const roles = async (tests) => {
+    const question = { project: root, symbol: "Kiln.heat", relation: "references", tests }
+    return (await sandbox.call("trace_path", question)).edges.map(({ line, role }) => `${line} ${role}`)
+  }
+  expect([await roles("exclude"), await roles("only")]).toEqual([["2 write"], ["6 read"]])
+})

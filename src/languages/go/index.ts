@@ -1,6 +1,7 @@
 import grammar from "tree-sitter-go/tree-sitter-go.wasm" with { type: "file" }
 import { boundName } from "../../lower/patterns"
 import { defineLanguage } from "../language"
+import { conventions } from "./conventions"
 import { DECLARATIONS, placement, sourceFile } from "./declarations"
 import { EXPRESSIONS } from "./expressions"
 import { goRules } from "./rules"
@@ -11,6 +12,7 @@ export const go = defineLanguage<GoWalk>(
   {
     name: "go",
     extensions: [".go"],
+    conventions,
     tests: { runs: /_test\.go$/ },
     manifests: /(^|\/)go\.(mod|work)$/,
     grammar,

@@ -88,7 +88,7 @@ function flagsOf(cx: PythonWalk, name: string, decorators: string[]): number {
   if (decorators.includes("staticmethod") || decorators.includes("classmethod")) flags |= Flag.static
   if (decorators.includes("abstractmethod")) flags |= Flag.abstract
   if (name === "__call__") flags |= Flag.callOperator
-  if (/^__\w+__$/.test(name) || TEST_HOOK.test(name)) flags |= Flag.implicit
+  if (/^_\w+_$/.test(name) || TEST_HOOK.test(name)) flags |= Flag.implicit
   if (/^(test|Test)/.test(name) && /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(cx.facts.path)) flags |= Flag.test
   return flags
 }

@@ -2,6 +2,7 @@ import grammar from "tree-sitter-python/tree-sitter-python.wasm" with { type: "f
 import { defineLanguage } from "../language"
 import { TARGETS } from "./assignments"
 import { CONDITIONS } from "./conditions"
+import { conventions } from "./conventions"
 import { block } from "./definitions"
 import { EXPRESSIONS } from "./expressions"
 import { flagExports } from "./imports"
@@ -14,6 +15,7 @@ export const python = defineLanguage<PythonWalk>(
     name: "python",
     extensions: [".py", ".pyi", ".pyw"],
     interpreters: ["python", "pypy"],
+    conventions,
     tests: { runs: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/, supports: /(^|\/)conftest\.py$/ },
     grammar,
     rules: pythonRules,

@@ -1,5 +1,6 @@
 import grammar from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "file" }
 import { defineLanguage } from "../language"
+import { conventions } from "./conventions"
 import { EXPRESSIONS } from "./expressions"
 import { header, ITEMS, itemsAndStatements, placement } from "./items"
 import { PATTERNS } from "./patterns"
@@ -11,6 +12,7 @@ export const rust = defineLanguage<RustWalk>(
   {
     name: "rust",
     extensions: [".rs"],
+    conventions,
     tests: { runs: /(^|\/)tests\/[^/]+\.rs$|(^|\/|_)tests?\.rs$/ },
     manifests: /(^|\/)Cargo\.toml$/,
     grammar,

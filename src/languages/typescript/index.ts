@@ -3,6 +3,7 @@ import tsxGrammar from "tree-sitter-typescript/tree-sitter-tsx.wasm" with { type
 import typescriptGrammar from "tree-sitter-typescript/tree-sitter-typescript.wasm" with { type: "file" }
 import { defineLanguage, type Language } from "../language"
 import { CONDITIONS } from "./conditions"
+import { conventions } from "./conventions"
 import { DECLARATIONS } from "./declarations"
 import { EXPRESSIONS, STATEMENTS } from "./expressions"
 import { header } from "./functions"
@@ -19,6 +20,7 @@ export const typescript = defineLanguage<ScriptWalk>(
     name: "typescript",
     extensions: [".ts", ".mts", ".cts"],
     interpreters: ["bun", "deno", "tsx", "ts-node"],
+    conventions,
     tests: {
       runs: /[._-](test|spec|cy|e2e)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|tests?)\.[cm]?[jt]sx?$/,
       supports: /^spec\//,
