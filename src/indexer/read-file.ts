@@ -7,6 +7,7 @@ import { hash53 } from "../platform/hash"
 import type { Settings } from "../platform/settings"
 import { type ChunkRecord, type FileRecord, FileRole, FileState, type ParsableFile } from "../store/model"
 import { chunkText } from "../store/text"
+import { manifestProblem } from "./broken-manifests"
 import { isMinified, roleOf } from "./roles"
 import { SECRET, withoutPrivateKeys } from "./secrets"
 
@@ -43,8 +44,9 @@ export function readFile(root: string, path: string, settings: Settings, knownHa
   const misread =
     misreadAt && `${MISREAD} as ${encoding}, first on line ${misreadAt}; the encoding setting names another`
   const unparsed = language && reasonNotToParse(language, text, lines, settings)
-  const reason = joinReasons(misread || null, unparsed ?? null) || null
-  const stateIfParsed = misread ? FileState.partial : FileState.indexed
+  const broken = text.length <= settings.maxParseBytes && manifestProblem(path, text)
+  const reason = joinReasons(misread || null, broken || null, unparsed ?? null) || null
+  const stateIfParsed = misread || broken ? FileState.partial : FileState.indexed
   const state = unparsed ? FileState.unparsed : stateIfParsed
   const role = roleOf(path, text, lines, language)
   return { file: { ...base, language: language?.name ?? null, lines, role, state, reason }, chunks }

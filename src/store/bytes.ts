@@ -38,14 +38,26 @@ export class ByteReader {
   ) {}
 
   varint(): number {
-    let byte = this.bytes[this.offset++]!
+    let byte = this.byte()
     let value = byte & 0x7f
     for (let shift = 7; byte > 0x7f; shift += 7) {
-      byte = this.bytes[this.offset++]!
+      byte = this.byte()
       value |= (byte & 0x7f) << shift
     }
     return value
   }
+
+  /** A damaged length would otherwise have billions of numbers read from beyond the end. */
+  private byte(): number {
+    const byte = this.bytes[this.offset++]
+    if (byte === undefined) throw cutShort()
+    return byte
+  }
+}
+
+/** It is reported like the damage that SQLite finds. */
+export function cutShort(): Error {
+  return Object.assign(new Error("a stored list is cut short"), { code: "SQLITE_CORRUPT" })
 }
 
 export function toBlob(keys: Int32Array): Uint8Array {

@@ -2,7 +2,7 @@
 // for each use, in the order of the text. `cart.total = 0` is line, column, length, "a certain write", the enclosing
 // symbol and the place of `Cart.total` in the table. A row for each would be most of a build's time.
 
-import { ByteReader, ByteWriter, compress } from "./bytes"
+import { ByteReader, ByteWriter, compress, cutShort } from "./bytes"
 import { targetKey } from "./keys"
 import { type ListRecord, nameKey, UseFlag, UseRole, UseStatus } from "./model"
 
@@ -116,6 +116,7 @@ export class UseList {
     const keysEnd = HEADER_BYTES + this.bytes.readUInt32LE(0) * KEY_BYTES
     this.keys = new Float64Array(new Uint8Array(this.bytes.subarray(HEADER_BYTES, keysEnd)).buffer)
     this.size = this.bytes.readUInt32LE(4)
+    if (this.size > this.bytes.length) throw cutShort()
   }
 
   between(firstLine: number, lastLine: number): StoredUse[] {

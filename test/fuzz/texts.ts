@@ -32,7 +32,8 @@ export function hostileTexts(tokens, samples) {
   const cut = fc
     .tuple(fc.constantFrom(...samples), fc.noBias(fc.nat()), fc.noBias(fc.nat(200)))
     .map(([sample, at, length]) => sample.slice(at % sample.length).slice(0, length))
-  const token = fc.noBias(fc.constantFrom(...tokens, ...ODD))
+  const words = new Set(samples.flatMap((sample) => sample.match(/\w+\W?/g) ?? []))
+  const token = fc.noBias(fc.oneof(fc.constantFrom(...tokens, ...ODD), fc.constantFrom(...words)))
   const piece = fc.oneof(
     cut,
     token,
@@ -46,5 +47,18 @@ export function hostileTexts(tokens, samples) {
       const cutAt = at % (sample.length + 1)
       return [[sample.slice(0, cutAt)], ...inserted.slice(0, 2), [sample.slice(cutAt + lost)]]
     })
-  return fc.oneof(runs, damaged)
+  // What shows a quadratic scan: something short, many times over, in the middle of something sound.
+  const pumped = fc
+    .tuple(
+      fc.constantFrom(...samples),
+      fc.noBias(fc.nat()),
+      fc.noBias(fc.nat(12)),
+      fc.noBias(fc.option(piece, { freq: 2 })),
+      token,
+    )
+    .map(([sample, at, length, other, last]) => {
+      const cutAt = at % (sample.length + 1)
+      return [[sample.slice(0, cutAt)], [other ?? sample.slice(cutAt, cutAt + length), 50_000], [last]]
+    })
+  return fc.noBias(fc.oneof({ weight: 4, arbitrary: runs }, { weight: 4, arbitrary: damaged }, pumped))
 }

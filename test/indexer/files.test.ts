@@ -108,6 +108,26 @@ test("a file with bytes that cannot be read is named, with the setting that read
   expect((await own.api("detect_changes", { project })).changed).toEqual([])
 })
 
+test("a manifest that does not parse is named until it is mended, and other data is not", async () => {
+  const broken = {
+    "tsconfig.json": '{\n  "compilerOptions": {\n    "baseUrl": "." "paths": {}\n',
+    "configs/base.json": '{"compilerOptions": ]',
+    "web/package.json": `{"name": ${"[".repeat(100_000)}`,
+    "Cargo.toml": '[package\nname = "kiln"\n',
+    "pnpm-workspace.yaml": "packages: [a\n",
+    "go.mod": "modul example.com/kiln\n",
+  }
+  const sound = { "a/tsconfig.json": '// mine\n{ "files": [], }', "testdata/go.mod": "", "fixtures/cut.json": "{" }
+  const project = sandbox.project({ ...broken, ...sound }, "manifests")
+  await sandbox.run(["index", project])
+  const reasons = await reasonsOf(project)
+  expect(Object.keys(reasons).sort()).toEqual(Object.keys(broken).sort())
+  expect(reasons["tsconfig.json"]).toContain("a manifest that does not parse (CommaExpected on line 3)")
+  writeFiles(project, { "tsconfig.json": "{}" })
+  await sandbox.run(["index", project])
+  expect((await reasonsOf(project))["tsconfig.json"]).toBeUndefined()
+})
+
 test("an ignore rule that would take for ever is named, and the others hold", async () => {
   const deep = `${"a/".repeat(40)}c.txt`
   const project = sandbox.project({ ".gitignore": `*.log\n${"**/a/".repeat(12)}b\n`, ...empty("x.log", deep) }, "rules")

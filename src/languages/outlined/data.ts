@@ -35,7 +35,7 @@ export function scanJson(source: string, outline: Outline, depth: number): void 
       const key = keys.pop()
       if (key) outline.close(key, index)
       if (token === ",") keys.push(undefined)
-    } else if (colon && name && keys.length > 0 && keys.length <= depth && (keys.length === 1 || keys[0]))
+    } else if (colon && name?.trim() && keys.length > 0 && keys.length <= depth && (keys.length === 1 || keys[0]))
       keys[keys.length - 1] = outline.open(name, "key", index, keys.at(-2))
     if (outline.size > MAX_KEYS && keys.length === 1 && !keys[0]) return
   }
@@ -55,7 +55,7 @@ export function scanYaml(source: string, outline: Outline, depth: number): void 
       const name = quoted ?? bare
       if (text.startsWith("---")) keys.closeTo(0, lastEnd)
       const above = name ? keys.closeTo(indent, lastEnd) : depth
-      if (name && name !== "<<" && above < depth) keys.open(indent, name, "key", start + indent)
+      if (name?.trim() && name !== "<<" && above < depth) keys.open(indent, name, "key", start + indent)
       const holdsKeys = above + 1 < depth && /^(&\S+\s*)?(#|$)/.test(value ?? "")
       skipBeyond = holdsKeys || text.startsWith("---") ? Number.POSITIVE_INFINITY : indent
     }

@@ -18,7 +18,7 @@ export function scanMarkdown(facts: FactsBuilder): void {
       if (closer.test(text)) closer = undefined
       continue
     }
-    const fence = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1]
+    const fence = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(text)?.[1]
     const [, marks, heading] = /^ {0,3}(#{1,6})[ \t]+(\S.*)/.exec(text) ?? []
     if (fence) closer = new RegExp(`^\\s*${fence}+\\s*$`)
     else if (text.startsWith("<!--") && !text.includes("-->")) closer = /-->/

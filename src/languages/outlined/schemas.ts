@@ -38,7 +38,7 @@ export const GRAPHQL: BlockSyntax = {
 
 export const HCL: BlockSyntax = {
   noise:
-    /(?:#|\/\/).*|\/\*[\s\S]*?(?:\*\/|$)|<<-?(\w+)\n[\s\S]*?(?:\n\s*\1\b|$)|"(?:\\.|\$\{[^}\n]{0,200}\}|[^"\\\n])*"?/g,
+    /(?:#|\/\/).*|\/\*[\s\S]*?(?:\*\/|$)|<<-?(\w+)\n[\s\S]*?(?:\n[ \t]*\1\b|$)|"(?:\\.|\$\{[^}\n]{0,200}\}|[^"\\\n])*"?/g,
   commentLine: /^\s*(#|\/\/)/,
   byLine: true,
   heads: [
@@ -54,7 +54,7 @@ export const HCL: BlockSyntax = {
 }
 
 export const CSS: BlockSyntax = {
-  noise: /\/\*[\s\S]*?(?:\*\/|$)|(?<![:\w/(])\/\/.*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'/g,
+  noise: /\/\*[\s\S]*?(?:\*\/|$)|(?<![:\w/(])\/\/.*|"(?:\\.|[^"\\\n])*"?|(?<!\\)'(?:\\.|[^'\\\n])*'/g,
   commentLine: C_COMMENT_LINE,
   heads: [
     { pattern: /^@(?:mixin|function)\s+([\w-]+)/, kind: "function" },

@@ -23,7 +23,9 @@ interface Statement {
 
 export function scanStatements(syntax: StatementSyntax, facts: FactsBuilder): void {
   const outline = new Outline(facts, syntax.commentLine)
-  const text = syntax.noise ? facts.source.replace(syntax.noise, blank) : facts.source
+  // `^` matches after these too, and each would start another scan to the end of its line.
+  const source = facts.source.replace(/[\r\u2028\u2029]/g, " ")
+  const text = syntax.noise ? source.replace(syntax.noise, blank) : source
   const found = syntax.statements
     .flatMap((statement) => [...text.matchAll(statement.pattern)].map((match) => ({ statement, match })))
     .sort((one, other) => one.match.index - other.match.index)
@@ -35,7 +37,7 @@ export function scanStatements(syntax: StatementSyntax, facts: FactsBuilder): vo
       .slice(1)
       .find(Boolean)!
       .replace(/["`[\]]/g, "")
-    if (match.index < covered || (kind === "variable" && seen.has(name))) continue
+    if (!name.trim() || match.index < covered || (kind === "variable" && seen.has(name))) continue
     seen.add(name)
     let next = position + 1
     while (encloses && next < found.length && found[next]!.statement !== statement) next++
@@ -49,11 +51,11 @@ export function scanStatements(syntax: StatementSyntax, facts: FactsBuilder): vo
 const HASH_COMMENT = /^\s*#(?!!)/
 
 function creates(objects: string, kind: SymbolKind): Statement {
-  const modifiers = String.raw`(?:(?:or\s+(?:replace|alter)|temp|temporary|global|unlogged|unique|virtual|materialized|recursive|foreign|constraint|(?:non)?clustered|\w+=\S+)\s+)*`
-  const name = '((?:"[^"\\n]+"|`[^`\\n]+`|\\[[^\\]\\n]+\\]|[\\w$.])+)'
+  const modifiers = String.raw`(?:(?:or\s+(?:replace|alter)|temp|temporary|global|unlogged|unique|virtual|materialized|recursive|foreign|constraint|(?:non)?clustered|\w+=[^\s;]+)\s+){0,12}`
+  const name = '((?:"[^"\\n]+"|`[^`\\n]+`|\\[[^\\]\\n]{1,128}\\]|[\\w$.])+)'
   const pattern = String.raw`(?<=^|;)[ \t]*create\s+${modifiers}(?:${objects})\s+(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?(?!on\s)${name}`
   // A routine's body has semicolons of its own.
-  const until = kind === "function" ? /^(?![\s\S]*?\bbegin\b)[^;]*;|\bend\s*;(?![\s\S]*\bend\s*;)/i : /;/
+  const until = kind === "function" ? /^(?![\s\S]*?\bbegin\b)[^;]*;|\bend\s*;(?![\s\S]*?\bend\s*;)/i : /;/
   return { pattern: new RegExp(pattern, "gim"), kind, until }
 }
 
@@ -97,7 +99,7 @@ export const CMAKE: StatementSyntax = {
     {
       pattern: /^[ \t]*(?:function|macro)\s*\(\s*([\w.-]+)/gim,
       kind: "function",
-      until: /\bend(function|macro)\s*\([^)]*\)/i,
+      until: /\bend(function|macro)\s*\([^()]*\)/i,
       encloses: true,
     },
     {
