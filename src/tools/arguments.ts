@@ -50,10 +50,10 @@ export function parseArguments(tool: Tool, given: unknown): { args: CommonArgs; 
   const args: Record<string, unknown> = {}
   for (const [name, schema] of Object.entries(tool.input)) {
     const argument = describeArgument(name, schema)
-    const value = withinLimits(name, coerce(raw[name], argument))
+    const value = coerce(raw[name], argument)
     const result = v.safeParse(schema, value)
     const isPlaceholder = value === "" || value === 0 || (Array.isArray(value) && value.length === 0)
-    if (result.success) args[name] = result.output
+    if (result.success) args[name] = withinLimits(name, result.output)
     else if (isPlaceholder && !argument.required) args[name] = argument.fallback
     else throw new CairnError("invalid_argument", complaint(tool, argument, value, result.issues[0]))
   }

@@ -41,6 +41,7 @@ test("JSON quotes only so much source, and names the rest", async () => {
 
 test.each([
   ["search_code", { pattern: "x".repeat(100_001) }, "`pattern` is over 100000 characters"],
+  ["query_graph", { sql: "SELECT 1", limit: 1e6 }, "at most 10000, not 1000000"],
   ["get_code_snippet", { targets: Array(10_001).fill("a") }, "`targets` has 10001 items"],
   ["search_code", { pattern: "(".repeat(50_000), regex: true }, "escape special characters"],
 ])("%s refuses what is too large, in a short message", async (tool, args, words) => {
