@@ -12,8 +12,8 @@ export function mayRunChange(graph: Links, units: Units, changes: Change[]): (fi
   const dispatched = new Set<Unit>()
   const direct = findDependents((unit, change) => {
     const links = graph.dependingOn(unit, change)
-    if (links.some(isDispatch)) dispatched.add(unit)
-    return links.filter((link) => !isDispatch(link))
+    if (links.some((link) => needsInstance(unit, link))) dispatched.add(unit)
+    return links.filter((link) => !needsInstance(unit, link))
   }, changes)
   const holders = [...dispatched].map((method) => units.holderOf(method))
   const types = [...new Set(holders)].filter((type) => type !== undefined)
@@ -24,7 +24,7 @@ export function mayRunChange(graph: Links, units: Units, changes: Change[]): (fi
     graph.dependingOn(type, undefined).some(({ unit }) => unit.role !== FileRole.test && !isMember(unit))
   if (types.length === 0 || holders.includes(undefined) || !types.every(isMadeInSight)) return () => true
   const making = findDependents(
-    (unit) => graph.dependingOn(unit, undefined).filter((link) => !(isDispatch(link) && isMember(unit))),
+    (unit) => graph.dependingOn(unit, undefined).filter((link) => !(needsInstance(unit, link) && isMember(unit))),
     types.map((unit): Change => ({ unit, change: "named" })),
   )
   if (making.unfollowed > 0 || making.reached.length >= MAX_DEPENDENTS) return () => true
@@ -32,4 +32,7 @@ export function mayRunChange(graph: Links, units: Units, changes: Change[]): (fi
   return (file) => files.has(file)
 }
 
-const isDispatch = ({ tie }: Link): boolean => tie === "dispatch"
+/** A call through a base, or on a receiver of unknown type. */
+function needsInstance({ kind, flags }: Unit, { tie }: Link): boolean {
+  return kind === "method" && !(flags & SymbolFlag.static) && (tie === "dispatch" || tie === "name")
+}
