@@ -25,7 +25,7 @@ export interface Analysis {
 export async function analyze({ path, language, packed }: ParseJob, timeoutMs: number): Promise<Analysis> {
   const source = packed.map(unpackText).join("")
   const definition = languageNamed(language)
-  if (!definition) return unparsed(`cairn has no language named ${language}`)
+  if (!definition) throw new Error(`there is no language named ${language}`)
   try {
     const { facts, incomplete } = await extract(definition, path, source, timeoutMs)
     const graph: GraphRecord = {

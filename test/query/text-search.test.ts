@@ -5,6 +5,7 @@ import { skippedFile } from "../../src/indexer/read-file"
 import { compilePattern } from "../../src/query/search/pattern"
 import { planRegex } from "../../src/query/search/plan"
 import { searchText } from "../../src/query/search/text-search"
+import { SiteFilter } from "../../src/query/site-filter"
 import { retireGenerations } from "../../src/store/retire"
 import { TABLES } from "../../src/store/schema"
 import { Snapshot } from "../../src/store/snapshot"
@@ -130,7 +131,12 @@ test("the trigram path finds exactly what a plain scan does", () => {
         ),
       )
     const pattern = compilePattern(source, { regex, word, ignoreCase })
-    const { hits, total } = searchText(snapshot, { pattern, accept: () => true, definitions: [], needed: 1e6 })
+    const { hits, total } = searchText(snapshot, {
+      pattern,
+      filter: new SiteFilter(snapshot),
+      definitions: [],
+      needed: 1e6,
+    })
     expect([total, hits.map(({ file, line }) => `${file}:${line}`)]).toEqual([expected.length, expected])
     if (total > 0) matched++
   })
@@ -161,9 +167,10 @@ test("a line that exhausts the regex engine does not hide the lines after it", (
   const texts = Array(90).fill("")
   texts[89] = `${"a".repeat(60)}!\naab\n`
   const pattern = compilePattern("^(a+)+\\1b$|^(a|a)+c", { regex: true })
-  const { hits } = searchText(indexOf(texts, 1000).snapshot, {
+  const { snapshot } = indexOf(texts, 1000)
+  const { hits } = searchText(snapshot, {
     pattern,
-    accept: () => true,
+    filter: new SiteFilter(snapshot),
     definitions: [],
     needed: 9,
   })
