@@ -45,8 +45,6 @@ test("imports point down the layers only", () => {
   expect(files.flatMap((file) => upwardImports(file, importsOf(file)))).toEqual([])
 })
 
-const CYCLES_ALLOWED_IN = ["languages"]
-
 /** The files that can be reached from themselves, given what each imports. */
 function filesInCycles(imports) {
   const reachesItself = (file) => {
@@ -69,7 +67,7 @@ function importedFiles(file) {
 test("no file imports itself through others, not even for a type", () => {
   expect(filesInCycles(new Map(Object.entries({ a: ["b"], b: ["c"], c: ["b"] })))).toEqual(["b", "c"])
   const cyclic = filesInCycles(new Map(files.map((file) => [file, importedFiles(file)])))
-  expect(cyclic.filter((file) => !CYCLES_ALLOWED_IN.includes(file.split("/")[0]))).toEqual([])
+  expect(cyclic).toEqual([])
 })
 
 test("only mcp/ knows the SDK", () => {

@@ -30,7 +30,6 @@ const KINDS = [
   "mixin",
   "send",
   "without",
-  "lookup",
 ] as const
 const KIND_NUMBERS = new Map<string, number>(KINDS.map((kind, number) => [kind, number]))
 
@@ -60,7 +59,6 @@ export function forEachPart(expr: Expr, sink: ExprSink): void {
       sink.declaration(expr.index)
       break
     case "builtin":
-    case "lookup":
       sink.string(expr.name)
       giveExprs(expr.items, sink)
       break
@@ -211,7 +209,6 @@ export class ExprReader {
       case "self":
         return { k, index: stream.integer() }
       case "builtin":
-      case "lookup":
         return { k, name: stream.string(), items: this.many(expr) }
       case "member":
       case "param":

@@ -15,7 +15,6 @@ export type Expr =
   | { k: "module"; name: string; scope: number }
   /** A type that the language has built in: one of its prelude, or else an external one. */
   | { k: "builtin"; name: string; items: Expr[] }
-  | { k: "lookup"; name: string; items: Expr[] }
   /** A function or class with explicit type arguments. */
   | { k: "applied"; of: Expr; items: Expr[] }
   /** Operators are members too; see `Op`. */
@@ -134,7 +133,6 @@ export const self = (index: number): Expr => ({ k: "self", index })
 export const builtin = (name: string, ...items: Expr[]): Expr => ({ k: "builtin", name, items })
 export const call = (of: Expr, items: Expr[]): Expr => ({ k: "call", of, items })
 export const instance = (of: Expr, items: Expr[] = []): Expr => ({ k: "instance", of, items })
-export const lookup = (name: string, ...items: Expr[]): Expr => ({ k: "lookup", name, items })
 export const applied = (of: Expr, items: Expr[]): Expr => (items.length > 0 ? { k: "applied", of, items } : of)
 export const expected = (of: Expr, items: Expr[], count: number): Expr => ({ k: "expected", of, items, count })
 export const typeParam = (name: string, bound: Expr = UNKNOWN): Expr => ({ k: "param", name, of: bound })

@@ -23,7 +23,6 @@ export function printExpr(root: Expr, decls: Decl[]): string {
       case "module":
         return `module(${JSON.stringify(expr.name)})`
       case "builtin":
-      case "lookup":
         return `builtin(${expr.name}${typeArgs(expr.items)})`
       case "applied":
         return one(expr.of) + typeArgs(expr.items)

@@ -10,7 +10,6 @@ import { go } from "./go"
 import { java } from "./java"
 import { kotlin } from "./kotlin"
 import type { Language } from "./language"
-import { adapted } from "./legacy-language"
 import { OUTLINED } from "./outlined"
 import { php } from "./php"
 import { python } from "./python"
@@ -37,7 +36,7 @@ export const LANGUAGES: Language[] = [
   ...DESCRIBED,
   ...COMPONENTS,
   ...OUTLINED,
-].map((language) => ("lower" in language ? language : adapted(language)))
+]
 
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]))
 const byExtension = Map.groupBy(

@@ -101,7 +101,11 @@ export class Lowering {
   }
 
   operand(node: SyntaxNode, expected?: Expectation): Operand {
-    const value = this.visit(node, expected)
+    return this.offered(node, this.visit(node, expected))
+  }
+
+  /** The operand for a node that has just been walked to `value`. */
+  offered(node: SyntaxNode, value: Expr): Operand {
     const last = this.lastOperand
     return last?.value === value && wraps(node, last.whole) ? last : { value, whole: node, at: node }
   }

@@ -83,8 +83,6 @@ export class Evaluator implements Context {
         const type = this.inPrelude(file, expr.name)?.symbols[0]
         return type ? { k: "instance", type, items: this.evaluateAll(file, expr.items) } : external(expr.name)
       }
-      case "lookup":
-        return rulesOf(file).lookUp?.(expr, role, file, this) ?? UNKNOWN_VALUE
       case "applied": {
         const found = this.find(file, expr.of, role)
         return found.k === "symbols" ? { ...found, given: this.evaluateAll(file, expr.items) } : found
@@ -322,7 +320,6 @@ function dependsOnRole({ k }: Expr): boolean {
     case "member":
     case "module":
     case "send":
-    case "lookup":
     case "applied":
     case "union":
     case "subscript":

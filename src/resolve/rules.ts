@@ -22,7 +22,6 @@ export interface Rules {
   definitionsOf?(declaration: Sym, resolver: Resolver): Sym[]
   /** The interfaces that a type implements without saying so. Its methods then override theirs alone. */
   implicitBases?(type: Sym, resolver: Resolver): Sym[]
-  lookUp?(lookup: Expr & { k: "lookup" }, role: Role, file: SourceFile, resolver: Resolver): Value | undefined
 }
 
 /** Where a name is written, and how it is used. */

@@ -7,12 +7,20 @@ export interface Declarator {
   signature?: SyntaxNode
   isFunction: boolean
   isPointer: boolean
-  isArray: boolean
+  /** How many pairs of brackets make it an array, and the lengths that are written in them. */
+  dimensions: number
+  sizes: (SyntaxNode | undefined)[]
   value?: SyntaxNode
 }
 
+export interface Named extends Declarator {
+  name: SyntaxNode
+}
+
+export const isNamed = (declarator: Declarator): declarator is Named => declarator.name !== undefined
+
 export function unwind(outermost: SyntaxNode | undefined): Declarator {
-  const found: Declarator = { isFunction: false, isPointer: false, isArray: false }
+  const found: Declarator = { isFunction: false, isPointer: false, dimensions: 0, sizes: [] }
   for (let node = outermost; node; ) {
     const type = node.type.replace("abstract_", "")
     if (!type.endsWith("_declarator") || type === "structured_binding_declarator") {
@@ -22,8 +30,11 @@ export function unwind(outermost: SyntaxNode | undefined): Declarator {
     // What stands nearest to the name says what it is.
     if (type === "function_declarator") Object.assign(found, { signature: node, isFunction: true })
     else if (type === "pointer_declarator") Object.assign(found, { isPointer: true, isFunction: false })
-    else if (type === "array_declarator") Object.assign(found, { isArray: true, isFunction: false })
     else if (type === "init_declarator") found.value = node.field("value")
+    else if (type === "array_declarator") {
+      found.isFunction = false
+      found.dimensions = found.sizes.push(node.field("size"))
+    }
     node = node.field("declarator") ?? (UNLABELLED.has(type) ? node.children.find(isInner) : undefined)
   }
   return found

@@ -1,5 +1,6 @@
 import { Flag, isCallableKind } from "../../ir/facts"
-import type { Resolver, Sym } from "../legacy-rules"
+import type { Resolver } from "../../resolve/rules"
+import type { Sym } from "../../resolve/values"
 import { Linkage } from "./linkage"
 import { blocksOf, definedIn, qualifiedBy, spelling } from "./spaces"
 

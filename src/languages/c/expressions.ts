@@ -1,101 +1,81 @@
-import { builtin, type Expr, member, NOTHING, UNKNOWN, union } from "../../ir/expr"
+import { type Expr, member, NOTHING, UNKNOWN, union } from "../../ir/expr"
+import { written } from "../../lower/assignments"
+import { scoped } from "../../lower/branches"
+import { argumentsIn, recordCall } from "../../lower/calls"
+import { cast, identifier, localName, memberAccess, sameAs, typedAs } from "../../lower/expressions"
+import { returning } from "../../lower/functions"
+import type { Operand } from "../../lower/lowering"
+import type { Expectation, Handler, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
-import type { FactsBuilder } from "../legacy-builder"
+import type { CWalk } from "./walk"
 
-/** Walks C's statements and expressions. A pointer or an array counts as what it holds. */
-export abstract class ExpressionWalker {
-  constructor(protected readonly facts: FactsBuilder) {}
-
-  protected abstract type(node: SyntaxNode | undefined): Expr
-
-  protected readonly visit = (node: SyntaxNode | undefined): Expr => (node ? this.walk(node) : UNKNOWN)
-
-  protected walk(node: SyntaxNode): Expr {
-    const { facts, visit } = this
-    switch (node.type) {
-      case "identifier":
-        return facts.use(node)
-      case "field_expression":
-        return this.callee(node)
-      case "call_expression":
-        return this.call(node)
-      case "compound_statement":
-      case "for_statement":
-      case "if_statement":
-      case "while_statement":
-      case "switch_statement":
-        return facts.block(() => facts.visitAll(node.children, visit))
-      case "parenthesized_expression":
-        return visit(node.children[0])
-      case "pointer_expression":
-      case "update_expression":
-        return visit(node.field("argument"))
-      case "subscript_expression":
-        visit(node.field("index"))
-        return visit(node.field("argument"))
-      case "cast_expression":
-      case "compound_literal_expression":
-        visit(node.field("value"))
-        return this.type(node.field("type"))
-      case "type_descriptor":
-        return this.type(node)
-      case "conditional_expression":
-        visit(node.field("condition"))
-        return union([visit(node.field("consequence")), visit(node.field("alternative"))])
-      case "assignment_expression":
-        return this.assignment(node)
-      case "null":
-        return NOTHING
-      default:
-        return facts.visitAll(node.children, visit)
-    }
-  }
-
-  /** What is called, without the reference that a mere mention of it would be. */
-  protected callee(node: SyntaxNode): Expr {
-    switch (node.type) {
-      case "identifier":
-        return this.facts.name(node.text)
-      case "field_expression":
-        return member(this.visit(node.field("argument")), node.field("field")?.text ?? "")
-      case "parenthesized_expression":
-      case "pointer_expression":
-        return node.children[0] ? this.callee(node.children[0]) : UNKNOWN
-      default:
-        return this.visit(node)
-    }
-  }
-
-  protected call(node: SyntaxNode): Expr {
+export const EXPRESSIONS: Table<Handler<CWalk>> = {
+  identifier,
+  statement_identifier: localName,
+  null: () => NOTHING,
+  field_expression: memberAccess({ object: "argument", name: "field" }),
+  "compound_statement for_statement if_statement while_statement switch_statement": scoped(),
+  return_statement: returning(),
+  parenthesized_expression: sameAs(0),
+  "pointer_expression subscript_expression": typedAs("argument"),
+  "cast_expression compound_literal_expression": cast({ type: "type", value: "value" }),
+  conditional_expression(cx, node) {
+    cx.visit(node.field("condition"))
+    return union([cx.visit(node.field("consequence")), cx.visit(node.field("alternative"))])
+  },
+  "assignment_expression update_expression": assignment,
+  initializer_list(cx, node, expected) {
+    for (const item of node.children) cx.visit(item, item.type === "initializer_pair" ? expected : undefined)
+  },
+  initializer_pair: designated,
+  offsetof_expression(cx, node) {
+    const type = cx.type(node.field("type"))
+    const field = node.field("member")
+    if (field) cx.mention(field, member(type, field.text), "read", node)
+  },
+  call_expression(cx, node) {
     const target = node.field("function")
-    const args = node.field("arguments")?.children ?? []
-    if (!target) return UNKNOWN
-    // Without the typedefs, `(size_t)(n)` reads as a call.
-    const isCast = target.type === "parenthesized_expression" && target.children[0]?.type === "identifier"
-    if (isCast && args.length === 1) return this.facts.visitAll([target, ...args], this.visit)
-    return this.invoke(this.nameOf(target), this.callee(target), args)
-  }
-
-  protected invoke(at: SyntaxNode, callee: Expr, nodes: SyntaxNode[]): Expr {
+    if (!target || isCast(node)) return void cx.visitAll(node.children)
+    const callee = calleeAt(cx, target)
+    const args = argumentsIn(cx, node.field("arguments"))
     // No function of C is chosen by its arguments, so they need not be kept.
-    this.facts.visitAll(nodes, this.visit)
-    return this.facts.call(at, callee, [])
-  }
-
-  protected nameOf(callee: SyntaxNode): SyntaxNode {
-    return callee.field("field") ?? callee
-  }
-
-  private assignment(node: SyntaxNode): Expr {
-    const left = node.field("left")
-    const target = this.visit(left)
-    const value = this.visit(node.field("right"))
-    if (left?.type === "identifier") this.facts.assign(left.text, value)
-    return target
-  }
+    for (const { value } of args) cx.visit(value)
+    return recordCall(cx, callee, { k: "call", of: callee.value, items: [] }, args)
+  },
 }
 
-/** A built-in type, under one name for all its spellings. */
-export function primitive(text: string): Expr {
-  return builtin(text.replace(/\s+/g, " ").replace(/(?<=long|short|unsigned) int$/, ""))
+/** Without the typedefs, `(size_t)(n)` reads as a call. */
+export function isCast(call: SyntaxNode): boolean {
+  const target = call.field("function")
+  const isBracketedName = target?.type === "parenthesized_expression" && target.children[0]?.type === "identifier"
+  return isBracketedName && call.field("arguments")?.children.length === 1
+}
+
+/** `(*hook)(…)` calls `hook`. */
+export function calleeAt(cx: CWalk, node: SyntaxNode): Operand {
+  const isWrapper = node.type === "parenthesized_expression" || node.type === "pointer_expression"
+  const inner = isWrapper ? node.children[0] : undefined
+  return inner ? calleeAt(cx, inner) : cx.operand(node)
+}
+
+function assignment(cx: CWalk, node: SyntaxNode): Expr {
+  const target = node.field("left") ?? node.field("argument")
+  if (!target) return UNKNOWN
+  const { value: held, slot } = written(cx, target)
+  const value = cx.visit(node.field("right"), () => held)
+  // Only a pointer to a function is bound without an annotation.
+  if (slot && !slot.annotation) slot.value = held.k === "function" ? value : union([held, value])
+  return held
+}
+
+/** `.shelf.width = 3` writes fields of what its list initializes. */
+function designated(cx: CWalk, node: SyntaxNode, expected: Expectation | undefined): void {
+  const value = node.field("value")
+  let target = expected?.() ?? UNKNOWN
+  for (const designator of node.children) {
+    const field = designator.type === "field_identifier" ? designator : designator.child("field_identifier")
+    if (field) target = cx.mention(field, member(target, field.text), "write", node)
+    else if (designator !== value) cx.visit(designator)
+  }
+  cx.visit(value, () => target)
 }

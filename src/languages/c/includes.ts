@@ -1,5 +1,5 @@
 import { baseName, folderOf, joinPath } from "../../platform/paths"
-import type { Resolver, Workspace } from "../legacy-rules"
+import type { Resolver, Workspace } from "../../resolve/rules"
 
 /** The headers that a file is known to include, directly or not. */
 export interface Sight {

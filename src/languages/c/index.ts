@@ -1,18 +1,30 @@
 import grammar from "tree-sitter-c/tree-sitter-c.wasm" with { type: "file" }
-import type { Language } from "../legacy-language"
+import { Flag } from "../../ir/facts"
+import { boundName } from "../../lower/patterns"
+import { defineLanguage } from "../language"
+import { DECLARATIONS, translationUnit } from "./declarations"
 import { declineDefineTable } from "./directives"
-import { CExtractor } from "./extractor"
+import { EXPRESSIONS } from "./expressions"
 import { prepareSource } from "./prepare"
 import { cRules } from "./rules"
+import { TYPES } from "./types"
+import { CWalk } from "./walk"
 import { C_WORDS } from "./words"
 
-export const c: Language = {
-  name: "c",
-  tests: { runs: /(^|\/)test_[^/]*\.c$|[_-](unit)?tests?\.c$/ },
-  extensions: [".c", ".h"],
-  declines: declineDefineTable,
-  grammar,
-  prepare: (source) => prepareSource(source, C_WORDS),
-  extract: (root, facts) => new CExtractor(facts).file(root),
-  rules: cRules,
-}
+export const c = defineLanguage<CWalk>(
+  {
+    name: "c",
+    tests: { runs: /(^|\/)test_[^/]*\.c$|[_-](unit)?tests?\.c$/ },
+    extensions: [".c", ".h"],
+    declines: declineDefineTable,
+    grammar,
+    prepare: (source) => prepareSource(source, C_WORDS),
+    rules: cRules,
+    file: translationUnit,
+    nodes: { ...DECLARATIONS, ...EXPRESSIONS },
+    types: TYPES,
+    patterns: { identifier: boundName },
+    placement: (_cx, _node, kind, name) => ({ flags: kind === "function" && name === "main" ? Flag.implicit : 0 }),
+  },
+  CWalk,
+)

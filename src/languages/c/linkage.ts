@@ -1,6 +1,9 @@
-import { Flag, isCallableKind, isTypeKind } from "../../ir/facts"
+import type { Role } from "../../ir/expr"
+import { Flag, has, isCallableKind, isTypeKind } from "../../ir/facts"
+import { preferring } from "../../platform/lists"
 import { folderOf } from "../../platform/paths"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../legacy-rules"
+import type { Resolver } from "../../resolve/rules"
+import { type SourceFile, type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
 import { includedFiles, type Sight, sightOf } from "./includes"
 import { definedIn, isSourceFile, promisedIn, TAG } from "./spaces"
 
@@ -17,8 +20,7 @@ export class Linkage {
   private constructor(private readonly resolver: Resolver) {}
 
   static of(resolver: Resolver): Linkage {
-    if (!linkages.has(resolver)) linkages.set(resolver, new Linkage(resolver))
-    return linkages.get(resolver)!
+    return linkages.getOrInsertComputed(resolver, () => new Linkage(resolver))
   }
 
   /** The files whose own declarations `from` sees: a header is part of the file that is being resolved. */
@@ -58,8 +60,8 @@ export class Linkage {
     const paired = beside.filter((path) => promises.some((header) => stemOf(header) === stemOf(path)))
     // A header's own source file proves nothing against `lock_posix.c` or `win32/lock.c` below it.
     const hasVariants = sources.some((path) => !beside.includes(path) && beside.some((own) => isBelow(path, own)))
-    const decided = hasVariants ? [] : beside.length === 1 ? beside : paired
-    const found = this.load(decided, space, name, from).filter(accepts)
+    const likeliest = beside.length === 1 ? beside : paired
+    const found = this.load(hasVariants ? [] : likeliest, space, name, from).filter(accepts)
     return found.length > 0 ? found : this.load(sources, space, name, from).filter(accepts)
   }
 
@@ -78,8 +80,7 @@ export class Linkage {
   }
 
   private sight({ path }: SourceFile): Sight {
-    if (!this.sights.has(path)) this.sights.set(path, sightOf(path, this.resolver))
-    return this.sights.get(path)!
+    return this.sights.getOrInsertComputed(path, () => sightOf(path, this.resolver))
   }
 
   private load(paths: string[], space: string, name: string, from: SourceFile): Sym[] {
@@ -103,14 +104,13 @@ export function acceptorFor(written: string, role: Role, typesAreValues: boolean
 
 /** Rival functions are all guesses at a call. Nothing else can be guessed at, so rivals in several files are unknown. */
 export function meaningOf(symbols: Sym[], role: Role): Value | undefined {
-  const [first] = symbols
-  if (!first) return undefined
-  const callable = symbols.filter(({ decl }) => isCallableKind(decl.kind))
-  if (role === "call" && callable.length > 0) return { k: "symbols", symbols: callable }
-  const defined = symbols.filter(({ decl }) => decl.kind !== "type" && !(decl.flags & Flag.abstract))
-  const best = defined.length > 0 ? defined : symbols
-  const areRivals = best.some(({ file }) => file !== best[0]!.file)
-  return areRivals && !(best[0]!.decl.flags & Flag.abstract) ? { k: "unknown" } : { k: "symbols", symbols: best }
+  const callable = symbolsOf(symbols.filter(({ decl }) => isCallableKind(decl.kind)))
+  if (role === "call" && callable) return callable
+  const best = symbolsOf(preferring(symbols, ({ decl }) => decl.kind !== "type" && !has(decl, Flag.abstract)))
+  if (!best) return undefined
+  const [first] = best.symbols
+  const areRivals = best.symbols.some(({ file }) => file !== first.file)
+  return areRivals && !has(first.decl, Flag.abstract) ? UNKNOWN_VALUE : best
 }
 
 const isUnder = (path: string, roots: string[]): boolean => roots.some((root) => path.startsWith(root))

@@ -1,22 +1,22 @@
 import { Flag, isTypeKind } from "../../ir/facts"
-import type { Resolver, Role, Rules, SourceFile, Sym, Value } from "../legacy-rules"
+import type { Rules, Site } from "../../resolve/rules"
+import { type Sym, UNKNOWN_VALUE, type Value } from "../../resolve/values"
 import { definitionsOf } from "./definitions"
 import { includedFiles } from "./includes"
 import { acceptorFor, Linkage, meaningOf } from "./linkage"
 import { definedIn, isSourceFile, promisedIn, TAG } from "./spaces"
 
 export const cRules: Rules = {
-  findName: (name, role, from, _scope, resolver) => findName(name, role, from, resolver),
+  findName,
   definitionsOf,
-  resolveModule(specifier, from, resolver) {
-    const options = includedFiles(specifier, from.path, resolver.workspace)
-    if (options.length === 0) return undefined
-    return (options.length === 1 && resolver.moduleAt(options[0]!.path)) || { k: "unknown" }
+  resolveModule(specifier, { from, resolver }) {
+    const [only, rival] = includedFiles(specifier, from.path, resolver.workspace)
+    return only && ((!rival && resolver.moduleAt(only.path)) || UNKNOWN_VALUE)
   },
 }
 
 /** The file's own definitions, then those of its headers, then the linker's. A prototype is never the answer. */
-function findName(written: string, role: Role, from: SourceFile, resolver: Resolver): Value | undefined {
+function findName(written: string, { role, from, resolver }: Site): Value | undefined {
   const linkage = Linkage.of(resolver)
   const name = written.replace(TAG, "")
   const suits = acceptorFor(written, role, role === "value")
@@ -29,7 +29,7 @@ function findName(written: string, role: Role, from: SourceFile, resolver: Resol
   if (found) return found
   // A file that includes nothing is a piece of another, and sees what that one does.
   const spaces = from.surface.spaces.length > 0 ? [promisedIn("")] : [promisedIn(""), definedIn("")]
-  return spaces.some((space) => resolver.providers(space, name).length > 0) ? { k: "unknown" } : undefined
+  return spaces.some((space) => resolver.providers(space, name).length > 0) ? UNKNOWN_VALUE : undefined
 }
 
 /** An external name, which another branch of `#if` may leave to another file. */

@@ -1,4 +1,5 @@
-import { Fit, type Resolver, type Value } from "../legacy-rules"
+import { Fit, type Resolver } from "../../resolve/rules"
+import type { Value } from "../../resolve/values"
 import { PLAIN_ARRAY } from "./prelude"
 
 const INTEGER = /^(?:(?:un)?signed|short|int|long|char$|bool$|s?size_t$|u?int(?:\d+|ptr|max)_t$|ptrdiff_t$)/
@@ -24,7 +25,7 @@ export function fit(param: Value, argument: Value, resolver: Resolver): number |
     const isKnown = argument.k === "external" || (argument.k === "instance" && resolver.basesOf(argument).length === 0)
     const converts = resolver
       .membersOf(param.type)
-      .some(({ decl }) => decl.kind === "constructor" && decl.params?.length && decl.required! <= 1)
+      .some(({ decl }) => decl.kind === "constructor" && decl.params?.length && (decl.required ?? 0) <= 1)
     return isKnown && converts ? Fit.possible + 1 : undefined
   }
   if (param.k !== "external" || !wanted) return undefined

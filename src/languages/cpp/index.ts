@@ -1,10 +1,18 @@
 import grammar from "tree-sitter-cpp/tree-sitter-cpp.wasm" with { type: "file" }
+import { boundName, positional } from "../../lower/patterns"
+import { DECLARATIONS, translationUnit } from "../c/declarations"
 import { declineDefineTable } from "../c/directives"
+import { EXPRESSIONS } from "../c/expressions"
 import { prepareSource } from "../c/prepare"
+import { TYPES } from "../c/types"
 import { CPP_WORDS } from "../c/words"
-import type { Language } from "../legacy-language"
-import { CppExtractor } from "./extractor"
+import { defineLanguage } from "../language"
+import { CPP_DECLARATIONS, placement } from "./declarations"
+import { CPP_EXPRESSIONS } from "./expressions"
 import { cppRules } from "./rules"
+import { SCOPES } from "./scopes"
+import { CPP_TYPES } from "./types"
+import { CppWalk } from "./walk"
 
 /** How lines start that C cannot have. */
 const CPP_LINES = [
@@ -23,14 +31,21 @@ const CPP_LINES = [
 ]
 const ONLY_IN_CPP = new RegExp(`^[ \\t]*(?:${CPP_LINES.map(({ source }) => source).join("|")})`, "m")
 
-export const cpp: Language = {
-  name: "cpp",
-  tests: { runs: /((^|\/)test_[^/]*|[_-](unit)?tests?|[a-z]Tests?)\.(cc|cpp|cxx)$/ },
-  extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".ipp", ".tpp", ".tcc", ".inl", ".h"],
-  claims: (source) => ONLY_IN_CPP.test(source),
-  declines: declineDefineTable,
-  grammar,
-  prepare: (source) => prepareSource(source, CPP_WORDS),
-  extract: (root, facts) => new CppExtractor(facts).file(root),
-  rules: cppRules,
-}
+export const cpp = defineLanguage<CppWalk>(
+  {
+    name: "cpp",
+    tests: { runs: /((^|\/)test_[^/]*|[_-](unit)?tests?|[a-z]Tests?)\.(cc|cpp|cxx)$/ },
+    extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".ipp", ".tpp", ".tcc", ".inl", ".h"],
+    claims: (source) => ONLY_IN_CPP.test(source),
+    declines: declineDefineTable,
+    grammar,
+    prepare: (source) => prepareSource(source, CPP_WORDS),
+    rules: cppRules,
+    file: translationUnit,
+    nodes: { ...DECLARATIONS, ...EXPRESSIONS, ...CPP_DECLARATIONS, ...CPP_EXPRESSIONS, ...SCOPES },
+    types: { ...TYPES, ...CPP_TYPES },
+    patterns: { identifier: boundName, structured_binding_declarator: positional },
+    placement,
+  },
+  CppWalk,
+)

@@ -1,7 +1,9 @@
-import { isTypeKind, qualify } from "../../ir/facts"
+import type { Role } from "../../ir/expr"
+import { enclosing, isTypeKind, qualify } from "../../ir/facts"
+import type { Resolver } from "../../resolve/rules"
+import type { SourceFile, Sym, Value } from "../../resolve/values"
 import { acceptorFor, Linkage, meaningOf } from "../c/linkage"
 import { blocksOf, definedIn, LEAKS, OUTER, promisedIn, TAG } from "../c/spaces"
-import type { Resolver, Role, SourceFile, Sym, Value } from "../legacy-rules"
 
 const NAMESPACE = "c namespace:"
 export const GLOBAL_NAMESPACE: Value = { k: "space", name: NAMESPACE }
@@ -76,7 +78,7 @@ export class NameSearch {
   }
 
   private enclosing(file: SourceFile, scope: number): Value | undefined {
-    for (let at = scope; at >= 0; at = file.surface.decls[at]!.parent) {
+    for (const [at] of enclosing(file.surface.decls, scope)) {
       const found = this.inDeclaration(this.resolver.symbolAt(file, at)) ?? this.imported(file, at)
       if (found) return found
     }
@@ -86,7 +88,7 @@ export class NameSearch {
   private inDeclaration(holder: Sym): Value | undefined {
     const { resolver, name, role } = this
     const { file, index, decl } = holder
-    if (decl.kind === "module") return this.inNamespace(decl.space!.slice(blocksOf("").length))
+    if (decl.kind === "module") return this.inNamespace(decl.space?.slice(blocksOf("").length) ?? "")
     if (isTypeKind(decl.kind) && decl.kind !== "type") {
       if (decl.name === name) return { k: "symbols", symbols: [holder] }
       const found = resolver.guarded(holder, () => resolver.member(resolver.selfOf(holder), name, role))

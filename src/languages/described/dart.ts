@@ -1,8 +1,8 @@
 import grammar from "tree-sitter-wasm/dart/tree-sitter-dart.wasm" with { type: "file" }
 import { folderOf, joinPath } from "../../platform/paths"
+import type { Workspace } from "../../resolve/rules"
 import type { SyntaxNode } from "../../syntax/node"
 import { select, textOf, unquote } from "../../syntax/select"
-import type { Workspace } from "../legacy-rules"
 import type { CallReader, Description, Import, Shape } from "./description"
 
 const MAX_CHAIN = 6
@@ -13,7 +13,7 @@ const members: Shape[] = [
     kind: "constructor",
     name: "constructor_signature/identifier constant_constructor_signature/identifier factory_constructor_signature/identifier redirecting_factory_constructor_signature/identifier",
     // The unnamed one is called `new`, so that it does not hide its class.
-    spell: (_, name) => name.parent!.children.filter(({ type }) => type === "identifier")[1]?.text ?? "new",
+    spell: (_, name) => name.parent?.children.filter(({ type }) => type === "identifier")[1]?.text ?? "new",
     takes,
   },
   { kind: "property", name: "getter_signature/name setter_signature/name", takes },
@@ -21,18 +21,22 @@ const members: Shape[] = [
 ]
 
 /** The grammar lays `a.b(c)` out flat: a name, then a selector for each member and each argument list. */
-const selectorCall: CallReader = (node, siblings, position) => {
-  if (!node.child("argument_part") || position === 0) return undefined
+const selectorCall: CallReader = (node, place) => {
+  if (!node.child("argument_part")) return undefined
+  const { siblings, position } = place()
+  const at = siblings[position - 1]
+  if (!at) return undefined
   let first = position - 1
-  while (first > 0 && position - first < MAX_CHAIN && siblings[first]!.type.endsWith("selector")) first--
+  while (first > 0 && position - first < MAX_CHAIN && siblings[first]?.type.endsWith("selector")) first--
   const chain = siblings.slice(first, position)
-  return { at: chain.at(-1)!, path: chain.map((part) => (part.child("argument_part") ? "()" : textOf(part))).join("") }
+  return { at, path: chain.map((part) => (part.child("argument_part") ? "()" : textOf(part))).join("") }
 }
 
 export const dart: Description = {
   name: "dart",
   extensions: [".dart"],
   interpreters: ["dart"],
+  tests: { runs: /_test\.dart$/ },
   grammar,
   declarations: {
     class_definition: { kind: "class", name: "name", bases },
@@ -43,8 +47,8 @@ export const dart: Description = {
     type_alias: { kind: "type", name: "type_identifier" },
     method_signature: members,
     declaration: members.map((shape) => ({ ...shape, abstract: shape.kind === "function" })),
-    function_signature: { kind: "function", name: "name", takes, when: ({ parent }) => !isMember(parent!) },
-    getter_signature: { kind: "property", name: "name", takes, when: ({ parent }) => !isMember(parent!) },
+    function_signature: { kind: "function", name: "name", takes, when: ({ parent }) => !isMember(parent) },
+    getter_signature: { kind: "property", name: "name", takes, when: ({ parent }) => !isMember(parent) },
     initialized_identifier: { kind: "variable", name: "identifier" },
     static_final_declaration: { kind: "constant", name: "identifier" },
     initialized_variable_definition: { kind: "variable", name: "name" },
@@ -70,8 +74,8 @@ export const dart: Description = {
   implicitReceiver: true,
 }
 
-function isMember({ type }: SyntaxNode): boolean {
-  return type === "method_signature" || type === "declaration"
+function isMember(holder: SyntaxNode | undefined): boolean {
+  return holder?.type === "method_signature" || holder?.type === "declaration"
 }
 
 function importsOf(node: SyntaxNode): Import[] {

@@ -1,10 +1,10 @@
 import type { SymbolKind } from "../../ir/facts"
+import type { Workspace } from "../../resolve/rules"
 import type { SyntaxNode } from "../../syntax/node"
 import type { Selector } from "../../syntax/select"
-import type { Recognition } from "../legacy-language"
-import type { Workspace } from "../legacy-rules"
+import type { Recognition } from "../language"
 
-/** A language as tables keyed by the node types of its grammar. `walker.ts` reads them. */
+/** A definition in short, for a language that is known down to its scopes. `define.ts` expands its tables. */
 export interface Description extends Recognition {
   grammar: string
   prepare?(source: string): string
@@ -90,7 +90,10 @@ export interface WrittenCall {
   count?: number
 }
 
-export type CallReader = (node: SyntaxNode, siblings: SyntaxNode[], position: number) => WrittenCall | undefined
+export type CallReader = (
+  node: SyntaxNode,
+  place: () => { siblings: SyntaxNode[]; position: number },
+) => WrittenCall | undefined
 
 export interface Import {
   from: string

@@ -14,7 +14,7 @@ const callable: Omit<Shape, "kind"> = {
   body: "do_block",
   private: /^def\w*p\s/,
   arity(node) {
-    const params = selectAll(select(node, HEAD)!, "arguments/*")
+    const params = selectAll(select(node, HEAD) ?? node, "arguments/*")
     return [params.filter((param) => !param.hasToken("\\\\")).length, params.length]
   },
 }
@@ -25,12 +25,12 @@ const call: CallReader = (node) => {
   if (!at || SPECIAL_FORMS.test(path) || node.parent?.hasToken("@")) return undefined
   // `map.field` is a call to the grammar.
   if (!node.child("arguments") && /^[a-z_].*\./.test(path)) return undefined
-  const piped = node.role === "right" && node.parent!.hasToken("|>")
+  const piped = node.role === "right" && node.parent?.hasToken("|>")
   // Only a module has functions, so a variable before the dot is never looked up.
   return {
     at,
     path: path.replace(/^[a-z]\w*\./, "?."),
-    count: selectAll(node, "arguments/* do_block").length + Number(piped),
+    count: selectAll(node, "arguments/* do_block").length + (piped ? 1 : 0),
   }
 }
 
@@ -38,6 +38,7 @@ export const elixir: Description = {
   name: "elixir",
   extensions: [".ex", ".exs"],
   interpreters: ["elixir"],
+  tests: { runs: /_test\.exs$/ },
   grammar,
   declarations: {
     call: [

@@ -9,6 +9,7 @@ export const erlang: Description = {
   name: "erlang",
   extensions: [".erl", ".hrl", ".escript"],
   interpreters: ["escript"],
+  tests: { runs: /_(tests|SUITE)\.erl$/ },
   grammar,
   declarations: {
     fun_decl: {

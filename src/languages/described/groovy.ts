@@ -8,6 +8,7 @@ export const groovy: Description = {
   extensions: [".groovy", ".gradle", ".gvy"],
   filenames: /^Jenkinsfile$/,
   interpreters: ["groovy"],
+  tests: { runs: /[a-z](Tests?|Spec)\.groovy$/ },
   grammar,
   declarations: {
     class_definition: [

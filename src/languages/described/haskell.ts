@@ -14,6 +14,7 @@ export const haskell: Description = {
   name: "haskell",
   extensions: [".hs"],
   interpreters: ["runhaskell", "runghc"],
+  tests: { runs: /[a-z]Spec\.hs$/ },
   grammar,
   prepare: firstBranches,
   declarations: {

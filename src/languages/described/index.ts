@@ -1,7 +1,7 @@
-import type { Language } from "../legacy-language"
+import type { Language } from "../language"
 import { bash } from "./bash"
 import { dart } from "./dart"
-import type { Description } from "./description"
+import { defineDescribed } from "./define"
 import { elixir } from "./elixir"
 import { erlang } from "./erlang"
 import { groovy } from "./groovy"
@@ -14,10 +14,8 @@ import { ocaml } from "./ocaml"
 import { perl } from "./perl"
 import { powershell } from "./powershell"
 import { r } from "./r"
-import { rulesOf } from "./rules"
 import { scala } from "./scala"
 import { solidity } from "./solidity"
-import { Walker } from "./walker"
 import { zig } from "./zig"
 
 const DESCRIPTIONS = [
@@ -40,16 +38,4 @@ const DESCRIPTIONS = [
   zig,
 ]
 
-export const DESCRIBED: Language[] = DESCRIPTIONS.map(withBareTables).map((description) => ({
-  ...description,
-  extract: (root, facts) => new Walker(description, facts).file(root),
-  rules: rulesOf(description),
-}))
-
-/** A node type such as `constructor` must not find what every object inherits. */
-function withBareTables(description: Description): Description {
-  const { declarations, calls, imports, exports, locals, packages } = description
-  for (const table of [declarations, calls, imports, exports, locals, packages])
-    if (table) Object.setPrototypeOf(table, null)
-  return description
-}
+export const DESCRIBED: Language[] = DESCRIPTIONS.map(defineDescribed)

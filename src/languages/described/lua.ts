@@ -15,6 +15,7 @@ export const lua: Description = {
   name: "lua",
   extensions: [".lua"],
   interpreters: ["lua", "luajit"],
+  tests: { runs: /_spec\.lua$/ },
   grammar,
   declarations: {
     function_declaration: [

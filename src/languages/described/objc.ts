@@ -30,6 +30,7 @@ export const objc: Description = {
   claims: (source) => DIRECTIVE.test(source),
   // MATLAB has `.m` too.
   ignores: (name, source) => /\.m$/i.test(name) && !DIRECTIVE.test(source) && !/^[ \t]*#\s*include\b/m.test(source),
+  tests: { runs: /[a-z]Tests\.mm?$/ },
   grammar,
   prepare: (source) => firstBranches(source).replace(BARE_MACROS, blank),
   declarations: {

@@ -30,7 +30,7 @@ export const ocaml: Description = {
     module_binding: (node) => [{ from: textOf(node, "module_path"), as: textOf(node, "module_name") }],
   },
   qualified: /^([A-Z][\w']*(?:\.[A-Z][\w']*)*)\.([a-z_][\w']*)$/,
-  files: (specifier) => [`${specifier[0]!.toLowerCase()}${specifier.slice(1)}.ml`],
+  files: (specifier) => [`${specifier.charAt(0).toLowerCase()}${specifier.slice(1)}.ml`],
   searchPath: true,
-  recursive: (node) => node.type === "let_binding" && node.parent!.hasToken("rec"),
+  recursive: (node) => node.type === "let_binding" && node.parent?.hasToken("rec") === true,
 }

@@ -16,6 +16,7 @@ export const perl: Description = {
   ignores: (name, source) =>
     /\.(pl|t)$/i.test(name) &&
     !/^#!.*perl|^[ \t]*(use\s+[\w:]+|sub\s+\w+|my\s+[$@%(]|package\s|require\s|print\b)/m.test(source),
+  tests: { runs: /\.t$/ },
   grammar,
   declarations: {
     package_statement: [

@@ -8,6 +8,7 @@ export const powershell: Description = {
   name: "powershell",
   extensions: [".ps1", ".psm1"],
   interpreters: ["pwsh", "powershell"],
+  tests: { runs: /\.Tests\.ps1$/i },
   grammar,
   declarations: {
     function_statement: { kind: "function", name: "function_name", spell: (_, name) => name.text.replace(/^\w+:/, "") },

@@ -13,6 +13,7 @@ export const r: Description = {
   extensions: [".r"],
   filenames: /^\.Rprofile$/,
   interpreters: ["Rscript"],
+  tests: { runs: /(^|\/)test[-_][^/]*\.r$/i },
   grammar,
   declarations: {
     binary_operator: [

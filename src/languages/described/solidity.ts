@@ -20,6 +20,7 @@ const call: CallReader = (node) => {
 export const solidity: Description = {
   name: "solidity",
   extensions: [".sol"],
+  tests: { runs: /\.t\.sol$/ },
   grammar,
   declarations: {
     contract_declaration: { kind: "class", name: "name", bases },
@@ -54,9 +55,8 @@ function importsOf(node: SyntaxNode): Import[] {
   const listed = /\{([^}]*)/.exec(textOf(node))?.[1]
   if (listed === undefined)
     return [node.field("alias") ? { from, as: textOf(node, "alias") } : { from, names: ["*"], passedOn: true }]
-  const names = [...listed.matchAll(/(\w+)(?:\s+as\s+(\w+))?/g)].map(([, name, alias]): [string, string] => [
-    name!,
-    alias ?? name!,
-  ])
+  const names = [...listed.matchAll(/(\w+)(?:\s+as\s+(\w+))?/g)].map(
+    ([whole, name = whole, alias = name]): [string, string] => [name, alias],
+  )
   return [{ from, names, passedOn: true }]
 }

@@ -1,6 +1,6 @@
 import type { Declared, SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
 import { blank } from "../../syntax/blank"
-import type { FactsBuilder } from "../legacy-builder"
 import { Outline } from "./outline"
 
 const MAX_HEAD = 400

@@ -1,5 +1,5 @@
 import type { Declared } from "../../ir/facts"
-import type { FactsBuilder } from "../legacy-builder"
+import type { FactsBuilder } from "../../lower/builder"
 import { Levels, linesOf, Outline } from "./outline"
 
 const MAX_DEPTH = 2

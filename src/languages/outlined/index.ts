@@ -1,5 +1,5 @@
-import type { FactsBuilder } from "../legacy-builder"
-import type { Language, Recognition } from "../legacy-language"
+import type { FactsBuilder } from "../../lower/builder"
+import { defineLanguage, type Language, type Recognition } from "../language"
 import { scanBlocks } from "./braces"
 import { isBulkData, keysBy, scanJson, scanToml, scanYaml } from "./data"
 import { scanMarkdown } from "./markdown"
@@ -37,4 +37,7 @@ const SCANNERS: (Recognition & { scan(facts: FactsBuilder): void })[] = [
   { name: "json", isProse: true, extensions: [".json", ".jsonc"], ignores: isBulkData, scan: keysBy(scanJson) },
 ]
 
-export const OUTLINED: Language[] = SCANNERS.map((scanner) => ({ ...scanner, rules: {} }))
+/** Without a grammar, a file has no nodes, and its declarations come straight from its text. */
+export const OUTLINED: Language[] = SCANNERS.map(({ scan, ...recognition }) =>
+  defineLanguage({ ...recognition, nodes: {}, file: (cx) => scan(cx.facts) }),
+)

@@ -1,4 +1,4 @@
-import type { FactsBuilder } from "../legacy-builder"
+import type { FactsBuilder } from "../../lower/builder"
 import { Levels, linesOf, Outline } from "./outline"
 
 const FRONT_MATTER = /^(---|\+\+\+)\n[\s\S]*?\n\1(?:\n|$)/
@@ -22,7 +22,7 @@ export function scanMarkdown(facts: FactsBuilder): void {
     const [, marks, heading] = /^ {0,3}(#{1,6})[ \t]+(\S.*)/.exec(text) ?? []
     if (fence) closer = new RegExp(`^\\s*${fence}+\\s*$`)
     else if (text.startsWith("<!--") && !text.includes("-->")) closer = /-->/
-    else if (marks) sections.open(marks.length, plain(heading!), "section", start)
+    else if (marks && heading) sections.open(marks.length, plain(heading), "section", start)
     else if (title && /^(=+|-{2,})\s*$/.test(text))
       sections.open(text[0] === "=" ? 1 : 2, plain(title[0]), "section", title[1])
     title = afterBlank && !marks && !fence && /^[^\s>|<*+-]/.test(text) ? [text, start] : undefined

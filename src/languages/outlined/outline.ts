@@ -1,22 +1,17 @@
 import type { Declared, SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
 import { commentText, signatureFrom } from "../../syntax/summary"
-import type { FactsBuilder } from "../legacy-builder"
 
 const MAX_NAME = 120
 const MAX_DOC_LINES = 20
 
 /** Collects the declarations of a file that is scanned without a grammar. */
 export class Outline {
-  private readonly lineStarts = [0]
-
   constructor(
     private readonly facts: FactsBuilder,
     /** Matches a line that is all comment. */
     private readonly commentLine?: RegExp,
-  ) {
-    const { source } = facts
-    for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) this.lineStarts.push(at + 1)
-  }
+  ) {}
 
   get size(): number {
     return this.facts.decls.length
@@ -24,9 +19,9 @@ export class Outline {
 
   /** Declares what starts at the offset `start`. It ends with that line until `close` says otherwise. */
   open(name: string, kind: SymbolKind, start: number, parent?: Declared): Declared {
-    const { source, decls } = this.facts
-    const line = this.lineOf(start)
-    const end = (this.lineStarts[line] ?? source.length + 1) - 1
+    const { source, decls, lines } = this.facts
+    const line = lines.lineOf(start)
+    const end = lines.startOf(line + 1) - 1
     const docStart = this.docStart(line)
     const decl: Declared = {
       name: name.replace(/\s+/g, " ").trim().slice(0, MAX_NAME).toWellFormed(),
@@ -40,7 +35,7 @@ export class Outline {
       start: docStart ?? start,
       end,
       signature: signatureFrom(source.slice(start, Math.min(end, start + 400))),
-      doc: docStart === undefined ? undefined : commentText(source.slice(docStart, this.lineStarts[line - 1])),
+      doc: docStart === undefined ? undefined : commentText(source.slice(docStart, lines.startOf(line))),
     }
     decls.push(decl)
     return decl
@@ -49,30 +44,18 @@ export class Outline {
   /** Ends a declaration with the last text before the offset `end`. */
   close(decl: Declared, end: number): void {
     let last = end
-    while (last > decl.start + 1 && this.facts.source[last - 1]! <= " ") last--
+    while (last > decl.start + 1 && this.facts.source.charAt(last - 1) <= " ") last--
     decl.end = last
-    decl.endLine = Math.max(decl.line, this.lineOf(last - 1))
+    decl.endLine = Math.max(decl.line, this.facts.lines.lineOf(last - 1))
   }
 
   private docStart(line: number): number | undefined {
-    const { commentLine, lineStarts, facts } = this
-    let first = line - 1
-    while (
-      first > Math.max(0, line - MAX_DOC_LINES) &&
-      commentLine?.test(facts.source.slice(lineStarts[first - 1], lineStarts[first]))
-    )
-      first--
-    return first < line - 1 ? lineStarts[first] : undefined
-  }
-
-  private lineOf(offset: number): number {
-    let [low, high] = [0, this.lineStarts.length]
-    while (low < high) {
-      const middle = (low + high) >> 1
-      if (this.lineStarts[middle]! <= offset) low = middle + 1
-      else high = middle
-    }
-    return low
+    const { source, lines } = this.facts
+    const isComment = (at: number): boolean | undefined =>
+      this.commentLine?.test(source.slice(lines.startOf(at), lines.startOf(at + 1)))
+    let first = line
+    while (first > Math.max(1, line - MAX_DOC_LINES + 1) && isComment(first - 1)) first--
+    return first < line ? lines.startOf(first) : undefined
   }
 }
 
@@ -84,7 +67,8 @@ export class Levels {
 
   /** Closes all that is at `level` or deeper, and returns how many stay open. */
   closeTo(level: number, end: number): number {
-    while ((this.stack.at(-1)?.level ?? -1) >= level) this.outline.close(this.stack.pop()!.decl, end)
+    const kept = this.stack.findLastIndex((open) => open.level < level) + 1
+    for (const { decl } of this.stack.splice(kept)) this.outline.close(decl, end)
     return this.stack.length
   }
 

@@ -1,6 +1,6 @@
 import type { SymbolKind } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
 import { blank } from "../../syntax/blank"
-import type { FactsBuilder } from "../legacy-builder"
 import { Outline } from "./outline"
 
 /** A language whose declarations are a flat list. */
@@ -33,14 +33,11 @@ export function scanStatements(syntax: StatementSyntax, facts: FactsBuilder): vo
   let covered = 0
   for (const [position, { statement, match }] of found.entries()) {
     const { kind, until, encloses } = statement
-    const name = match
-      .slice(1)
-      .find(Boolean)!
-      .replace(/["`[\]]/g, "")
+    const name = (match.slice(1).find(Boolean) ?? "").replace(/["`[\]]/g, "")
     if (!name.trim() || match.index < covered || (kind === "variable" && seen.has(name))) continue
     seen.add(name)
     let next = position + 1
-    while (encloses && next < found.length && found[next]!.statement !== statement) next++
+    while (encloses && next < found.length && found[next]?.statement !== statement) next++
     const rest = text.slice(match.index, found[next]?.match.index)
     const end = until?.exec(rest)
     covered = match.index + (end ? end.index + end[0].length : rest.length)

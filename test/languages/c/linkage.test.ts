@@ -115,7 +115,7 @@ test("follows typedefs and fields to function pointers, and lets locals shadow",
     #include "dev.h"
     static int /*def:plain*/read(void) { return 0; }
     static ops_t ops = {
-      .read = /*reference:plain*/read,
+      ./*reference:read*/read = /*reference:plain*/read,
     };
     dev_t *dev(void) { return 0; }
     int poll(dev_t all[], void *raw) {
