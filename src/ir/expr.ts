@@ -82,9 +82,10 @@ export type Via = (typeof VIAS)[number]
 
 /**
  * `is` and `isNot` follow a test. After an assignment to an annotated variable, `picks` keeps the alternatives of the
- * annotation that the value fits, and `becomes` takes the value's own class.
+ * annotation that the value fits, and `becomes` takes the value's own class. The rest are what C++
+ * makes of a type or a value with `const` and `*`.
  */
-export const REFINEMENTS = ["is", "isNot", "picks", "becomes"] as const
+export const REFINEMENTS = ["is", "isNot", "picks", "becomes", "constant", "pointer"] as const
 export type Refinement = (typeof REFINEMENTS)[number]
 
 /** Before the class's own methods, after them, or among the methods of the class itself. */

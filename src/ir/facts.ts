@@ -71,6 +71,10 @@ export const Flag = {
   anonymous: 524288,
   /** A field that an assignment declares, and that is the same as any of its name in a base. */
   mayBeInherited: 1048576,
+  /** A method that can be called on a constant, or a field that is constant whenever its holder is. */
+  constant: 2097152,
+  /** It has a namesake in another branch of the same `#if`. */
+  conditional: 4194304,
 } as const
 
 /** A declaration, as resolution sees it. It holds no position, so moving it changes nothing for other files. */

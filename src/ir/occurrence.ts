@@ -23,6 +23,8 @@ export const OccurrenceFlag = {
   implicit: 8,
   /** A call through a local. Its name is the local's, whatever it turns out to run. */
   local: 16,
+  /** It is a use only if it turns out to have a target, as `+` is a call only where a class overloads it. */
+  tentative: 32,
 } as const
 
 /** A place where a name is written that is not a local's, or where a local is called. */

@@ -73,6 +73,13 @@ export function impliedCallee(cx: Lowering, at: SyntaxNode, value: Expr): Operan
   return { value, whole: at, at, occurrence: cx.facts.occur(at, "call", value, OccurrenceFlag.implicit) }
 }
 
+/** Records a call that the code at `at` makes only if `callee` turns out to be the project's, as `a + b` may. */
+export function tentativeCall(cx: Lowering, at: SyntaxNode, callee: Expr, items: Expr[]): Expr {
+  const result = call(callee, items)
+  cx.facts.occur(at, "call", result, OccurrenceFlag.implicit | OccurrenceFlag.tentative)
+  return result
+}
+
 /** A callee whose name is at `at`, where walking it as an expression would not find `value`. */
 export function namedCallee(cx: Lowering, at: SyntaxNode, value: Expr, isQualified = false): Operand {
   const occurrence = cx.facts.occur(at, "call", value, isQualified ? OccurrenceFlag.qualified : 0)

@@ -141,11 +141,11 @@ function declaredCallee(context: Context, callee: Symbols, args: Arguments): Cal
 
 function aimedAt(context: Context, chosen: NonEmpty<Sym>): Aim {
   if (isPrelude(chosen[0].file)) return { targets: [], confidence: "external" }
-  const { definitionsOf } = rulesOf(chosen[0].file)
+  const { definitionsOf, areVariants } = rulesOf(chosen[0].file)
   const declared = chosen.length === 1 ? chosen : chosen.filter(({ file }) => !isPrelude(file))
   const targets = definitionsOf ? [...new Set(declared.flatMap((one) => definitionsOf(one, context)))] : declared
   if (targets.length === 0 || targets.length > MAX_GUESSES) return { targets: [], confidence: "unresolved" }
-  return { targets, confidence: targets.length === 1 ? "certain" : "guess" }
+  return { targets, confidence: targets.length === 1 || areVariants?.(targets) ? "certain" : "guess" }
 }
 
 function aimedAtCandidates(context: Context, [first, ...rest]: NonEmpty<Candidate>): Aim {

@@ -1,9 +1,9 @@
 import { type Expr, Op, type Role } from "../ir/expr"
-import { type Binding, isTypeKind, isValueKind } from "../ir/facts"
+import { type Binding, Flag, has, isTypeKind, isValueKind } from "../ir/facts"
 import { expectedArgument, findLabel, resolveCall, resultOfCalling } from "./calls"
 import { MANY } from "./choice"
 import { type Context, Memory } from "./context"
-import { mayBeSame } from "./fit"
+import { fitOf, mayBeSame } from "./fit"
 import { basesOf, lineageOf } from "./hierarchy"
 import { LookupKey } from "./lookup-keys"
 import { findMember } from "./members"
@@ -18,6 +18,8 @@ import {
   external,
   isKnown,
   optionsOf,
+  qualified,
+  qualifiersOf,
   type SourceFile,
   type Sym,
   type Symbols,
@@ -161,9 +163,14 @@ export class Evaluator implements Context {
   valueOf(found: Value): Value {
     if (found.k === "union") return unionOf(found.items.map((item) => this.valueOf(item)))
     if (found.k !== "symbols" || !isValueKind(found.symbols[0].decl.kind)) return found
+    if (found.generated) return found.generated
     const typed = found.symbols.find(({ decl }) => decl.type)
     const value = typed && this.guarded(typed, () => this.evaluate(typed.file, typed.decl.type))
-    return value ? substitute(value, found.typeArgs) : UNKNOWN_VALUE
+    if (!value) return UNKNOWN_VALUE
+    const held = substitute(value, found.typeArgs)
+    return has(typed.decl, Flag.constant)
+      ? qualified(held, { isConstant: qualifiersOf(found.receiver).isConstant })
+      : held
   }
 
   instanceOf(found: Value, items: Value[] = []): Value {
@@ -206,6 +213,10 @@ export class Evaluator implements Context {
 
   resultOfCalling(callee: Value, args: Value[]): Value {
     return resultOfCalling(this, callee, args)
+  }
+
+  fit(param: Value, argument: Value): number {
+    return fitOf(this, this.file.rules, param, argument)
   }
 
   guarded<T>(key: object, work: () => T): T | undefined {

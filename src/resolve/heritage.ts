@@ -5,7 +5,7 @@ import { ancestorsOf, holderOf, isStatic, ownMembers } from "./hierarchy"
 import { overriddenAmong } from "./overloads"
 import { isPrelude } from "./prelude"
 import { rulesOf, scopesOf } from "./scopes"
-import type { Sym, Value } from "./values"
+import { type Sym, symbolIn, type Value } from "./values"
 
 export interface Relation {
   kind: "extends" | "implements" | "overrides"
@@ -15,6 +15,7 @@ export interface Relation {
 /** What a declaration extends, implements or overrides in the project. */
 export function heritageOf(context: Context, symbol: Sym): Relation[] {
   const { file, decl } = symbol
+  if (decl.kind === "function") return fieldsHolding(context, symbol)
   const relations: Relation[] = []
   for (const written of decl.bases ?? []) {
     const base = context.evaluate(file, written)
@@ -31,6 +32,13 @@ export function heritageOf(context: Context, symbol: Sym): Relation[] {
     for (const target of overriddenBy(context, symbol)) relations.push({ kind: "overrides", target })
   }
   return relations.filter(({ target }) => target !== symbol && !isPrelude(target.file))
+}
+
+/** A function implements each field that it is stored in, as in C's tables of operations. */
+function fieldsHolding(context: Context, { file, decl }: Sym): Relation[] {
+  const fields = (decl.bases ?? []).flatMap((place) => symbolIn(context.find(file, place, "value")) ?? [])
+  const distinct = [...new Set(fields)].filter((field) => field.decl.kind === "field" && !isPrelude(field.file))
+  return distinct.map((target) => ({ kind: "implements", target }))
 }
 
 function implicitBasesOf(context: Context, type: Sym): Sym[] {

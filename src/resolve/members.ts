@@ -144,6 +144,8 @@ function instanceMember(search: Search, of: Instance): Value | undefined {
     const symbols = isOneNamespace ? own.symbols : preferring(own.symbols, (one) => isStatic(one) === wantsStatic)
     return { k: "symbols", symbols, receiver, typeArgs: memberTypeArgs(context, of, symbols[0], receiver) }
   }
+  const generated = of.basesOnly ? undefined : generatedMember(query, of)
+  if (generated) return generated
 
   let best = isPrelude(of.type.file) && !isOperation(name) ? external(name) : undefined
   const bases = basesOf(context, of)
@@ -153,6 +155,10 @@ function instanceMember(search: Search, of: Instance): Value | undefined {
     if (found && (!best || supersedes(context, of, found, best))) best = found
   }
   return best
+}
+
+function generatedMember({ context, name, role, from }: Query, of: Instance): Value | undefined {
+  return rulesOf(of.type.file).generatedMember?.(of, name, { resolver: context, from, scope: -1, role })
 }
 
 /** The first base's member stands, unless a later base overrides that very member, as in a diamond. */

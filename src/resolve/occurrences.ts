@@ -30,8 +30,11 @@ const LOCAL: Outcome = { status: "local" }
 
 export function addUses(context: Context, occurrence: Occurrence, uses: Use[]): void {
   const { role, target } = occurrence
+  const first = uses.length
   if (role === "call" && target.k === "call") addCall(context, occurrence, target, uses)
   else for (const outcome of outcomesOf(context, occurrence)) uses.push({ occurrence, role, outcome })
+  if (has(occurrence, OccurrenceFlag.tentative))
+    uses.push(...uses.splice(first).filter((use) => "target" in use.outcome))
 }
 
 function addCall(context: Context, occurrence: Occurrence, call: Expr & { k: "call" }, uses: Use[]): void {

@@ -53,8 +53,19 @@ export function chooseOverloads(context: Context, callee: Symbols, args: Argumen
   const least = Math.min(...costs)
   if (least === Fit.never && mayBeLibrary) return []
   const best = callable.filter((_, at) => costs[at] === least)
-  const visible = best.filter((one) => !best.some((other) => hides(context, other, one)))
+  const preferred = best.length > 1 ? breakTie(context, best, callee, args) : best
+  const visible = preferred.filter((one) => !preferred.some((other) => hides(context, other, one)))
   return callee.receiver?.k === "symbols" ? preferring(visible, ({ symbol }) => isStatic(symbol)) : visible
+}
+
+function breakTie(context: Context, tied: Candidate[], callee: Symbols, written: Arguments): Candidate[] {
+  const argumentsOf = (overload: Sym): Value[] => {
+    const { count, at } = argumentsFor(overload, callee, written)
+    return Array.from({ length: count }, (_, position) => at(position) ?? UNKNOWN_VALUE)
+  }
+  const symbols = tied.map(({ symbol }) => symbol)
+  const preferred = rulesOf(callee.symbols[0].file).prefer?.(symbols, callee, argumentsOf, context)
+  return preferred ? tied.filter(({ symbol }) => preferred.includes(symbol)) : tied
 }
 
 const isDefined = ({ symbol }: Candidate): boolean => !has(symbol.decl, Flag.abstract)

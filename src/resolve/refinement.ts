@@ -2,9 +2,11 @@
 import { alternativesOf, type Expr, isAlias, type Refinement } from "../ir/expr"
 import { isCallableKind } from "../ir/facts"
 import type { Resolver } from "./rules"
-import { anyOf, isKnown, optionsOf, symbolIn, symbolsOf, UNKNOWN_VALUE, type Value } from "./values"
+import { anyOf, isKnown, optionsOf, qualified, symbolIn, symbolsOf, UNKNOWN_VALUE, type Value } from "./values"
 
 export function refine(resolver: Resolver, how: Refinement, value: Value, by: Value): Value {
+  if (how === "constant") return qualified(value, { isConstant: true })
+  if (how === "pointer") return anyOf(optionsOf(value).map((option) => qualified(option, { pointers: 1 })))
   const options = optionsOf(value)
   const types = optionsOf(by)
   if (how === "becomes") return (types.length > 0 && types.every(isExact)) || !isKnown(value) ? by : value

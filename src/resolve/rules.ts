@@ -2,7 +2,7 @@
 // searches that only it knows, such as where `import "./shop"` leads or which extension methods are in sight.
 import type { Expr, Role, Send } from "../ir/expr"
 import type { Binding } from "../ir/facts"
-import type { SourceFile, Sym, Symbols, Value } from "./values"
+import type { Instance, SourceFile, Sym, Symbols, Value } from "./values"
 
 export interface Rules {
   /** Standard containers and their members, in the notation of `prelude.ts`. */
@@ -13,11 +13,17 @@ export interface Rules {
   findName?(name: string, site: Site): Value | undefined
   /** The last resort for a member: a submodule, an extension method. */
   findMember?(of: Value, name: string, site: Site): Value | undefined
+  /** A member that a macro or an annotation adds to this very type. */
+  generatedMember?(of: Instance, name: string, site: Site): Value | undefined
   dispatch?(send: Send, site: Site): Value | undefined
   /** Which of the declarations of one name it can mean: types named apart from values, twins for other platforms. */
   choose?(symbols: Sym[], role: Role, from: SourceFile): Sym[]
   /** The `Fit` of an argument to a parameter, or undefined to leave it to subtyping. Neither is unknown. */
   fit?(param: Value, argument: Value, resolver: Resolver): number | undefined
+  /** Of the overloads that a call's arguments fit equally well, those that the language prefers. */
+  prefer?(tied: Sym[], callee: Symbols, argumentsOf: (overload: Sym) => Value[], resolver: Resolver): Sym[]
+  /** Whether these definitions are one function, written once for each configuration. A call reaches them all. */
+  areVariants?(definitions: Sym[]): boolean
   /** What runs when a call chooses `declaration`, where that is a prototype. */
   definitionsOf?(declaration: Sym, resolver: Resolver): Sym[]
   /** The interfaces that a type implements without saying so. Its methods then override theirs alone. */
@@ -84,6 +90,8 @@ export interface Resolver {
   /** The receiver inside a type, or inside a declaration that has an `owner`. */
   selfOf(type: Sym): Value
   resultOfCalling(callee: Value, args: Value[]): Value
+  /** The `Fit` of an argument to a parameter. */
+  fit(param: Value, argument: Value): number
   /** Runs `work` unless it is already running for `key`, which ends every cycle. */
   guarded<T>(key: object, work: () => T): T | undefined
   /** A member, or undefined if there is known to be none. */

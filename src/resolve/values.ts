@@ -29,7 +29,7 @@ export type Value =
   | Symbols
   | Instance
   /** With `isClass` it is the parameter's class, as in `type[T]`, rather than a value of it. */
-  | { k: "param"; name: string; bound: Value; isClass?: boolean }
+  | ({ k: "param"; name: string; bound: Value; isClass?: boolean } & Qualifiers)
   | Signature
   | { k: "tuple"; items: Value[] }
   | { k: "union"; items: Value[] }
@@ -56,9 +56,17 @@ export interface Symbols {
   /** Explicit type arguments. */
   given?: Value[]
   isGuess?: boolean
+  /** What is really there, where a macro or an annotation makes up a member and the declaration only stands for it. */
+  generated?: Value
 }
 
-export interface Instance {
+/** A pointer has the members of what it points to. These tell the two apart, for overloads and operators. */
+export interface Qualifiers {
+  pointers?: number
+  isConstant?: boolean
+}
+
+export interface Instance extends Qualifiers {
   k: "instance"
   type: Sym
   items: Value[]
@@ -133,6 +141,18 @@ export function typeArgsOf({ type, items }: Instance): Map<string, Value> {
   return typeArgs
 }
 
+/** Adds to a value's qualifiers. A constant pointer still leads to what can be changed. */
+export function qualified(value: Value, added: Qualifiers): Value {
+  if (!added.pointers && !added.isConstant) return value
+  if (value.k !== "instance" && value.k !== "param") return value
+  const { pointers = 0 } = value
+  const isConstant = value.isConstant || (added.isConstant && pointers === 0)
+  return { ...value, pointers: Math.max(0, pointers + (added.pointers ?? 0)), isConstant }
+}
+
+export const qualifiersOf = (value: Value | undefined): Qualifiers =>
+  value?.k === "instance" || value?.k === "param" ? value : {}
+
 export function withSelf(found: Symbols, receiver: Value): Symbols {
   return { ...found, typeArgs: new Map(found.typeArgs).set("Self", receiver) }
 }
@@ -161,7 +181,7 @@ export function substitute(value: Value, typeArgs: TypeArgs | undefined): Value 
       const isItself = given?.k === "param" && given.name === value.name && given.bound.k === "unknown"
       if (!given || isItself) return value
       if (given.k === "unknown") return inner(value.bound)
-      return value.isClass ? classOf(given) : given
+      return value.isClass ? classOf(given) : qualified(given, value)
     }
     case "instance":
     case "tuple":

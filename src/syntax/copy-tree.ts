@@ -129,10 +129,10 @@ class Copier {
 
   /** Adds the subtree at `address` to `parent`, or its children if it is hidden. */
   visit(address: number, parent: SyntaxNode, alias: number, field: string, depth: number, hiddenDepth: number): void {
-    const { words, offset, line } = this
-    const head = words[address >> 2]!
+    const { offset, line } = this
+    const head = this.word(address >> 2)
     if (head & 1) {
-      const sizes = words[(address >> 2) + 1]!
+      const sizes = this.word((address >> 2) + 1)
       const start = offset + ((sizes >> 16) & 0xff)
       this.offset = start + (sizes >>> 24)
       this.line += (sizes >> 8) & 0xf
@@ -142,22 +142,33 @@ class Copier {
       return
     }
     const heap = head >> 2
-    const flags = words[heap + HEAP.flags]!
-    const start = offset + words[heap + HEAP.padding]!
-    const end = start + words[heap + HEAP.size]!
-    const first = line + words[heap + HEAP.paddingRows]!
-    const last = first + words[heap + HEAP.sizeRows]!
-    const lastUsed = last > first && words[heap + HEAP.sizeColumns] === 0 ? last - 1 : last
+    const flags = this.word(heap + HEAP.flags)
+    const start = offset + this.word(heap + HEAP.padding)
+    const end = start + this.word(heap + HEAP.size)
+    const first = line + this.word(heap + HEAP.paddingRows)
+    const last = first + this.word(heap + HEAP.sizeRows)
+    const lastUsed = last > first && this.word(heap + HEAP.sizeColumns) === 0 ? last - 1 : last
     const isVisible = alias !== 0 || (flags & HEAP_FLAG.visible) !== 0
     const node = isVisible
-      ? this.add(parent, words[heap + HEAP.symbol]! & 0xffff, alias, flags, field, start, end, first, lastUsed, depth)
+      ? this.add(
+          parent,
+          this.word(heap + HEAP.symbol) & 0xffff,
+          alias,
+          flags,
+          field,
+          start,
+          end,
+          first,
+          lastUsed,
+          depth,
+        )
       : parent
-    const count = words[heap + HEAP.childCount]!
+    const count = this.word(heap + HEAP.childCount)
     if (count > 0 && (depth >= MAX_DEPTH || hiddenDepth >= MAX_HIDDEN_DEPTH)) this.tooDeep = true
     else if (count > 0) {
       const { comments } = this
       if (isVisible) this.comments = NO_COMMENTS
-      const { aliases, fields } = this.tables.production(words[heap + HEAP.production]! >>> 16)
+      const { aliases, fields } = this.tables.production(this.word(heap + HEAP.production) >>> 16)
       const inherited = isVisible ? "" : field
       const below = isVisible ? depth + 1 : depth
       for (let child = head - count * SUBTREE_BYTES, position = 0; child < head; child += SUBTREE_BYTES) {
@@ -170,9 +181,13 @@ class Copier {
     this.line = last
   }
 
+  private word(index: number): number {
+    return this.words[index] ?? 0
+  }
+
   private isExtra(address: number): boolean {
-    const head = this.words[address >> 2]!
-    return ((head & 1 ? head >> 1 : this.words[(head >> 2) + HEAP.flags]!) & HEAP_FLAG.extra) !== 0
+    const head = this.word(address >> 2)
+    return ((head & 1 ? head >> 1 : this.word((head >> 2) + HEAP.flags)) & HEAP_FLAG.extra) !== 0
   }
 
   private add(

@@ -79,7 +79,7 @@ function previousSibling(node: SyntaxNode): SyntaxNode | undefined {
   let [low, high] = [0, siblings.length]
   while (low < high) {
     const middle = (low + high) >> 1
-    if (siblings[middle]!.start < node.start) low = middle + 1
+    if ((siblings[middle]?.start ?? node.start) < node.start) low = middle + 1
     else high = middle
   }
   return low > 0 ? siblings[low - 1] : undefined

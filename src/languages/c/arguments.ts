@@ -23,22 +23,22 @@ export function cleanArguments(tokens: Tokens, words: Map<string, WordClass>, op
 
 function cleanArgument(tokens: Tokens, words: Map<string, WordClass>, first: number, last: number): void {
   const { texts } = tokens
-  if (last > first && LEAD_INS.has(texts[first]!)) tokens.drop(first)
+  if (last > first && LEAD_INS.has(tokens.textAt(first))) tokens.drop(first)
   // A number may be a piece of a name, such as `1c`.
   if (last === first && texts[first] === LITERAL && tokens.isMalformed(first)) tokens.replace(first, LITERAL)
-  if (OPERATORS.has(texts[first]!) && (last === first || (last === first + 1 && texts[last] === "="))) {
+  if (OPERATORS.has(tokens.textAt(first)) && (last === first || (last === first + 1 && texts[last] === "="))) {
     tokens.drop(first, last)
     tokens.replace(first, LITERAL)
     return
   }
-  const kind = words.get(texts[first]!)
+  const kind = words.get(tokens.textAt(first))
   if (kind !== "tag" && kind !== "type" && kind !== "specifier" && texts[last] !== "*") return
   let name = first
   for (let at = first; at <= last; at++) {
     if (!isWord(texts[at]) && texts[at] !== "*") return
-    if (isWord(texts[at]) && !words.has(texts[at]!)) name = at
+    if (isWord(texts[at]) && !words.has(tokens.textAt(at))) name = at
   }
   tokens.drop(first, name - 1)
   tokens.drop(name + 1, last)
-  if (words.has(texts[name]!)) tokens.replace(name, LITERAL)
+  if (words.has(tokens.textAt(name))) tokens.replace(name, LITERAL)
 }

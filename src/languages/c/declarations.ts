@@ -1,11 +1,12 @@
 import { type Expr, UNKNOWN } from "../../ir/expr"
-import { Flag } from "../../ir/facts"
+import { Flag, has } from "../../ir/facts"
 import { walkFunction } from "../../lower/functions"
 import type { Handler, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
 import { hasSpecifier, isNamed, type Named, unwind } from "./declarator"
 import { readDirectives } from "./macros"
 import { baseTypeOf, namingTypedef } from "./types"
+import { flagVariants } from "./variants"
 import type { CWalk } from "./walk"
 
 /** One name that a statement declares. `base` reads the type that stands before all of them. */
@@ -38,10 +39,14 @@ export const DECLARATIONS: Table<Handler<CWalk>> = {
 }
 
 export function translationUnit(cx: CWalk, root: SyntaxNode): void {
-  readDirectives(cx)
+  const directives = readDirectives(cx)
   cx.visit(root)
-  // One branch of `#if` promises a function, and another stands in for it.
-  for (const decl of cx.facts.decls) if (decl.parent < 0 && cx.promised.has(decl.name)) decl.flags |= Flag.exported
+  flagVariants(cx.facts.decls, directives)
+  for (const decl of cx.facts.decls) {
+    // One branch of `#if` promises a function, and another stands in for it.
+    if (decl.parent < 0 && cx.promised.has(decl.name)) decl.flags |= Flag.exported
+    if (decl.kind === "function" && !has(decl, Flag.abstract)) decl.bases = cx.stored.get(decl.name)
+  }
 }
 
 export function declarationsIn(cx: CWalk, statement: SyntaxNode): Declaration[] {
@@ -85,7 +90,14 @@ export function variable(cx: CWalk, declaration: Declaration, initializer?: Init
     return type
   }
   if (!cx.inBody) {
-    const decl = cx.publish(statement, name, cx.inType ? "field" : "variable", { flags: isExtern ? Flag.abstract : 0 })
+    const isPart =
+      cx.inType &&
+      cx.tagPrefix === "" &&
+      declaration.pointers === 0 &&
+      !declaration.isReference &&
+      !hasSpecifier(statement, "mutable")
+    const flags = (isExtern ? Flag.abstract : 0) | (isPart ? Flag.constant : 0)
+    const decl = cx.publish(statement, name, cx.inType ? "field" : "variable", { flags })
     decl.type = cx.attributeTo(decl, () => initialize(shape()))
   } else if (isExtern) forwardDeclaration(cx, declaration)
   else if (declaration.signature && declaration.dimensions === 0) {

@@ -6,7 +6,8 @@ export interface Declarator {
   /** The declarator with the parameters, for a function or a pointer to one. */
   signature?: SyntaxNode
   isFunction: boolean
-  isPointer: boolean
+  pointers: number
+  isReference: boolean
   /** How many pairs of brackets make it an array, and the lengths that are written in them. */
   dimensions: number
   sizes: (SyntaxNode | undefined)[]
@@ -20,7 +21,7 @@ export interface Named extends Declarator {
 export const isNamed = (declarator: Declarator): declarator is Named => declarator.name !== undefined
 
 export function unwind(outermost: SyntaxNode | undefined): Declarator {
-  const found: Declarator = { isFunction: false, isPointer: false, dimensions: 0, sizes: [] }
+  const found: Declarator = { isFunction: false, pointers: 0, isReference: false, dimensions: 0, sizes: [] }
   for (let node = outermost; node; ) {
     const type = node.type.replace("abstract_", "")
     if (!type.endsWith("_declarator") || type === "structured_binding_declarator") {
@@ -29,7 +30,8 @@ export function unwind(outermost: SyntaxNode | undefined): Declarator {
     }
     // What stands nearest to the name says what it is.
     if (type === "function_declarator") Object.assign(found, { signature: node, isFunction: true })
-    else if (type === "pointer_declarator") Object.assign(found, { isPointer: true, isFunction: false })
+    else if (type === "pointer_declarator") Object.assign(found, { pointers: found.pointers + 1, isFunction: false })
+    else if (type === "reference_declarator") found.isReference = true
     else if (type === "init_declarator") found.value = node.field("value")
     else if (type === "array_declarator") {
       found.isFunction = false

@@ -35,7 +35,7 @@ export class Decorations {
   }
 
   isMacro(index: number): boolean {
-    return this.isName(index) && macroLikeness(this.texts[index]!) > 0
+    return this.isName(index) && macroLikeness(this.tokens.textAt(index)) > 0
   }
 
   /** Drops a word with its arguments, and returns the index after it. */
@@ -62,7 +62,7 @@ export class Decorations {
     let [typed, pointer, adjacent, tag] = [followsType, false, false, ""]
     let at = start
     for (let afterWord = followsType; at < texts.length; ) {
-      const text = texts[at]!
+      const text = this.tokens.textAt(at)
       const kind = this.words.get(text)
       if (kind === "annotation") at = this.dropWord(at)
       else if (text === "*" && texts[at + 1] === "[") break
@@ -96,9 +96,9 @@ export class Decorations {
     const [next, last] = [texts[end], names.at(-1)]
     if (!last) return
     const isHead = next === "{" || next === "final" || (next === ":" && texts[end + 1] !== "0")
-    const isTagAlone = tag !== "" && !last.afterPointer && (tag === "class" || names[0]!.likeness > 0) && isHead
+    const isTagAlone = tag !== "" && !last.afterPointer && (tag === "class" || Boolean(names[0]?.likeness)) && isHead
     const isPointerNext = next === "(" && texts[end + 1] === "*"
-    const isNamed = !isPointerNext && next !== "operator" && next !== "~" && !/^[*&]/.test(texts[end - 1]!)
+    const isNamed = !isPointerNext && next !== "operator" && next !== "~" && !/^[*&]/.test(this.tokens.textAt(end - 1))
     const isUntyped = typed || isTagAlone || next === "~" || (next === "(" && this.constructs(last, holder))
     const kept = isNamed && (next === "(" || isTagAlone) ? names.pop() : undefined
     const room = Number(!isUntyped) + Number(isNamed && !kept)
@@ -114,7 +114,7 @@ export class Decorations {
   private constructs({ first, last }: Name, holder: string | undefined): boolean {
     const { texts } = this
     if (first === last) return texts[last] === holder
-    return texts[last - 1] === "~" || texts.slice(first, last - 1).includes(texts[last]!)
+    return texts[last - 1] === "~" || texts.slice(first, last - 1).includes(this.tokens.textAt(last))
   }
 
   /** `before` counts the types and names that precede it in its run. */
@@ -129,7 +129,9 @@ export class Decorations {
     }
     const isPlain = first === last && texts[first] !== holder
     const likeness =
-      isPlain && (before > 0 || isWord(texts[last + 1]) || texts[last + 1] === "(") ? macroLikeness(texts[first]!) : 0
+      isPlain && (before > 0 || isWord(texts[last + 1]) || texts[last + 1] === "(")
+        ? macroLikeness(this.tokens.textAt(first))
+        : 0
     const close = likeness > 0 ? this.tokens.closer(last + 1) : undefined
     if (close === undefined || !this.isDecoration(first, close, before)) return { first, last, likeness, afterPointer }
     return { first, last: close, call: last + 1, likeness, afterPointer }

@@ -1,4 +1,4 @@
-import { Flag, isCallableKind } from "../../ir/facts"
+import { type Decl, Flag, has, isCallableKind } from "../../ir/facts"
 import type { Resolver } from "../../resolve/rules"
 import type { Sym } from "../../resolve/values"
 import { Linkage } from "./linkage"
@@ -14,15 +14,16 @@ export function definitionsOf(prototype: Sym, resolver: Resolver): Sym[] {
   const isAlone = !siblings.some(
     (other) =>
       other.decl.flags & Flag.abstract &&
+      isEquallyConstant(other.decl, decl) &&
       other.decl.params?.length === count &&
       spelling(other.decl.params) !== spelling(decl.params),
   )
   const matching = (symbols: Sym[]): Sym[] => {
     // C's functions have no overloads, and no parameters on record.
-    const fitting = symbols.filter(
-      ({ decl: { kind, flags, params } }) =>
-        isCallableKind(kind) && !(flags & Flag.abstract) && (!params || count === undefined || params.length === count),
-    )
+    const fitting = symbols.filter(({ decl: other }) => {
+      const takesAsMany = !other.params || count === undefined || other.params.length === count
+      return isCallableKind(other.kind) && !has(other, Flag.abstract) && isEquallyConstant(other, decl) && takesAsMany
+    })
     const alike = fitting.filter((other) => spelling(other.decl.params) === spelling(decl.params))
     // A typedef may spell the same type in another way.
     return alike.length > 0 || !isAlone ? alike : fitting
@@ -30,6 +31,24 @@ export function definitionsOf(prototype: Sym, resolver: Resolver): Sym[] {
   const qualified = holder ? matching(qualifiedDefinitions(holder, decl.name, resolver)) : []
   if (holder && holder.decl.kind !== "module") return qualified.length > 0 ? qualified : [prototype]
   return qualified.length > 0 ? qualified : freeDefinitions(prototype, holder, matching, resolver)
+}
+
+const isEquallyConstant = (one: Decl, other: Decl): boolean => has(one, Flag.constant) === has(other, Flag.constant)
+
+/** A file can define a function twice only in different branches of `#if`. Templates may differ in what is not kept. */
+export function areVariants([first, ...rest]: Sym[]): boolean {
+  if (!first || first.decl.typeParams || has(first.decl, Flag.abstract)) return false
+  const isVariant = ({ file, decl }: Sym): boolean =>
+    file === first.file &&
+    decl.parent === first.decl.parent &&
+    decl.container === first.decl.container &&
+    !decl.typeParams
+  const signatures = [first, ...rest].flatMap(({ decl }) =>
+    decl.params ? `${spelling(decl.params)} ${has(decl, Flag.constant)}` : [],
+  )
+  // `f(T&)` and `f(T&&)` are spelled alike too, so it takes the directives to tell.
+  const areExclusive = [first, ...rest].every(({ decl }) => has(decl, Flag.conditional))
+  return areExclusive && rest.every(isVariant) && new Set(signatures).size <= 1
 }
 
 function qualifiedDefinitions(holder: Sym, name: string, resolver: Resolver): Sym[] {

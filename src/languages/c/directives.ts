@@ -15,7 +15,7 @@ const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)/gm
 /** The preprocessor directive whose `#` is at `start`, with its continuation lines. */
 export function readDirective(source: string, start: number): Directive {
   NAME.lastIndex = start
-  const name = NAME.exec(source)![1]!
+  const name = NAME.exec(source)?.[1] ?? ""
   const rest = NAME.lastIndex
   NEVER.lastIndex = rest
   if (name !== "if" || !NEVER.test(source)) return { name, start, rest, end: endOfLine(source, rest) }

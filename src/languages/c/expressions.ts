@@ -1,4 +1,4 @@
-import { type Expr, member, NOTHING, UNKNOWN, union } from "../../ir/expr"
+import { type Expr, member, NOTHING, Op, UNKNOWN, union } from "../../ir/expr"
 import { written } from "../../lower/assignments"
 import { scoped } from "../../lower/branches"
 import { argumentsIn, recordCall } from "../../lower/calls"
@@ -23,10 +23,8 @@ export const EXPRESSIONS: Table<Handler<CWalk>> = {
     cx.visit(node.field("condition"))
     return union([cx.visit(node.field("consequence")), cx.visit(node.field("alternative"))])
   },
-  "assignment_expression update_expression": assignment,
-  initializer_list(cx, node, expected) {
-    for (const item of node.children) cx.visit(item, item.type === "initializer_pair" ? expected : undefined)
-  },
+  "assignment_expression update_expression": (cx, node) => assignment(cx, node),
+  initializer_list: (cx, node, expected) => void initializeFields(cx, node.children, expected?.() ?? UNKNOWN),
   initializer_pair: designated,
   offsetof_expression(cx, node) {
     const type = cx.type(node.field("type"))
@@ -58,11 +56,14 @@ export function calleeAt(cx: CWalk, node: SyntaxNode): Operand {
   return inner ? calleeAt(cx, inner) : cx.operand(node)
 }
 
-function assignment(cx: CWalk, node: SyntaxNode): Expr {
+/** `overloaded` is handed both sides, where the operator may be a function. */
+export function assignment(cx: CWalk, node: SyntaxNode, overloaded?: (target: Expr, value: Expr) => void): Expr {
   const target = node.field("left") ?? node.field("argument")
   if (!target) return UNKNOWN
   const { value: held, slot } = written(cx, target)
   const value = cx.visit(node.field("right"), () => held)
+  overloaded?.(held, value)
+  if (target.type === "field_expression") noteStored(cx, held, node.field("right"))
   // Only a pointer to a function is bound without an annotation.
   if (slot && !slot.annotation) slot.value = held.k === "function" ? value : union([held, value])
   return held
@@ -78,4 +79,28 @@ function designated(cx: CWalk, node: SyntaxNode, expected: Expectation | undefin
     else if (designator !== value) cx.visit(designator)
   }
   cx.visit(value, () => target)
+  noteStored(cx, target, value)
+}
+
+/** Walks the items of `{ … }`, which fill the fields of `type` in turn until one of them names its field. */
+export function initializeFields(cx: CWalk, items: SyntaxNode[], type: Expr): Expr[] {
+  let inTurn = true
+  return items.map((item, position) => {
+    inTurn &&= item.type !== "initializer_pair"
+    if (!inTurn) return cx.visit(item, item.type === "initializer_pair" ? () => type : undefined)
+    const field = member(type, Op.item(position))
+    noteStored(cx, field, item)
+    return cx.visit(item, () => field)
+  })
+}
+
+/** A name that is stored in very many fields is a constant, and no function. */
+const MAX_HOLDING_FIELDS = 32
+
+export function noteStored(cx: CWalk, field: Expr, value: SyntaxNode | undefined): void {
+  const isWrapped = value?.type === "cast_expression" || (value?.type === "pointer_expression" && value.hasToken("&"))
+  const name = isWrapped ? value.children.at(-1) : value
+  if (field.k !== "member" || name?.type !== "identifier" || cx.locals.find(name.text)) return
+  const fields = cx.stored.getOrInsertComputed(name.text, () => [])
+  if (fields.length < MAX_HOLDING_FIELDS) fields.push(field)
 }

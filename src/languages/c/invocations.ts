@@ -1,6 +1,7 @@
 import { cleanArguments } from "./arguments"
 import type { Decorations } from "./decorations"
 import type { Place } from "./place"
+import { INVOCATION_MARK } from "./spaces"
 import { isWord, type Tokens } from "./tokens"
 import type { WordClass } from "./words"
 
@@ -33,7 +34,8 @@ export class Invocations {
     const { scope, start } = this.place
     const close = tokens.closer(open)
     if (close === undefined) return
-    const [before, next] = [texts[open - 2]!, texts[close + 1]]
+    const before = tokens.textAt(open - 2)
+    const next = texts[close + 1]
     const isDeclarator = next === "(" || (next === "[" && close === open + 2 && texts[open + 1] === "*")
     if (isDeclarator || this.words.get(before) === "type") return
     cleanArguments(tokens, this.words, open, close)
@@ -60,7 +62,7 @@ export class Invocations {
     const { texts, tokens, place } = this
     if (texts[start] === "else" || texts[start] === "do") return place.restart(start + 1)
     let name = start
-    while (this.words.get(texts[name]!) === "specifier" && texts[name] !== "typedef") name++
+    while (this.words.get(tokens.textAt(name)) === "specifier" && texts[name] !== "typedef") name++
     if (!this.decorations.isName(name) || texts[name] === place.scope.name) return undefined
     const close = tokens.closer(name + 1)
     if (close === undefined) return name === start && this.standsAlone(name) ? this.dropWhole(name, name) : undefined
@@ -93,10 +95,11 @@ export class Invocations {
     if (next === "=") return isMacro ? this.variableHead(name, close) : undefined
     if (next !== ";") {
       const isWhole = isMacro && start === name && tokens.endsLine(close) && !this.continues(name, close)
-      return isWhole ? this.dropWhole(start, close) : undefined
+      return isWhole ? this.markWhole(start, close) : undefined
     }
     const isSimple = !/[;({]|\b0 \w|\w 0\b/.test(texts.slice(name + 2, close).join(" "))
-    if (inClass || !isSimple) return this.dropWhole(start, close + 1)
+    if (inClass || !isSimple)
+      return start === name ? this.markWhole(start, close + 1) : this.dropWhole(start, close + 1)
     // The functions that `module_init(start);` names are worth keeping.
     tokens.drop(start, name - 1)
     cleanArguments(tokens, this.words, name + 1, close)
@@ -127,8 +130,17 @@ export class Invocations {
   /** Whether it is the result type of a function on the next line, or a function from before prototypes. */
   private continues(name: number, close: number): boolean {
     const { texts, decorations } = this
-    if (!decorations.isMacro(name)) return this.words.has(texts[close + 1]!) && texts[close + 1] !== "static"
+    if (!decorations.isMacro(name))
+      return this.words.has(this.tokens.textAt(close + 1)) && texts[close + 1] !== "static"
     return decorations.isName(close + 1) && !decorations.isMacro(close + 1) && texts[close + 2] === "("
+  }
+
+  /** In C++, what the macro declares is worked out later, so the tree must show where it stood. */
+  private markWhole(name: number, last: number): number {
+    const next = this.dropWhole(name, last)
+    const hasRoom = this.tokens.textAt(name).length >= INVOCATION_MARK.length
+    if (hasRoom && this.words.has("template")) this.tokens.replace(name, INVOCATION_MARK)
+    return next
   }
 
   private dropWhole(first: number, last: number): number {

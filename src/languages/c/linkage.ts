@@ -79,7 +79,7 @@ export class Linkage {
     return this.pasted
   }
 
-  private sight({ path }: SourceFile): Sight {
+  sight({ path }: SourceFile): Sight {
     return this.sights.getOrInsertComputed(path, () => sightOf(path, this.resolver))
   }
 

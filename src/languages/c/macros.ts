@@ -1,10 +1,10 @@
 // `#include` and `#define` are read from the text itself, since the grammar never sees a directive.
-import { member, UNKNOWN } from "../../ir/expr"
+import { builtin, member, UNKNOWN } from "../../ir/expr"
 import { namedCallee, recordCall } from "../../lower/calls"
 import type { Lowering } from "../../lower/lowering"
 import { SyntaxNode } from "../../syntax/node"
 import { type Directive, readDirective } from "./directives"
-import { definedIn, isSourceFile } from "./spaces"
+import { definedIn, isSourceFile, templateOfMacro } from "./spaces"
 import { CPP_WORDS } from "./words"
 
 const COMMENT_STRING_OR_DIRECTIVE = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|"(?:[^"\\\n]|\\[\s\S])*"|'\\?"'|#/g
@@ -12,6 +12,11 @@ const INCLUDE = /^\s*("[^"\n]+"|<[^>\n]+>)/
 const DEFINE = /^([ \t]+)([\p{L}_$][\p{L}\p{N}_$]*)(?:\(([^)]*)\))?/u
 const BODY_TOKEN =
   /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\[\s\S])*"|'(?:\\.|[^'])'|(?:(?:\.|->|#|::)\s*)?\w+(?:::\w+)*[ \t]*\(?|[(),]/g
+
+/** A body that starts with two words, a label or a template's name, or that passes its parameters to more macros. */
+const MAY_DECLARE =
+  /^[\s\\]*(?!(?:do|if|for|while|switch|return|case|goto|sizeof|new|throw)\b)(?:[\w:#]+(?:[\s\\*&]+\w|<|:)|[A-Z][A-Z\d_]+\(.*\)[\s\\;]+\w)/
+const MAX_TEMPLATE = 4000
 
 /** A bracket in a macro's body that is not closed yet. */
 interface OpenCall {
@@ -21,7 +26,8 @@ interface OpenCall {
   argumentCount: number
 }
 
-export function readDirectives(cx: Lowering): void {
+export function readDirectives(cx: Lowering): Directive[] {
+  const directives: Directive[] = []
   const { source } = cx.facts
   const pattern = new RegExp(COMMENT_STRING_OR_DIRECTIVE)
   let comment: RegExpExecArray | undefined
@@ -32,6 +38,7 @@ export function readDirectives(cx: Lowering): void {
       continue
     }
     const directive = readDirective(source, found.index)
+    directives.push(directive)
     const rest = source.slice(directive.rest, directive.end)
     if (directive.name === "define" && rest.trim() !== guard) define(cx, directive, rest, comment)
     else if (directive.name.startsWith("include") || directive.name === "import") include(cx, directive, rest)
@@ -39,6 +46,7 @@ export function readDirectives(cx: Lowering): void {
     comment = undefined
     pattern.lastIndex = directive.end
   }
+  return directives
 }
 
 function include(cx: Lowering, { start, end }: Directive, rest: string): void {
@@ -62,6 +70,9 @@ function define(cx: Lowering, directive: Directive, rest: string, comment: RegEx
   const space = isSourceFile(cx.facts.path) ? undefined : definedIn("")
   const decl = cx.facts.declare(node, at, parameters === undefined ? "constant" : "macro", { space })
   decl.signature = decl.signature.replace(/\s*\\$/, "")
+  if (parameters !== undefined && body.length <= MAX_TEMPLATE && MAY_DECLARE.test(body)) {
+    cx.alias(templateOfMacro(name), builtin(`(${parameters})${body.replace(/(?:\\?\s)+/g, " ")}`))
+  }
   cx.attributeTo(decl, () => {
     if (alias) decl.type = cx.mention(spanOf(cx, bodyStart + body.indexOf(alias), alias.length), cx.lookup(alias))
     else if (body.includes("(")) readCalls(cx, body, bodyStart, new Set([name, ...(parameters?.match(/\w+/g) ?? [])]))
@@ -91,7 +102,7 @@ function addCall(cx: Lowering, open: OpenCall | undefined): void {
   recordCall(cx, callee, { k: "call", of: callee.value, items: new Array(open.argumentCount).fill(UNKNOWN) }, [])
 }
 
-function spanOf({ facts: { source, lines } }: Lowering, start: number, length: number): SyntaxNode {
+export function spanOf({ facts: { source, lines } }: Lowering, start: number, length: number): SyntaxNode {
   const end = start + length
   return new SyntaxNode("directive", "", undefined, source, start, end, lines.lineOf(start), lines.lineOf(end))
 }

@@ -72,9 +72,9 @@ export class Place {
   }
 
   private endsLabel(colon: number): boolean {
-    const first = this.texts[this.start]
+    const first = this.texts[this.start] ?? ""
     if (first === "public" || first === "private" || first === "protected") return true
-    return this.scope.kind === "code" ? first === "case" || colon === this.start + 1 : QT_SECTIONS.has(first!)
+    return this.scope.kind === "code" ? first === "case" || colon === this.start + 1 : QT_SECTIONS.has(first)
   }
 
   private scopeOpenedAt(brace: number): Scope {

@@ -5,6 +5,8 @@ import { Place, QT_SECTIONS } from "./place"
 import { isWord, LITERAL, Tokens } from "./tokens"
 import type { WordClass } from "./words"
 
+const MAX_OPERATOR_TOKENS = 4
+
 /** Rewrites what only the preprocessor could make sense of, so that the grammar need not recover from it. */
 export function prepareSource(source: string, words: Map<string, WordClass>): string {
   const overlay = new Overlay(source)
@@ -47,7 +49,7 @@ class Cleaner {
     if (text === "*" && before === "->") tokens.replace(at - 1, "+")
     else if (text === "*" && next === "[" && isCpp && !place.isDeclaring) tokens.drop(at)
     else if (text === "..." && !isCpp && isOperand(before) && isOperand(next)) tokens.replace(at, "|")
-    else if (text === ":" && place.scope.kind === "class" && QT_SECTIONS.has(before!) && isCpp)
+    else if (text === ":" && place.scope.kind === "class" && QT_SECTIONS.has(before ?? "") && isCpp)
       tokens.drop(at - 1, at - 1 === place.start ? at : at - 1)
     place.pass(at)
     if (text === "(" && (!place.isDeclaring || place.initialized) && this.decorations.isName(at - 1))
@@ -57,10 +59,12 @@ class Cleaner {
 
   private word(at: number): number {
     const { texts, decorations, place } = this
-    const [before, kind] = [texts[at - 1], this.words.get(texts[at]!)]
+    const [before, kind] = [texts[at - 1], this.words.get(this.tokens.textAt(at))]
     if (kind === "asm") return this.assembly(at)
+    const isMember = before === "." || (before === "->" && !place.isDeclaring)
+    if (kind === "keyword" && texts[at] === "operator" && isMember) return this.operatorByName(at)
     if (kind === "keyword") return texts[at] === "template" ? this.template(at) : at + 1
-    if (before === "." || (before === "->" && !place.isDeclaring)) return at + 1
+    if (isMember) return at + 1
     const inValue = place.scope.parens > 0 || place.scope.kind === "list" || place.initialized
     const afterPieces = inValue ? decorations.inString(at) : undefined
     if (afterPieces !== undefined) return afterPieces
@@ -78,6 +82,16 @@ class Cleaner {
     if (before === "]" && texts[at - 2] !== "]" && texts[at - 3] !== "delete") return true
     // After `->`, and in `f(a) TYPE a; {`, it is a type.
     return trails && before !== "->" && next !== "*" && (!decorations.isName(at + 1) || decorations.isMacro(at + 1))
+  }
+
+  /** The grammar reads `a.operator+(b)` as a sum, so the operator's name becomes one word. */
+  private operatorByName(at: number): number {
+    const { texts } = this
+    const first = texts[at + 1] === "(" ? at + 3 : at + 2
+    const open = first + texts.slice(first, first + MAX_OPERATOR_TOKENS).indexOf("(")
+    if (open < first) return at + 1
+    this.tokens.fuse(at, open - 1)
+    return open
   }
 
   /** What follows a template's parameters is a declaration like any other. */

@@ -1,14 +1,16 @@
 import { Flag, isTypeKind } from "../../ir/facts"
 import type { Rules, Site } from "../../resolve/rules"
-import { type Sym, UNKNOWN_VALUE, type Value } from "../../resolve/values"
-import { definitionsOf } from "./definitions"
+import { type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
+import { areVariants, definitionsOf } from "./definitions"
 import { includedFiles } from "./includes"
 import { acceptorFor, Linkage, meaningOf } from "./linkage"
 import { definedIn, isSourceFile, promisedIn, TAG } from "./spaces"
 
 export const cRules: Rules = {
   findName,
+  findMember: fieldAt,
   definitionsOf,
+  areVariants,
   resolveModule(specifier, { from, resolver }) {
     const [only, rival] = includedFiles(specifier, from.path, resolver.workspace)
     return only && ((!rival && resolver.moduleAt(only.path)) || UNKNOWN_VALUE)
@@ -30,6 +32,15 @@ function findName(written: string, { role, from, resolver }: Site): Value | unde
   // A file that includes nothing is a piece of another, and sees what that one does.
   const spaces = from.surface.spaces.length > 0 ? [promisedIn("")] : [promisedIn(""), definedIn("")]
   return spaces.some((space) => resolver.providers(space, name).length > 0) ? UNKNOWN_VALUE : undefined
+}
+
+/** The field that an initializer fills at a position, or that a structured binding reads there. */
+export function fieldAt(of: Value, position: string, { resolver }: Site): Value | undefined {
+  if (of.k !== "instance" || !/^\d+$/.test(position) || of.type.decl.bases) return undefined
+  const members = resolver.membersOf(of.type)
+  if (members.some(({ decl }) => decl.kind === "constructor")) return undefined
+  const fields = members.filter(({ decl }) => decl.kind === "field" && !(decl.flags & Flag.static))
+  return symbolsOf(fields.slice(Number(position), Number(position) + 1))
 }
 
 /** An external name, which another branch of `#if` may leave to another file. */

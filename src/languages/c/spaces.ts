@@ -16,6 +16,12 @@ export const blocksOf = (namespace: string): string => `c blocks:${namespace}`
 export const LEAKS = "using namespace"
 /** The binding that leads from `class Outer::Inner` to `Outer`. */
 export const OUTER = "#outer"
+/** The binding that holds the text of a macro that may declare something. */
+export const templateOfMacro = (macro: string): string => `#define ${macro}`
+/** What `prepare` leaves of a macro that stands for whole declarations of C++. */
+export const INVOCATION_MARK = "$ $;"
+/** Among the labels of a template that takes any number of arguments. */
+export const PACK = "..."
 /** Starts a name that only a struct, union or enum can answer to. */
 export const TAG = "struct "
 
@@ -27,6 +33,7 @@ export function spelling(types: Expr[] = []): string {
 }
 
 function spell(type: Expr): string {
+  if (type.k === "refined") return `${spell(type.of)} ${type.how}`
   if (type.k === "instance") return `${spell(type.of)}<${spelling(type.items)}>`
   if (type.k === "builtin") return `${type.name}<${spelling(type.items)}>`
   return type.k === "name" || type.k === "member" ? type.name.replace(TAG, "") : type.k

@@ -35,6 +35,26 @@ export class Tokens {
     this.read()
   }
 
+  /** The text of a token, or "" beyond either end. */
+  textAt(index: number): string {
+    return this.texts[index] ?? ""
+  }
+
+  private startOf(index: number): number {
+    return this.starts[index] ?? this.source.length
+  }
+
+  private endOf(index: number): number {
+    return this.ends[index] ?? this.source.length
+  }
+
+  /** Makes one word of the tokens from `first` to `last`, as long as they are. */
+  fuse(first: number, last: number): void {
+    const start = this.endOf(first)
+    const rest = this.source.slice(start, this.endOf(last))
+    if (!rest.includes("\n")) this.overlay.write(start, "$".repeat(rest.length))
+  }
+
   /** The index of the `)` for the token at `index`, if that is a `(` that has one. */
   closer(index: number): number | undefined {
     return this.texts[index] === "(" ? this.closers.get(index) : undefined
@@ -42,17 +62,17 @@ export class Tokens {
 
   /** Blanks the tokens from `first` to `last`. */
   drop(first: number, last = first): void {
-    if (last >= first) this.overlay.blank(this.starts[first]!, this.ends[last]!)
+    if (last >= first) this.overlay.blank(this.startOf(first), this.endOf(last))
   }
 
   replace(index: number, character: string): void {
     this.drop(index)
-    this.overlay.write(this.starts[index]!, character)
+    this.overlay.write(this.startOf(index), character)
   }
 
   /** Puts a character into the space after a token, if there is any. */
   append(index: number, character: string): void {
-    let at = this.ends[index]!
+    let at = this.endOf(index)
     while (this.source[at] === "\n" || this.source[at] === "\r") at++
     if (" \t#".includes(this.source[at] ?? "\n")) this.overlay.write(at, character)
   }
@@ -65,7 +85,7 @@ export class Tokens {
   endsLine(index: number): boolean {
     const end = this.starts[index + 1]
     if (end === undefined) return true
-    for (let at = this.ends[index]!; at < end; at++) if (this.source[at] === "\n") return true
+    for (let at = this.endOf(index); at < end; at++) if (this.source[at] === "\n") return true
     return false
   }
 
@@ -101,7 +121,8 @@ export class Tokens {
       return this.literal(word.endsWith("R") ? RAW_STRING : QUOTED, end)
     }
     if (isDigit(code)) return this.literal(NUMBER, start)
-    const [first, second] = [source[start]!, source[end]]
+    const first = source.charAt(start)
+    const second = source[end]
     if (first === '"' || first === "'") return this.literal(QUOTED, start)
     if (first === "/" && second === "/") return this.upTo(source.indexOf("\n", end) + 1 || source.length, "")
     if (first === "/" && second === "*") return this.upTo(source.indexOf("*/", end + 1) + 1 || source.length, "", 1)
@@ -123,8 +144,9 @@ export class Tokens {
 
   private add(text: string, start: number, end: number): void {
     const { position, openParens, texts } = this
+    const opener = text === ")" ? openParens.pop() : undefined
     if (text === "(") openParens.push(texts.length)
-    else if (text === ")" && openParens.length > 0) this.closers.set(openParens.pop()!, texts.length)
+    else if (opener !== undefined) this.closers.set(opener, texts.length)
     else if (text === "{") position.braces++
     else if (text === "}") position.braces--
     position.parens = openParens.length

@@ -10,7 +10,7 @@ import type { CWalk } from "./walk"
 export const TYPES: Table<TypeHandler<CWalk>> = {
   type_identifier: namedType,
   "primitive_type sized_type_specifier": (_cx, node) => primitive(node.text),
-  type_descriptor: (cx, node) => cx.shaped(cx.type(node.field("type")), unwind(node.field("declarator"))),
+  type_descriptor: (cx, node) => cx.shaped(cx.specified(node), unwind(node.field("declarator"))),
   "struct_specifier union_specifier enum_specifier": tagged,
 }
 
@@ -25,7 +25,7 @@ function primitive(text: string): Expr {
  */
 export function baseTypeOf(cx: CWalk, statement: SyntaxNode): () => Expr {
   const written = statement.field("type")
-  const read = once(() => cx.type(written))
+  const read = once(() => cx.specified(statement))
   if (written?.field("body") || !statement.field("declarator")) read()
   return read
 }

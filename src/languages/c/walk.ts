@@ -16,6 +16,8 @@ export class CWalk extends Lowering {
   readonly inHeader = !isSourceFile(this.facts.path)
   /** The external functions that the file has prototypes of. */
   readonly promised = new Set<string>()
+  /** The names that are stored in fields, each with those fields. Some turn out to be functions of this file. */
+  readonly stored = new Map<string, Expr[]>()
   /** What the name of a struct, union or enum starts with among the local types. */
   readonly tagPrefix: string = TAG
 
@@ -49,6 +51,11 @@ export class CWalk extends Lowering {
     this.bindSymbol((isTag ? this.tagPrefix : "") + decl.name, declared(decl.index), isTypeKind(decl.kind))
   }
 
+  /** The type that stands before the declarators of a statement or a parameter. */
+  specified(holder: SyntaxNode): Expr {
+    return this.type(holder.field("type"))
+  }
+
   /** The type that a declarator makes of the type before it. */
   shaped(base: Expr, { signature, sizes }: Declarator): Expr {
     this.visitAll(sizes)
@@ -63,7 +70,7 @@ export class CWalk extends Lowering {
       const inner = parameter.field("declarator")
       if (!written || (!inner && written.text === "void")) return []
       const declarator = unwind(inner)
-      const type = this.shaped(this.type(written), declarator)
+      const type = this.shaped(this.specified(parameter), declarator)
       const collection = parameter.type === "variadic_parameter_declaration" ? type : undefined
       return [{ pattern: declarator.name, type, fallback: parameter.field("default_value"), collection }]
     })

@@ -1,13 +1,15 @@
 import { builtin, type Expr, send, UNKNOWN } from "../../ir/expr"
-import { argumentsIn, construct, passArguments, recordCall } from "../../lower/calls"
+import { argumentsIn, construct, passArguments, recordCall, tentativeCall } from "../../lower/calls"
 import type { Operand } from "../../lower/lowering"
-import type { Argument } from "../../lower/meaning"
+import type { Argument, Expectation } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
-import { calleeAt, isCast } from "../c/expressions"
+import { calleeAt, initializeFields, isCast } from "../c/expressions"
+import { CONSTRUCTOR } from "./operators"
 import { lastNameOf } from "./paths"
+import { withoutConst } from "./qualifiers"
 import type { CppWalk } from "./walk"
 
-const CASTS = new Set(["static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"])
+const CASTS = new Set(["static_cast", "dynamic_cast", "reinterpret_cast", "const_cast", "safe_cast"])
 /** Standard functions whose template argument is what their result points to. */
 const POINTER_FUNCTION = /^(?:std::)?(?:make_(unique|shared|optional)|\w+_pointer_cast)</
 const PASSES_THROUGH = /^std::(?:move|forward|ref|cref|as_const)\b/
@@ -53,8 +55,25 @@ function standardCall(cx: CppWalk, target: SyntaxNode, list: SyntaxNode | undefi
 /** Makes a `type` of the arguments in `list`, which may be in braces. */
 export function constructed(cx: CppWalk, at: SyntaxNode, type: Expr, list: SyntaxNode | undefined): Expr {
   const nodes = list?.children ?? []
-  const args = nodes.map((value) => ({ value, expected: value.type === "initializer_pair" ? () => type : undefined }))
-  if (type.k === "instance") construct(cx, at, type, args)
-  else cx.visitAll(nodes)
+  const made = withoutConst(type)
+  if (made.k !== "instance") cx.visitAll(nodes)
+  else if (list?.type === "initializer_list" && list.parent?.type === "init_declarator") {
+    constructImplicitly(cx, at, made, initializeFields(cx, nodes, made))
+  } else {
+    const expected = (value: SyntaxNode): Expectation | undefined =>
+      value.type === "initializer_pair" ? () => made : undefined
+    construct(
+      cx,
+      at,
+      made,
+      nodes.map((value) => ({ value, expected: expected(value) })),
+    )
+  }
   return type
+}
+
+/** `Shop shop;` and `Shop shop = name;` run a constructor, if the class has one that takes these arguments. */
+export function constructImplicitly(cx: CppWalk, at: SyntaxNode, type: Expr, items: Expr[]): void {
+  const made = withoutConst(type)
+  if (made.k === "instance") tentativeCall(cx, at, send(CONSTRUCTOR, "explicit", [made, ...items]), items)
 }

@@ -13,10 +13,13 @@ import {
   macroFunction,
   variable,
 } from "../c/declarations"
-import { unwind } from "../c/declarator"
-import { constructed, finishCall } from "./calls"
+import { hasSpecifier, unwind } from "../c/declarator"
+import { INVOCATION_MARK } from "../c/spaces"
+import { constructed, constructImplicitly, finishCall } from "./calls"
 import { bindFixed, trailingType } from "./expressions"
+import { declaringMacro } from "./invocations"
 import { functionName, isAuto, lastNameOf, named, qualifiedType } from "./paths"
+import { constant, withoutConst } from "./qualifiers"
 import { place, templateOf } from "./scopes"
 import type { CppWalk } from "./walk"
 
@@ -26,7 +29,13 @@ const IMPLICIT = /^(?:main$|~|operator\b)/
 
 export const CPP_DECLARATIONS: Table<Handler<CppWalk>> = {
   function_definition: definition,
+  expression_statement(cx, node) {
+    const macro = cx.functionDepth === 0 ? node.child("call_expression")?.field("function") : undefined
+    if (macro?.type === "identifier") declaringMacro(cx, macro.start)
+    cx.visitAll(node.children)
+  },
   "declaration field_declaration"(cx, node) {
+    if (node.text === INVOCATION_MARK) return declaringMacro(cx, node.start, { isHidden: true })
     for (const declaration of declarationsIn(cx, node)) {
       if (!isPrototype(cx, declaration)) declareVariable(cx, declaration)
       else if (cx.inBody) forwardDeclaration(cx, declaration)
@@ -40,9 +49,10 @@ export const CPP_DECLARATIONS: Table<Handler<CppWalk>> = {
 export function placement(_cx: CppWalk, _node: SyntaxNode, kind: SymbolKind, name: string): DeclareOptions {
   if (!isCallableKind(kind)) return {}
   const isCallOperator = name === "operator()"
-  return {
-    flags: Flag.overloaded | (IMPLICIT.test(name) ? Flag.implicit : 0) | (isCallOperator ? Flag.callOperator : 0),
-  }
+  let flags = Flag.overloaded | (IMPLICIT.test(name) ? Flag.implicit : 0) | (isCallOperator ? Flag.callOperator : 0)
+  // Its left operand is its first argument.
+  if (kind === "function" && /^operator\W/.test(name)) flags |= Flag.explicitSelf
+  return { flags }
 }
 
 function definition(cx: CppWalk, node: SyntaxNode): void {
@@ -82,24 +92,34 @@ function declareVariable(cx: CppWalk, declaration: Declaration): void {
     const decl = cx.publish(statement, placed.name, "variable", placed.options)
     decl.type = cx.attributeTo(decl, base)
     cx.inside(decl, cx.self, () => initialValue(cx, declaration, value))
-  } else variable(cx, declaration, (type, given) => initialize(cx, declaration, type, given))
+  } else {
+    variable(cx, declaration, (type, given) => initialize(cx, declaration, type, given))
+    const isDefault = cx.inBody && !value && isObject(declaration) && !hasSpecifier(statement, "extern")
+    if (isDefault) constructImplicitly(cx, name, base(), [])
+  }
 }
+
+const isObject = ({ pointers, isReference, dimensions, signature, isFunction }: Declaration): boolean =>
+  pointers === 0 && dimensions === 0 && !isReference && (isFunction || !signature)
 
 function initialize(cx: CppWalk, declaration: Declaration, type: Expr, value: SyntaxNode): Expr {
   const isList = value.type === "argument_list" || value.type === "initializer_list"
   const isSingle = isList && value.children.length === 1
   if (isAuto(declaration.statement.field("type"))) return cx.visit(isSingle ? value.children[0] : value)
-  if (isList && !declaration.isPointer && declaration.dimensions === 0) return constructed(cx, value, type, value)
-  initialValue(cx, declaration, value)
+  if (isList && isObject(declaration)) return constructed(cx, value, type, value)
+  if (isObject(declaration)) constructImplicitly(cx, declaration.name, type, [cx.visit(value)])
+  else initialValue(cx, declaration, value)
   return type
 }
 
 /** A variable whose arguments the grammar has read as the types of parameters. */
-function misreadVariable(cx: CppWalk, { name, base, signature, isPointer }: Declaration): void {
-  const type = base()
+function misreadVariable(cx: CppWalk, declaration: Declaration): void {
+  const { name, base, signature } = declaration
+  const type = cx.shaped(base(), { ...declaration, signature: undefined })
+  const made = withoutConst(type)
   const items = misreadArguments(cx, signature)
-  if (type.k === "instance" && !isPointer) {
-    recordCall(cx, impliedCallee(cx, name, type.of), { k: "call", of: type.of, items }, [])
+  if (made.k === "instance" && isObject(declaration)) {
+    recordCall(cx, impliedCallee(cx, name, made.of), { k: "call", of: made.of, items }, [])
   }
   cx.bind(name, type, type)
 }
@@ -135,21 +155,28 @@ function declareFunction(cx: CppWalk, declaration: Declaration): void {
   const hasBody = statement.type === "function_definition" && !statement.child("pure_virtual_clause")
   const initializers = statement.child("field_initializer_list")
   const template = templateOf(statement)
+  const isConstant = signature !== undefined && hasSpecifier(unwind(signature).signature ?? signature, "const")
+  const isVariadic = signature?.field("parameters")?.hasToken("...")
   const decl = cx.publish(statement, name, holder === undefined ? "function" : memberKind, {
     name: functionName(name),
-    flags: (hasBody ? 0 : Flag.abstract) | (signature?.field("parameters")?.hasToken("...") ? Flag.variadic : 0),
+    flags: (hasBody ? 0 : Flag.abstract) | (isVariadic ? Flag.variadic : 0) | (isConstant ? Flag.constant : 0),
     body: initializers,
     ...template,
     ...options,
   })
   // What stands before the name is outside the class that qualifies it.
-  const leading = cx.attributeTo(decl, () => cx.shaped(declaration.base(), { ...declaration, signature: undefined }))
+  const leading = cx.attributeTo(decl, () =>
+    name.type === "operator_cast"
+      ? cx.shaped(cx.specified(name), { ...unwind(name.field("declarator")), signature: undefined })
+      : cx.shaped(declaration.base(), { ...declaration, signature: undefined }),
+  )
   const header = (): Header => ({
     parameters: cx.parametersOf(signature),
     result: trailingType(cx, signature) ?? (isAuto(statement.field("type")) ? undefined : leading),
     prologue: () => void cx.visit(initializers),
     body: statement.field("body") ?? statement.child("try_statement"),
   })
-  const walked = cx.inside(decl, options.owner ?? cx.self, () => walkFunction(cx, statement, { header }))
+  const object = options.owner ?? cx.self
+  const walked = cx.inside(decl, isConstant ? constant(object) : object, () => walkFunction(cx, statement, { header }))
   giveSignature(decl, { ...walked, typeParams: template.typeParams })
 }

@@ -9,6 +9,7 @@ import { CPP_WORDS } from "../c/words"
 import { defineLanguage } from "../language"
 import { CPP_DECLARATIONS, placement } from "./declarations"
 import { CPP_EXPRESSIONS } from "./expressions"
+import { asPlainCpp } from "./managed"
 import { cppRules } from "./rules"
 import { SCOPES } from "./scopes"
 import { CPP_TYPES } from "./types"
@@ -18,6 +19,7 @@ import { CppWalk } from "./walk"
 const CPP_LINES = [
   /(?:inline )?namespace(?:[ \t]+[\w:]+)?\s*\{/,
   /template\s*</,
+  /(?:public )?(?:ref|value|interface) (?:class|struct) \w/,
   /using (?:namespace )?\w[\w:]*\s*[;=]/,
   /(?:public|private|protected)\s*:/,
   /(?:enum )?class[ \t]+\w[\w ()"\r\n]{0,120}[:{;]/,
@@ -39,7 +41,7 @@ export const cpp = defineLanguage<CppWalk>(
     claims: (source) => ONLY_IN_CPP.test(source),
     declines: declineDefineTable,
     grammar,
-    prepare: (source) => prepareSource(source, CPP_WORDS),
+    prepare: (source) => prepareSource(asPlainCpp(source), CPP_WORDS),
     rules: cppRules,
     file: translationUnit,
     nodes: { ...DECLARATIONS, ...EXPRESSIONS, ...CPP_DECLARATIONS, ...CPP_EXPRESSIONS, ...SCOPES },

@@ -1,9 +1,10 @@
 import type { Role } from "../../ir/expr"
-import { enclosing, isTypeKind, qualify } from "../../ir/facts"
+import { enclosing, Flag, isTypeKind, qualify } from "../../ir/facts"
 import type { Resolver } from "../../resolve/rules"
-import type { SourceFile, Sym, Value } from "../../resolve/values"
+import { qualified, type SourceFile, type Sym, type Value } from "../../resolve/values"
 import { acceptorFor, Linkage, meaningOf } from "../c/linkage"
 import { blocksOf, definedIn, LEAKS, OUTER, promisedIn, TAG } from "../c/spaces"
+import { generatedType } from "./generated"
 
 const NAMESPACE = "c namespace:"
 export const GLOBAL_NAMESPACE: Value = { k: "space", name: NAMESPACE }
@@ -33,6 +34,10 @@ export class NameSearch {
   outwards(scope: number): Value | undefined {
     const { from, resolver, name } = this
     const found = this.enclosing(from, scope) ?? this.inNamespace("") ?? this.imported(from, -1) ?? this.leaked()
+    const inConstant = Boolean((from.surface.decls[scope]?.flags ?? 0) & Flag.constant)
+    if (inConstant && found?.k === "symbols" && found.receiver) {
+      return { ...found, receiver: qualified(found.receiver, { isConstant: true }) }
+    }
     // Defined somewhere, but by no declaration in sight.
     return (
       found ??
@@ -50,10 +55,13 @@ export class NameSearch {
     const included = spaces.flatMap((space) => linkage.inHeaders(space, name, from, accepts))
     const symbols = [...new Set([...own.filter(accepts), ...included])]
     const [first] = symbols
-    if (!first)
-      return role === "type" && resolver.hasSpace(blocksOf(qualify(path, name)))
-        ? { k: "space", name: NAMESPACE + qualify(path, name) }
-        : undefined
+    if (!first) {
+      if (role !== "type") return undefined
+      const inner = qualify(path, name)
+      return resolver.hasSpace(blocksOf(inner))
+        ? { k: "space", name: NAMESPACE + inner }
+        : generatedType(path, name, resolver)
+    }
     // A using-declaration.
     if (first.decl.kind === "type" && first.decl.type?.k === "member")
       return resolver.find(first.file, first.decl.type, role)
@@ -93,6 +101,7 @@ export class NameSearch {
       if (decl.name === name) return { k: "symbols", symbols: [holder] }
       const found = resolver.guarded(holder, () => resolver.member(resolver.selfOf(holder), name, role))
       if (found?.k === "symbols" && found.symbols.some(this.accepts)) return found
+      if (found?.k === "function" && role === "call") return found // a macro has declared it
     }
     const qualifier = decl.owner ?? resolver.boundIn(file, index, OUTER)[0]?.value
     return qualifier && this.inQualifier(resolver.evaluate(file, qualifier))

@@ -37,7 +37,7 @@ const isStd = (outer: Expr | undefined): boolean =>
 export function named(cx: CppWalk, node: SyntaxNode, outer?: Expr, whole = node): Expr {
   const inner = node.type === "dependent_name" ? node.children[0] : node.field("name")
   if (!inner) {
-    if (outer) return cx.mention(node, member(outer, functionName(node)), "read", whole)
+    if (outer) return cx.mention(node, member(outer, memberName(cx, node)), "read", whole)
     const value = cx.use(node, () => cx.lookup(functionName(node)))
     return cx.offer({ ...cx.offered(node, value), whole })
   }
@@ -57,7 +57,14 @@ export function lastNameOf(path: SyntaxNode): SyntaxNode {
 export function functionName(name: SyntaxNode): string {
   if (name.type === "operator_cast") return `operator ${name.field("type")?.text}`
   if (name.type !== "operator_name" && name.type !== "destructor_name") return name.text
-  return name.text.replace(/\s+/g, "").replace(/^operator(?=\w)/, "operator ")
+  return respaced(name.text)
+}
+
+const respaced = (name: string): string => name.replace(/\s+/g, "").replace(/^operator(?=\w)/, "operator ")
+
+/** `prepare` has made one word of the operator in `a.operator+(b)`. */
+function memberName({ facts }: CppWalk, name: SyntaxNode): string {
+  return name.text.startsWith("operator$") ? respaced(facts.source.slice(name.start, name.end)) : functionName(name)
 }
 
 export const isAuto = (type: SyntaxNode | undefined): boolean => type?.type === "placeholder_type_specifier"

@@ -1,17 +1,12 @@
 import type { Send } from "../../ir/expr"
 import type { Rules, Site } from "../../resolve/rules"
 import { external, type Value } from "../../resolve/values"
-import { cRules } from "../c/rules"
-import { fit } from "./conversions"
+import { cRules, fieldAt } from "../c/rules"
+import { fit, prefer } from "./conversions"
+import { generatedMember } from "./generated"
 import { GLOBAL_NAMESPACE, NameSearch, namespaceOf } from "./names"
+import { findOperator } from "./operators"
 import { CPP_PRELUDE } from "./prelude"
-
-/** The prelude's names for the operators that reach into a value. */
-const ACCESSORS = new Map([
-  ["operator->", "#arrow"],
-  ["operator*", "#arrow"],
-  ["operator[]", "#subscript"],
-])
 
 export const cppRules: Rules = {
   ...cRules,
@@ -19,8 +14,10 @@ export const cppRules: Rules = {
   resolveModule: (specifier, site) => (specifier === "::" ? GLOBAL_NAMESPACE : cRules.resolveModule?.(specifier, site)),
   findName: (name, { role, from, scope, resolver }) => new NameSearch(name, role, from, resolver).outwards(scope),
   findMember,
-  dispatch: besideArguments,
+  generatedMember,
+  dispatch: (sent, site) => (sent.via === "arguments" ? besideArguments(sent, site) : findOperator(sent, site)),
   fit,
+  prefer,
 }
 
 function besideArguments({ name, plain, receivers }: Send, { role, from, resolver }: Site): Value {
@@ -35,16 +32,12 @@ function besideArguments({ name, plain, receivers }: Send, { role, from, resolve
   return found
 }
 
-function findMember(of: Value, name: string, { role, from, resolver }: Site): Value | undefined {
+function findMember(of: Value, name: string, site: Site): Value | undefined {
+  const { role, from, resolver } = site
   const namespace = namespaceOf(of)
   if (namespace !== undefined) {
     const isOpen = namespace === "" || namespace === "std"
     return new NameSearch(name, role, from, resolver).inNamespace(namespace) ?? (isOpen ? external(name) : undefined)
   }
-  const accessor = ACCESSORS.get(name)
-  if (!accessor) return undefined
-  const standard = resolver.member(of, accessor, "call")
-  if (standard?.k === "symbols") return standard
-  // A plain pointer is on record as what it points to.
-  return { k: "function", items: [], result: () => of }
+  return fieldAt(of, name, site)
 }

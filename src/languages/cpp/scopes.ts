@@ -6,7 +6,7 @@ import type { DeclareOptions } from "../../lower/builder"
 import type { Handler, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
 import { unwind } from "../c/declarator"
-import { blocksOf, LEAKS, qualifiedBy } from "../c/spaces"
+import { blocksOf, LEAKS, PACK, qualifiedBy } from "../c/spaces"
 import { lastNameOf, qualifiedType } from "./paths"
 import type { CppWalk } from "./walk"
 
@@ -101,7 +101,8 @@ export function templateOf(node: SyntaxNode): DeclareOptions {
   while (outer.parent?.type === "template_declaration") outer = outer.parent
   if (outer === node) return {}
   const parameters = node.parent?.field("parameters")?.children ?? []
-  return { outer, typeParams: parameters.map((parameter) => parameterName(parameter)?.text ?? "") }
+  const labels = parameters.some(({ type }) => type.startsWith("variadic_")) ? [PACK] : undefined
+  return { outer, labels, typeParams: parameters.map((parameter) => parameterName(parameter)?.text ?? "") }
 }
 
 export function place(cx: CppWalk, written: SyntaxNode): Placed {

@@ -1,8 +1,10 @@
 import { builtin, type Expr } from "../../ir/expr"
 import type { Declared } from "../../ir/facts"
-import type { Declarator } from "../c/declarator"
+import type { SyntaxNode } from "../../syntax/node"
+import { type Declarator, hasSpecifier } from "../c/declarator"
 import { CWalk } from "../c/walk"
 import { PLAIN_ARRAY } from "./prelude"
+import { constant, pointerTo, withoutConst } from "./qualifiers"
 
 export const C_STRING = builtin("char*")
 
@@ -22,12 +24,21 @@ export class CppWalk extends CWalk {
     })
   }
 
+  override specified(holder: SyntaxNode): Expr {
+    const type = super.specified(holder)
+    return hasSpecifier(holder, "const") ? constant(type) : type
+  }
+
   /** Overloads tell a string from a character, and a loop tells an array from its element. */
   override shaped(base: Expr, declarator: Declarator): Expr {
-    const type = super.shaped(base, declarator)
-    const { name, isPointer, dimensions } = declarator
-    if (type.k === "builtin" && type.name === "char" && (isPointer || dimensions > 0)) return C_STRING
+    const { name, pointers, dimensions } = declarator
+    let type = super.shaped(base, declarator)
+    if (type.k === "builtin" && type.name === "char" && pointers + dimensions > 0) return C_STRING
+    for (let depth = 0; depth < pointers; depth++) type = pointerTo(type)
+    // A copy's `const` is no part of its function's signature.
+    if (name?.parent?.type.endsWith("parameter_declaration")) return withoutConst(type)
+    if (dimensions === 0) return type
     const isParameter = name?.parent?.parent?.type.endsWith("parameter_declaration")
-    return dimensions > 0 && name && !isParameter ? builtin(PLAIN_ARRAY, type) : type
+    return name && !isParameter ? builtin(PLAIN_ARRAY, type) : pointerTo(type)
   }
 }

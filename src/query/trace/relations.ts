@@ -105,7 +105,11 @@ export class Graph {
     const dispatched = this.overriddenBy(symbol).flatMap((via) =>
       callsOf(via)
         .filter((edge) => !(edge.flags & UseFlag.super))
-        .map((edge) => ({ ...this.inward(symbol, edge), via })),
+        .map((edge): Link => {
+          const link = { ...this.inward(symbol, edge), via }
+          // Which of the functions that are stored in a field it holds at this call is not known.
+          return via.kind === "field" ? { ...link, confidence: "guess" } : link
+        }),
     )
     const seen = aliases.flatMap(({ key }) => this.observed?.byCallee.get(key) ?? [])
     return this.withObserved([...direct, ...dispatched], symbol, seen, "callers")
@@ -148,9 +152,9 @@ export class Graph {
     return file ? edgesOf(this.snapshot, file.id) : []
   }
 
-  /** The methods of interfaces and bases that a method stands in for, nearest first. */
+  /** The methods of interfaces and bases that a method stands in for, nearest first, or the fields that hold a function. */
   overriddenBy(method: SymbolRow): SymbolRow[] {
-    if (method.kind !== "method") return []
+    if (method.kind !== "method" && method.kind !== "function") return []
     const found = new Map([[method.key, method]])
     for (const overriding of found.values()) {
       for (const { target } of heritageFrom(this.snapshot, overriding)) {
