@@ -35,11 +35,18 @@ export async function extract(
   return { facts: best.facts, incomplete: `syntax error at line ${line}` }
 }
 
-async function treeOf({ grammar }: Language, code: string, deadline: number): Promise<ParsedTree> {
+async function treeOf({ grammar, repair }: Language, code: string, deadline: number): Promise<ParsedTree> {
+  if (!grammar) {
+    const root = new SyntaxNode("", "", undefined, code, 0, code.length, 1, 1)
+    return { root, errorLines: [], errorLength: 0, tooDeep: false, comments: [], strings: [] }
+  }
   // Several grammars take a missing final newline for an error.
-  if (grammar) return parse(grammar, code.endsWith("\n") ? code : `${code}\n`, deadline)
-  const root = new SyntaxNode("", "", undefined, code, 0, code.length, 1, 1)
-  return { root, errorLines: [], errorLength: 0, tooDeep: false, comments: [], strings: [] }
+  const text = code.endsWith("\n") ? code : `${code}\n`
+  const tree = await parse(grammar, text, deadline)
+  const repaired = repair && tree.errorLines.length > 0 ? repair(text) : text
+  if (repaired === text) return tree
+  const second = await parse(grammar, repaired, deadline, text)
+  return second.errorLength < tree.errorLength ? second : tree
 }
 
 function lower(language: Language, { root, comments, strings }: ParsedTree, builder: FactsBuilder): Facts {

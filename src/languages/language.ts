@@ -43,6 +43,11 @@ interface Common extends Recognition {
   grammar?: string
   /** Rewrites source that the grammar would stumble on. Every offset and line must stay as it is. */
   prepare?(source: string): string
+  /**
+   * The same, but tried only on a file with syntax errors, and kept only if it leaves fewer. Only the parser sees it,
+   * so a name that it disguises keeps its text.
+   */
+  repair?(code: string): string
   /** The paths whose text its rules may read. */
   manifests?: RegExp
 }

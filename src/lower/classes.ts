@@ -1,4 +1,4 @@
-import { declared, type Expr, self } from "../ir/expr"
+import { declared, type Expr, self, tuple } from "../ir/expr"
 import type { Declared, SymbolKind } from "../ir/facts"
 import type { SyntaxNode } from "../syntax/node"
 import type { Construct } from "./expressions"
@@ -27,6 +27,16 @@ export function defineType(cx: Lowering, decl: Declared, node: SyntaxNode, defin
     cx.within(decl, () => cx.withReceiver(receiver, definition.members))
   })
   return declared(decl.index)
+}
+
+/** Records a member that the compiler makes from `origin`, as Lombok makes a getter from a field. */
+export function generateMember(cx: Lowering, origin: Declared, name: string, type: Expr): void {
+  cx.facts.bindings.push({
+    name,
+    value: tuple([declared(origin.index), type]),
+    scope: origin.parent,
+    visible: "outside",
+  })
 }
 
 export function addBases(decl: Declared, bases: Expr[]): void {

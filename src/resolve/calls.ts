@@ -135,7 +135,8 @@ function declaredCallee(context: Context, callee: Symbols, args: Arguments): Cal
   const held = context.guarded(first.decl, () => calleeOf(context, value, args)) ?? UNRESOLVED
   // Only a plain alias is seen through: `lazy_text = lazy(text)` keeps its own callers.
   const isComputed = value.k === "union" || (value.k === "symbols" && !isAlias(first.decl.type))
-  const isOwnTarget = held.confidence === "unresolved" || (isComputed && held.targets.length > 0)
+  const isLibraryObject = value.k === "instance" && isPrelude(value.type.file)
+  const isOwnTarget = held.confidence === "unresolved" || isLibraryObject || (isComputed && held.targets.length > 0)
   return isOwnTarget ? { ...held, ...aimedAt(context, [first]) } : held
 }
 

@@ -116,7 +116,8 @@ function inheritedOverloads(context: Context, callee: Symbols): { inherited: Can
   const { symbols, receiver } = callee
   const { name, kind } = symbols[0].decl
   const inherited: Candidate[] = []
-  if (!receiver || kind === "constructor") return { inherited, isOpen: false }
+  const hidesBases = rulesOf(symbols[0].file).inheritsOverloads?.(symbols[0], context) === false
+  if (!receiver || kind === "constructor" || hidesBases) return { inherited, isOpen: false }
   const self = receiver.k === "symbols" ? context.instanceOf(receiver) : receiver
   const ancestors = ancestorsOf(context, self)
   for (const { base, distance } of ancestors.slice(1)) {

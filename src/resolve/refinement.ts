@@ -1,6 +1,8 @@
 // What tests and assignments leave of a value. After `if (shape instanceof Circle)`, `Circle | Square` is a `Circle`.
+
 import { alternativesOf, type Expr, isAlias, type Refinement } from "../ir/expr"
 import { isCallableKind } from "../ir/facts"
+import { onlyItem } from "../platform/lists"
 import type { Resolver } from "./rules"
 import { anyOf, isKnown, optionsOf, qualified, symbolIn, symbolsOf, UNKNOWN_VALUE, type Value } from "./values"
 
@@ -42,9 +44,15 @@ export function withTag(resolver: Resolver, value: Value, key: string, tag: Valu
  * callable object: which of several runs, or what was stored in a field or returned, is not known here.
  */
 export function heldCallee(written: Expr, value: Value): Value {
-  const isNamed = alternativesOf(written).every(isAlias)
+  const isNamed = alternativesOf(written).every((one) => isAlias(one) || isSelection(one))
   if (value.k === "union") return isNamed ? candidatesIn(value.items) : UNKNOWN_VALUE
   return isNamed || value.k !== "symbols" ? value : UNKNOWN_VALUE
+}
+
+/** `useStore((state) => state.save)` only picks a member. */
+function isSelection(expr: Expr): boolean {
+  const selector = expr.k === "call" ? onlyItem(expr.items) : undefined
+  return selector?.k === "function" && selector.of.k === "member" && isAlias(selector.of)
 }
 
 /** Functions of one name, on several receivers or defined in several branches, are all targets. Others are guesses. */

@@ -24,6 +24,8 @@ export interface Rules {
   prefer?(tied: Sym[], callee: Symbols, argumentsOf: (overload: Sym) => Value[], resolver: Resolver): Sym[]
   /** Whether these definitions are one function, written once for each configuration. A call reaches them all. */
   areVariants?(definitions: Sym[]): boolean
+  /** Whether a call may also mean the namesakes in the bases of a member's type. By default it may. */
+  inheritsOverloads?(member: Sym, resolver: Resolver): boolean
   /** What runs when a call chooses `declaration`, where that is a prototype. */
   definitionsOf?(declaration: Sym, resolver: Resolver): Sym[]
   /** The interfaces that a type implements without saying so. Its methods then override theirs alone. */

@@ -19,8 +19,8 @@ export function timeInParser(): number {
   return parsingMs
 }
 
-/** Parses with the grammar embedded at `grammar`, which is loaded on first use. */
-export async function parse(grammar: string, source: string, deadline: number): Promise<ParsedTree> {
+/** Parses with the grammar embedded at `grammar`, which is loaded on first use. Nodes take their text from `shown`. */
+export async function parse(grammar: string, source: string, deadline: number, shown = source): Promise<ParsedTree> {
   const { parser, tables } = await parsers.getOrInsertComputed(grammar, loadParser)
   const started = process.threadCpuUsage()
   const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline })
@@ -31,7 +31,7 @@ export async function parse(grammar: string, source: string, deadline: number): 
     throw new ParseTimeout()
   }
   try {
-    return copyTree(tree, tables, source)
+    return copyTree(tree, tables, shown)
   } finally {
     tree.delete()
   }

@@ -53,7 +53,8 @@ export function declarationsIn(cx: CWalk, statement: SyntaxNode): Declaration[] 
   const base = baseTypeOf(cx, statement)
   cx.visit(statement.child("bitfield_clause"))
   const declarators = statement.fields("declarator").map(unwind).filter(isNamed)
-  return declarators.map((declarator) => ({ ...declarator, statement, base }))
+  // In a condition, the value stands beside the declarator.
+  return declarators.map((declarator) => ({ value: statement.field("value"), ...declarator, statement, base }))
 }
 
 function typedef(cx: CWalk, node: SyntaxNode): void {

@@ -95,9 +95,11 @@ export class Decorations {
     const { texts, tokens } = this
     const [next, last] = [texts[end], names.at(-1)]
     if (!last) return
+    // `Shop::` before `operator` is part of the name.
+    if (texts[last.last] === "::") names.pop()
     const isHead = next === "{" || next === "final" || (next === ":" && texts[end + 1] !== "0")
     const isTagAlone = tag !== "" && !last.afterPointer && (tag === "class" || Boolean(names[0]?.likeness)) && isHead
-    const isPointerNext = next === "(" && texts[end + 1] === "*"
+    const isPointerNext = next === "(" && texts[end + 1] === "*" && !this.isArgument(end)
     const isNamed = !isPointerNext && next !== "operator" && next !== "~" && !/^[*&]/.test(this.tokens.textAt(end - 1))
     const isUntyped = typed || isTagAlone || next === "~" || (next === "(" && this.constructs(last, holder))
     const kept = isNamed && (next === "(" || isTagAlone) ? names.pop() : undefined
@@ -109,6 +111,12 @@ export class Decorations {
       if (place < excess) tokens.drop(name.first, name.last)
       else if (name.call) tokens.drop(name.call, name.last)
     }
+  }
+
+  /** `Shop copy(*other);` passes a value, where `Shop (*make)(…)` declares a pointer. */
+  private isArgument(open: number): boolean {
+    const after = this.texts[(this.tokens.closer(open) ?? open) + 1]
+    return this.words.has("template") && (after === ";" || after === ",")
   }
 
   private constructs({ first, last }: Name, holder: string | undefined): boolean {

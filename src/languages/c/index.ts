@@ -6,6 +6,7 @@ import { DECLARATIONS, translationUnit } from "./declarations"
 import { declineDefineTable } from "./directives"
 import { EXPRESSIONS } from "./expressions"
 import { prepareSource } from "./prepare"
+import { repairC } from "./repair"
 import { cRules } from "./rules"
 import { TYPES } from "./types"
 import { CWalk } from "./walk"
@@ -19,6 +20,7 @@ export const c = defineLanguage<CWalk>(
     declines: declineDefineTable,
     grammar,
     prepare: (source) => prepareSource(source, C_WORDS),
+    repair: repairC,
     rules: cRules,
     file: translationUnit,
     nodes: { ...DECLARATIONS, ...EXPRESSIONS },

@@ -22,6 +22,8 @@ export const templateOfMacro = (macro: string): string => `#define ${macro}`
 export const INVOCATION_MARK = "$ $;"
 /** Among the labels of a template that takes any number of arguments. */
 export const PACK = "..."
+/** The binding of a class's `using Base::name`. */
+export const inherited = (name: string): string => `#using ${name}`
 /** Starts a name that only a struct, union or enum can answer to. */
 export const TAG = "struct "
 

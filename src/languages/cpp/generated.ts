@@ -68,7 +68,7 @@ function declaredBy(file: SourceFile, invocations: Binding[], resolver: Resolver
     const standIn = argument?.k === "decl" ? resolver.symbolAt(file, argument.index) : undefined
     const snippets = expand([macro.name, "(", ...tokensOf(args.name), ")"], file, resolver)
     for (const [name, namesakes] of Map.groupBy(snippets, ({ name }) => name)) {
-      const [{ kind } = { kind: "field" as const }] = namesakes
+      const kind = namesakes[0]?.kind ?? "field"
       const type = agreedType(namesakes, macro.scope)
       generated.set(name, { file, kind, standIn, type: kind === "function" ? functionOf([], type) : type })
     }

@@ -4,6 +4,7 @@ import { DECLARATIONS, translationUnit } from "../c/declarations"
 import { declineDefineTable } from "../c/directives"
 import { EXPRESSIONS } from "../c/expressions"
 import { prepareSource } from "../c/prepare"
+import { repairCpp } from "../c/repair"
 import { TYPES } from "../c/types"
 import { CPP_WORDS } from "../c/words"
 import { defineLanguage } from "../language"
@@ -42,6 +43,7 @@ export const cpp = defineLanguage<CppWalk>(
     declines: declineDefineTable,
     grammar,
     prepare: (source) => prepareSource(asPlainCpp(source), CPP_WORDS),
+    repair: repairCpp,
     rules: cppRules,
     file: translationUnit,
     nodes: { ...DECLARATIONS, ...EXPRESSIONS, ...CPP_DECLARATIONS, ...CPP_EXPRESSIONS, ...SCOPES },

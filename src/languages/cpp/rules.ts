@@ -2,6 +2,7 @@ import type { Send } from "../../ir/expr"
 import type { Rules, Site } from "../../resolve/rules"
 import { external, type Value } from "../../resolve/values"
 import { cRules, fieldAt } from "../c/rules"
+import { inherited } from "../c/spaces"
 import { fit, prefer } from "./conversions"
 import { generatedMember } from "./generated"
 import { GLOBAL_NAMESPACE, NameSearch, namespaceOf } from "./names"
@@ -18,6 +19,8 @@ export const cppRules: Rules = {
   dispatch: (sent, site) => (sent.via === "arguments" ? besideArguments(sent, site) : findOperator(sent, site)),
   fit,
   prefer,
+  // A member hides its namesakes in the bases, unless the class asks for them.
+  inheritsOverloads: ({ file, decl }, resolver) => resolver.boundIn(file, decl.parent, inherited(decl.name)).length > 0,
 }
 
 function besideArguments({ name, plain, receivers }: Send, { role, from, resolver }: Site): Value {

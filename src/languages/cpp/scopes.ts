@@ -6,8 +6,8 @@ import type { DeclareOptions } from "../../lower/builder"
 import type { Handler, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
 import { unwind } from "../c/declarator"
-import { blocksOf, LEAKS, PACK, qualifiedBy } from "../c/spaces"
-import { lastNameOf, qualifiedType } from "./paths"
+import { blocksOf, inherited, LEAKS, PACK, qualifiedBy } from "../c/spaces"
+import { functionName, lastNameOf, qualifiedType } from "./paths"
 import type { CppWalk } from "./walk"
 
 /** A declared name, which `Outer::name` places outside its scope. */
@@ -71,6 +71,8 @@ function using(cx: CppWalk, node: SyntaxNode): void {
   }
   const { value, occurrence } = cx.operand(target)
   if (occurrence) occurrence.role = "import"
+  if (cx.inType)
+    cx.facts.bindings.push({ name: inherited(functionName(name)), value, scope: cx.facts.scope, visible: "inside" })
   // The prelude answers for the standard names that it has, and the rest are external.
   if (cx.inType || node.hasToken("enum") || isStandard) return
   if (cx.inHeader && !cx.inBody) cx.publish(node, name, "type", { type: value, isUnnamed: true })

@@ -34,6 +34,19 @@ const call: CallReader = (node) => {
   }
 }
 
+/** The options of `defdelegate bake(loaf), to: Oven, as: :heat` say what it calls. */
+const delegation: CallReader = (options) => {
+  const definition = options.parent?.parent
+  const head = definition && textOf(definition, "target") === "defdelegate" ? select(definition, HEAD) : undefined
+  const option = (key: string): SyntaxNode | undefined =>
+    options.children.find((pair) => textOf(pair, "key").trim() === key)?.field("value")
+  const module = option("to:")
+  if (!head || !module) return undefined
+  const renamed = option("as:")
+  const name = renamed ? renamed.text.slice(1) : textOf(head, "target .")
+  return { at: renamed ?? module, path: `${module.text}.${name}`, count: selectAll(head, "arguments/*").length }
+}
+
 export const elixir: Description = {
   name: "elixir",
   extensions: [".ex", ".exs"],
@@ -48,7 +61,7 @@ export const elixir: Description = {
       { ...callable, kind: "macro", when: keyword(/^def(macro|guard)p?$/) },
     ],
   },
-  calls: { call },
+  calls: { call, keywords: delegation },
   opaque: (node) => node.type === "unary_operator" && TYPE_ATTRIBUTES.test(textOf(node, "operand/target")),
   imports: { call: importsOf },
   qualified: /^([A-Z]\w*(?:\.[A-Z]\w*)*)\.(\w+[!?]?)$/,

@@ -9,6 +9,7 @@ import { functionDeclaration, once } from "../../lower/functions"
 import type { Lowering } from "../../lower/lowering"
 import type { Header, Parameter, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
+import { generateAccessors, generateBuilder } from "./lombok"
 import { packageSpace } from "./rules"
 import { arrayOf, fullName, packageName, withDimensions } from "./types"
 
@@ -72,6 +73,7 @@ function typeDeclaration(kind: SymbolKind): Construct {
     const name = node.field("name")
     if (!name) return
     const decl = cx.declare(node, name, kind, { bases: [] })
+    generateBuilder(cx, node, decl)
     const interfaces = (node.field("interfaces") ?? node.child("extends_interfaces"))?.children[0]?.children ?? []
     const implied = kind === "enum" ? [builtin("Enum", self(decl.index))] : []
     defineType(cx, decl, node, {
@@ -129,11 +131,12 @@ function fields(cx: Lowering, node: SyntaxNode): void {
     node.type === "constant_declaration" || (modifiers?.hasToken("static") && modifiers.hasToken("final"))
   const written = once(() => cx.type(node.field("type")))
   for (const declarator of node.fields("declarator")) {
-    declareVariable(cx, node, isConstant ? "constant" : "field", {
+    const field = declareVariable(cx, node, isConstant ? "constant" : "field", {
       name: declarator.field("name"),
       type: () => withDimensions(written(), declarator),
       value: declarator.field("value"),
     })
+    if (field) generateAccessors(cx, node, field)
   }
 }
 

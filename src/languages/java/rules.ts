@@ -4,6 +4,7 @@ import { nearestTo } from "../../platform/lists"
 import type { Resolver, Rules } from "../../resolve/rules"
 import { external, symbolIn, symbolsOf, type Value } from "../../resolve/values"
 import { javaFit } from "./conversions"
+import { generatedMember } from "./lombok"
 import { JAVA_PRELUDE } from "./prelude"
 
 export const packageSpace = (name: string): string => `java:${name}`
@@ -11,6 +12,7 @@ export const packageSpace = (name: string): string => `java:${name}`
 export const javaRules: Rules = {
   prelude: JAVA_PRELUDE,
   fit: javaFit,
+  generatedMember,
   choose(symbols, role, from) {
     const possible = symbols.filter(({ decl }) => suits(decl.kind, role))
     // Several modules of a build may each have a class of the same full name.

@@ -1,13 +1,16 @@
-import { builtin, instance, member, NOTHING, Op, superOf, UNKNOWN } from "../../ir/expr"
+import { builtin, ifDeclared, instance, member, NOTHING, Op, orElse, superOf, UNKNOWN } from "../../ir/expr"
 import { sequence } from "../../lower/branches"
 import { annotate, invoke, namedCallee } from "../../lower/calls"
 import { applying } from "../../lower/expressions"
 import type { Table } from "../../lower/meaning"
 import { expand } from "../../lower/tables"
 import { callExpression, lambda } from "./calls"
+import { PACKAGE_ONLY } from "./packages"
 import { typeIn } from "./types"
 import type { KotlinHandler } from "./walk"
 
+const PACKAGE = /^([a-z]\w*)(?:\.[a-z]\w*)+$/
+const MAX_PACKAGE = 200
 const KEYWORDS = expand({ null: NOTHING, "true false": builtin("boolean"), "break continue": NOTHING })
 
 export const EXPRESSIONS: Table<KotlinHandler> = {
@@ -20,7 +23,11 @@ export const EXPRESSIONS: Table<KotlinHandler> = {
     if (!object || !name || name.text === "class") return void cx.visit(object)
     if (node.hasToken("::")) return void cx.mention(name, member(cx.visit(object), name.text), "read", node)
     const holder = cx.operand(object)
-    return cx.access(holder, name, node, cx.sendOf(name.text, holder.value))
+    const value = cx.access(holder, name, node, cx.sendOf(name.text, holder.value))
+    // `org.shop.ui` may be a package, unless its first part names something.
+    const root = node.end - node.start < MAX_PACKAGE ? PACKAGE.exec(node.text)?.[1] : undefined
+    const isPrefix = root && node.parent?.type === "navigation_expression" && !cx.locals.find(root)
+    return isPrefix ? ifDeclared(cx.sendOf(root), value, orElse(cx.module(PACKAGE_ONLY + node.text), value)) : value
   },
   callable_reference(cx, node) {
     const [name, object] = node.children.toReversed()

@@ -2,7 +2,7 @@ import grammar from "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin
 import { defineLanguage } from "../language"
 import { DECLARATIONS, placement, sourceFile } from "./declarations"
 import { EXPRESSIONS } from "./expressions"
-import { avoidMisreadings } from "./prepare"
+import { avoidMisreadings, hideNewSyntax } from "./prepare"
 import { kotlinRules } from "./rules"
 import { CONDITIONS, PATTERNS, STATEMENTS } from "./statements"
 import { TYPES, typeParameters } from "./types"
@@ -16,6 +16,7 @@ export const kotlin = defineLanguage<KotlinWalk>(
     tests: { runs: /[a-z\d](Tests?|IT)\.kt$/, supports: /(^|\/)src\/(\w+Test|testFixtures)\// },
     grammar,
     prepare: avoidMisreadings,
+    repair: hideNewSyntax,
     rules: kotlinRules,
     file: sourceFile,
     nodes: { ...DECLARATIONS, ...STATEMENTS, ...EXPRESSIONS },

@@ -1,3 +1,5 @@
+import { blank } from "../../syntax/blank"
+
 /** A primary constructor that starts on a line after its class's name. */
 const DETACHED_CONSTRUCTOR =
   /(\bclass \w+(?:<[^{}()]{1,300}?>)?)\r?\n(?:[ \t]*@[^\n]*\n){0,6}[ \t]*(?:@?\w+ ){0,4}constructor\(/g
@@ -24,4 +26,21 @@ export function avoidMisreadings(source: string): string {
 function pullUpParenthesis(whole: string, header: string): string {
   const between = whole.slice(header.length).replace(/[^\n]/g, " ").replace("\n", " ")
   return `${header}(${between.slice(1, -1)}\n`
+}
+
+/** `is Cat if cat.purrs ->` reads as two conditions. */
+const GUARD = /^([ \t]*(?!else\b)[^\s=>][^\n=>]{0,200}? )if(?= [^\n]*->)/gm
+const ELSE_GUARD = /^[ \t]*else if(?= [^\n{]*->)/gm
+const CONTEXT_PARAMETERS = /^[ \t]*context\([^()\n]*\)/gm
+const EXTRA_DOLLARS = /\$\$+(?=")/g
+const COMMA_AFTER_LAST_TYPE = /,(?=\s*>)/g
+
+/** Hides the newer Kotlin that the grammar rejects. */
+export function hideNewSyntax(code: string): string {
+  return code
+    .replace(GUARD, "$1, ")
+    .replace(ELSE_GUARD, blank)
+    .replace(CONTEXT_PARAMETERS, blank)
+    .replace(EXTRA_DOLLARS, blank)
+    .replace(COMMA_AFTER_LAST_TYPE, " ")
 }

@@ -16,7 +16,6 @@ import { negated, plainTest, type Test, testOf } from "../../lower/flow"
 import type { Operand } from "../../lower/lowering"
 import type { ConditionHandler, PatternHandler, Table } from "../../lower/meaning"
 import { boundName } from "../../lower/patterns"
-import { onlyItem } from "../../platform/lists"
 import type { SyntaxNode } from "../../syntax/node"
 import { callTo } from "./calls"
 import { typeIn } from "./types"
@@ -113,8 +112,13 @@ function whenExpression(cx: KotlinWalk, node: SyntaxNode): Expr {
     return condition.hasToken("is") ? isType : negated(isType)
   }
   const walk = (entry: SyntaxNode): Expr => {
-    const only = onlyItem(entry.fields("condition").map(testOfCase))
-    if (only) cx.flow.narrow(only.yes)
+    // A guard reads as a further condition, but one that holds as well.
+    const conditions = entry.fields("condition")
+    const isGuarded = entry.tokens.some(({ type, text }) => type === "," && text !== ",")
+    for (const condition of conditions) {
+      const { yes } = testOfCase(condition)
+      if (isGuarded || conditions.length === 1) cx.flow.narrow(yes)
+    }
     return cx.visitAll(entry.fields(""))
   }
   return cases(cx, node.childrenOf("when_entry"), false, (entry) => cx.block(() => walk(entry)))

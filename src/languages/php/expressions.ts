@@ -9,6 +9,7 @@ import { anonymousFunction } from "../../lower/functions"
 import type { Operand } from "../../lower/lowering"
 import type { ConditionHandler, Expectation, Header, Parameter, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
+import { callableArray, callbackArgument } from "./callables"
 import { header } from "./declarations"
 import { assignTo } from "./statements"
 import { arrayOf } from "./types"
@@ -31,6 +32,7 @@ export const EXPRESSIONS: Table<PhpHandler> = {
     const callee = NAMES.has(target.type)
       ? namedCallee(cx, lastPartOf(cx, target), cx.fullName(target.text, "function"))
       : cx.operand(target)
+    if (NAMES.has(target.type)) callbackArgument(cx, target, node.field("arguments"))
     return callWith(cx, callee, node)
   },
   "member_call_expression nullsafe_member_call_expression scoped_call_expression"(cx, node) {
@@ -56,7 +58,11 @@ export const EXPRESSIONS: Table<PhpHandler> = {
     return name && name.text !== "class" ? cx.mention(name, member(holder, name.text), "read", node) : UNKNOWN
   },
   subscript_expression: applying(Op.index),
-  array_creation_expression: (cx, node) => arrayOf(union(node.children.map((item) => cx.visitAll(item.children)))),
+  array_creation_expression(cx, node) {
+    const items = node.children.map((item) => cx.visitAll(item.children))
+    callableArray(cx, node, items[0] ?? UNKNOWN)
+    return arrayOf(union(items))
+  },
   "assignment_expression reference_assignment_expression": (cx, node) =>
     assignTo(cx, node.field("left"), cx.visit(node.field("right"))),
   augmented_assignment_expression(cx, node) {

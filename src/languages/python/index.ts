@@ -6,6 +6,7 @@ import { conventions } from "./conventions"
 import { block } from "./definitions"
 import { EXPRESSIONS } from "./expressions"
 import { flagExports } from "./imports"
+import { hideNewSyntax } from "./repair"
 import { pythonRules } from "./rules"
 import { STATEMENTS } from "./statements"
 import { PythonWalk } from "./walk"
@@ -18,6 +19,7 @@ export const python = defineLanguage<PythonWalk>(
     conventions,
     tests: { runs: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/, supports: /(^|\/)conftest\.py$/ },
     grammar,
+    repair: hideNewSyntax,
     rules: pythonRules,
     file(cx, root) {
       block(cx, root)

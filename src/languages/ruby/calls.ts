@@ -1,4 +1,4 @@
-import { declared, type Expr, expected, functionOf, member, NOTHING, Op, send, UNKNOWN } from "../../ir/expr"
+import { declared, type Expr, expected, functionOf, instance, member, NOTHING, Op, send, UNKNOWN } from "../../ir/expr"
 import { impliedCallee, inTestCase, invoke, namedCallee, type Passed, recordCall } from "../../lower/calls"
 import type { Operand } from "../../lower/lowering"
 import type { SyntaxNode } from "../../syntax/node"
@@ -13,7 +13,9 @@ const REBINDS_SELF = /^(instance|class|module)_(eval|exec)$|^define_(singleton_)
 const LOADS = new Set(["require", "require_relative", "load", "autoload"])
 const TEST_METHODS = new Set(["describe", "context", "feature", "it", "specify", "example", "scenario", "test"])
 /** Their first argument is a symbol that names a method of the receiver. */
-const NAMES_METHOD = new Set(["send", "public_send", "__send__", "method", "respond_to?", "try"])
+const NAMES_METHOD = new Set(["method", "public_method", "respond_to?", "to_enum", "enum_for"])
+/** These run it too. */
+const SENDS = new Set(["send", "public_send", "__send__", "try", "try!"])
 
 /** Any call: with or without a receiver, arguments and a block. A bare name or `super` is its own `node`. */
 export function methodCall(cx: RubyWalk, node: SyntaxNode): Expr {
@@ -34,8 +36,7 @@ export function methodCall(cx: RubyWalk, node: SyntaxNode): Expr {
 
   const callee = calleeOf(cx, node, at, receiver)
   const functions = args.flatMap((argument) => walkArgument(cx, argument, callee.value))
-  if (title?.type === "simple_symbol" && NAMES_METHOD.has(name))
-    cx.mention(title, methodOf(receiver, title.text.slice(1)), "read", node)
+  const sent = title?.type === "simple_symbol" ? namedBySymbol(cx, name, title, receiver) : undefined
   if (!to && LOADS.has(name)) load(cx, node, name, args.at(-1)?.value)
   if (inClassBody) classMacro(cx, node, name, args)
   if (block) {
@@ -48,9 +49,18 @@ export function methodCall(cx: RubyWalk, node: SyntaxNode): Expr {
   }
   // The prelude writes a block as the first parameter, and knows no others.
   const result = recordCall(cx, callee, { k: "call", of: callee.value, items: functions.slice(0, 1) }, args)
-  if (to || (name !== "raise" && name !== "fail")) return result
+  if (to || (name !== "raise" && name !== "fail")) return sent ?? result
   cx.flow.exit = "returns"
   return NOTHING
+}
+
+/** Records the method that a symbol names for `via`, and returns its result if that runs it. */
+function namedBySymbol(cx: RubyWalk, via: string, symbol: SyntaxNode, receiver: Expr): Expr | undefined {
+  const name = symbol.text.slice(1)
+  if (SENDS.has(via)) return invoke(cx, namedCallee(cx, symbol, methodOf(receiver, name), true), [])
+  if (NAMES_METHOD.has(via)) cx.mention(symbol, methodOf(receiver, name), "read", symbol.parent)
+  if (via === "instance_method") cx.mention(symbol, methodOf(instance(receiver), name), "read", symbol.parent)
+  return undefined
 }
 
 function calleeOf(cx: RubyWalk, node: SyntaxNode, at: SyntaxNode | undefined, receiver: Expr): Operand {

@@ -38,6 +38,7 @@ export const ITEMS: Table<RustHandler> = {
   "type_item associated_type": typeAlias({ name: "name", type: (node) => node.field("type") ?? node.field("bounds") }),
   macro_definition(cx, node) {
     const name = node.field("name")
+    if (name) cx.macros.set(name.text, node)
     if (name) macroBody(cx, node, cx.declare(node, name, "macro", { space: MACROS, parent: cx.facts.scope }))
   },
 }

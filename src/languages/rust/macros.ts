@@ -6,7 +6,9 @@ import { OccurrenceFlag } from "../../ir/occurrence"
 import { invoke, namedCallee, recordCall } from "../../lower/calls"
 import type { Lowering, Operand } from "../../lower/lowering"
 import type { SyntaxNode } from "../../syntax/node"
+import { declareGenerated } from "./generated"
 import { asType, firstSegment } from "./types"
+import type { RustWalk } from "./walk"
 
 const NAMES = new Set(["identifier", "self", "super", "crate", "primitive_type", "default", "union"])
 const NEVER_RETURNS = new Set(["panic", "unreachable", "todo", "unimplemented", "bail"])
@@ -15,10 +17,13 @@ const DECLARING = new Set(["fn", "struct", "enum", "'", "$", "#"])
 /** `{name}` in a format string. */
 const CAPTURE = /(?<!\{)\{([A-Za-z_]\w*)[:}]/g
 
-export function macroCall(cx: Lowering, node: SyntaxNode): Expr {
+export function macroCall(cx: RustWalk, node: SyntaxNode): Expr {
   const macro = node.field("macro")
   const tree = node.child("token_tree")
-  return macro && tree ? expansion(cx, macro.field("name") ?? macro, tree) : UNKNOWN
+  if (!macro || !tree) return UNKNOWN
+  const declaredNames = cx.functionDepth === 0 ? declareGenerated(cx, node, tree) : new Set()
+  tree.children = tree.children.filter((token) => !declaredNames.has(token))
+  return expansion(cx, macro.field("name") ?? macro, tree)
 }
 
 /** Walks what each rule of `macro_rules!` expands to. */

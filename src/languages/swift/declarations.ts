@@ -1,8 +1,8 @@
-import { builtin, type Expr, functionOf, SELF_TYPE } from "../../ir/expr"
+import { builtin, type Expr, functionOf, instance, SELF_TYPE, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, isCallableKind, type SymbolKind } from "../../ir/facts"
 import { initialize } from "../../lower/assignments"
 import type { DeclareOptions } from "../../lower/builder"
-import { defineType, typeAlias } from "../../lower/classes"
+import { defineType, generateMember, typeAlias } from "../../lower/classes"
 import { ignored } from "../../lower/expressions"
 import { defineFunction, walkFunction } from "../../lower/functions"
 import type { Header, Parameter, Table } from "../../lower/meaning"
@@ -11,7 +11,7 @@ import { expand } from "../../lower/tables"
 import type { SyntaxNode } from "../../syntax/node"
 import { extensionSpace, TOP } from "./rules"
 import { isType, typeIn, typesIn } from "./types"
-import { type SwiftHandler, type SwiftWalk, withoutBackticks } from "./walk"
+import { memberOf, type SwiftHandler, type SwiftWalk, withoutBackticks } from "./walk"
 
 const TYPE_KINDS = expand<SymbolKind>({ struct: "struct", enum: "enum", protocol: "interface", extension: "impl" })
 const HOLDS_MEMBERS = /^(source_file|(enum_)?class_body|protocol_body)$/
@@ -133,7 +133,21 @@ function properties(cx: SwiftWalk, node: SyntaxNode): void {
     const type = cx.attributeTo(decl, () => propertyType(cx, parts))
     if (decl) decl.type = type
     else cx.destructure(pattern, type)
+    if (decl && cx.enclosing) declareWrapper(cx, node, decl)
   }
+}
+
+/** `@Published var size` also declares `_size`, the wrapper, and `$size`, what that projects. */
+function declareWrapper(cx: SwiftWalk, node: SyntaxNode, property: Declared): void {
+  const names = node
+    .child("modifiers")
+    ?.childrenOf("attribute")
+    .map((each) => typeIn(each)?.children[0]?.text ?? "")
+  const name = names?.find((each) => /^[A-Z]/.test(each) && !/Actor$|^(IB|NS)[A-Z]/.test(each))
+  if (!name) return
+  const wrapper = instance(cx.bare(name), [property.type ?? UNKNOWN])
+  generateMember(cx, property, `_${property.name}`, wrapper)
+  generateMember(cx, property, `$${property.name}`, memberOf(wrapper, "projectedValue"))
 }
 
 function propertyType(cx: SwiftWalk, parts: SyntaxNode[]): Expr {

@@ -3,7 +3,7 @@ import { boundName } from "../../lower/patterns"
 import { defineLanguage } from "../language"
 import { DECLARATIONS, placement } from "./declarations"
 import { EXPRESSIONS } from "./expressions"
-import { hideNewSyntax } from "./prepare"
+import { hideNewSyntax, repair } from "./prepare"
 import { swiftRules } from "./rules"
 import { bindPattern, STATEMENTS } from "./statements"
 import { TYPES, typeParameters } from "./types"
@@ -18,6 +18,7 @@ export const swift = defineLanguage<SwiftWalk>(
     manifests: /(^|\/)Package\.swift$/,
     grammar,
     prepare: hideNewSyntax,
+    repair,
     rules: swiftRules,
     nodes: { ...DECLARATIONS, ...STATEMENTS, ...EXPRESSIONS },
     types: TYPES,

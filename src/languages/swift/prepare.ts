@@ -1,3 +1,5 @@
+import { blank } from "../../syntax/blank"
+
 /** What the grammar does not know, and what resolution can do without. */
 const IGNORED = new RegExp(
   [
@@ -8,7 +10,7 @@ const IGNORED = new RegExp(
     /\bnonisolated\((?:unsafe|nonsending)\)/,
     /\((?<=\bthrows\()[\w. ]+\)/,
     /~(?<=[ [(]~)(?=\w)/,
-    /@(?:_\w+|retroactive|unchecked|preconcurrency|isolated|inline)\b(?:\([\w ]*\))?/,
+    /@(?:_\w+|retroactive|unchecked|preconcurrency|isolated|inline)\b(?:\([\w :]*\))?/,
     /\((?<=\w\()(?:\w+:)+\)/, // the labels in `#selector(tap(_:))`
     /#(?:selector|keyPath)(?=\()/,
     /,(?<=associatedtype [^\n]{1,80})[^\n]*/,
@@ -30,4 +32,13 @@ export function hideNewSyntax(source: string): string {
     .replace(IGNORED, (text) => " ".repeat(text.length))
     .replace(MACRO_SIGN, "_")
     .replace(SPACED_NAME, (text) => text.replace(/[^\w`]/g, "_"))
+}
+
+/** After the `=` of a condition, the grammar takes the body for a trailing closure of what is awaited. */
+const AWAITED_BINDING = /(?<== )(?:try[?!]? )?await(?= )/g
+const DISCARD = /\bdiscard(?= self\b)/g
+const EMPTY_TUPLE = /(?<=[(,:] ?)\(\)(?=\))/g
+
+export function repair(code: string): string {
+  return code.replace(AWAITED_BINDING, blank).replace(DISCARD, blank).replace(EMPTY_TUPLE, "0 ")
 }

@@ -1,6 +1,7 @@
 import { Op, type Role, type Send } from "../../ir/expr"
 import { Flag, isCallableKind, isTypeKind } from "../../ir/facts"
 import { type Fits, fittingMember } from "../../resolve/extensions"
+import { recordedMember } from "../../resolve/generated"
 import { Fit, type Resolver, type Rules, type Site, type Workspace } from "../../resolve/rules"
 import {
   external,
@@ -26,6 +27,7 @@ export const extensionSpace = (type: string): string => `swift:${type}`
 const MODULE = "swift module "
 
 export const swiftRules: Rules = {
+  generatedMember: recordedMember,
   prelude: PRELUDE,
   // A closure that names no parameters may have any number: `$0`, `$1`.
   fit: (param, argument) =>

@@ -21,6 +21,7 @@ import { expand } from "../../lower/tables"
 import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import { functionIn } from "./nodes"
+import { storeMadeBy } from "./stores"
 import { typeArguments } from "./types"
 import type { ScriptWalk } from "./walk"
 
@@ -76,7 +77,13 @@ export function walkCall(
   const walk = (): Call => invoke(cx, callee, args, typeArgs)
   const result = isTestCase(target, args) ? inTestCase(cx, node, args[0]?.value, walk) : walk()
   const isGenericClass = node.type === "new_expression" && typeArgs.length > 0
-  return { value: isGenericClass ? instance(callee.value, typeArgs) : knownResult(cx, name, result), callee, args }
+  return {
+    value: isGenericClass
+      ? instance(callee.value, typeArgs)
+      : (storeMadeBy(cx, result) ?? knownResult(cx, name, result)),
+    callee,
+    args,
+  }
 }
 
 function knownResult(cx: ScriptWalk, name: string, result: Call): Expr {

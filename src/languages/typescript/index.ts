@@ -9,7 +9,7 @@ import { EXPRESSIONS, STATEMENTS } from "./expressions"
 import { header } from "./functions"
 import { MODULE_STATEMENTS } from "./imports"
 import { PATTERNS } from "./patterns"
-import { separateSignatures } from "./prepare"
+import { hideNewSyntax, separateSignatures } from "./prepare"
 import { program } from "./program"
 import { typescriptRules } from "./rules"
 import { TYPES, typeParameters } from "./types"
@@ -29,6 +29,7 @@ export const typescript = defineLanguage<ScriptWalk>(
     manifests: /\.json$|(^|\/)pnpm-workspace\.yaml$/,
     grammar: typescriptGrammar,
     prepare: separateSignatures,
+    repair: hideNewSyntax,
     rules: typescriptRules,
     file: program,
     nodes: { ...DECLARATIONS, ...MODULE_STATEMENTS, ...STATEMENTS, ...EXPRESSIONS },

@@ -28,6 +28,19 @@ export interface ObjectPlace {
   /** What `this` is in its methods. */
   receiver?: Expr
   depth?: number
+  /** Where its methods are gathered, if `this` in another object has them too. */
+  methods?: Fields
+}
+
+/** The groups in a Vue component's options whose members `this` has, and whose functions all have that `this`. */
+const COMPONENT_GROUPS = new Set(["methods", "computed", "watch"])
+const DEFINES_COMPONENT =
+  /^(?:define(?:Nuxt)?Component|createApp|Vue(?:\.(?:extend|component|mixin))?|app\.(?:component|mixin))$/
+
+function isComponentOptions(cx: ScriptWalk, { parent }: SyntaxNode): boolean {
+  if (parent?.type === "export_statement") return cx.facts.path.endsWith(".vue")
+  const call = parent?.type === "arguments" ? parent.parent : undefined
+  return DEFINES_COMPONENT.test((call?.field("function") ?? call?.field("constructor"))?.text ?? "")
 }
 
 export function objectLiteral(cx: ScriptWalk, node: SyntaxNode, place: ObjectPlace): Expr {
@@ -35,7 +48,7 @@ export function objectLiteral(cx: ScriptWalk, node: SyntaxNode, place: ObjectPla
   const wanted = place.expected && once(place.expected)
   const fields = noFields()
   // An expression may not contain itself, so `this` in an object without a name offers its methods only.
-  const methods = noFields()
+  const methods = place.methods ?? noFields()
   const receiver = place.receiver ?? (holder ? declared(holder.index) : methods)
   const spreads: { value: Expr; after: number }[] = []
   for (const entry of node.children) {
@@ -50,7 +63,11 @@ export function objectLiteral(cx: ScriptWalk, node: SyntaxNode, place: ObjectPla
     else if (field) cx.mention(key, field, "write", node)
     const expected = field && (() => field)
     const definition = entry.type === "method_definition" ? entry : functionIn(entry.field("value"))
-    if (definition) {
+    const group = COMPONENT_GROUPS.has(name) && isComponentOptions(cx, node) ? entry.field("value") : undefined
+    if (group?.type === "object") {
+      // A watcher is named after what it watches.
+      addField(fields, name, objectLiteral(cx, group, { receiver, methods: name === "watch" ? undefined : methods }))
+    } else if (definition) {
       const flags = holder || cx.functionDepth === 0 ? 0 : Flag.local
       const decl = cx.declareMember(holder, entry, key, methodKind(entry), { flags, body: definition.field("body") })
       const own = definition.type === "arrow_function" ? undefined : receiver

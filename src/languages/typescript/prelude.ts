@@ -66,6 +66,12 @@ export const PRELUDE = `
   Record<K, V>
     #index: V
     #any: V
+  #Store<T>
+    getState getInitialState(): T
+    #call(): T
+    #call<U>((T) => U, ?): U
+    setState((T) => ?, ?): ?
+    subscribe((T, T) => ?): ?
   Promise<T>
     #await: T
     then<U>((T) => U, ?): Promise<U>

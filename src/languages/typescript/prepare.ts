@@ -1,3 +1,5 @@
+import { blank } from "../../syntax/blank"
+
 const GENERIC_SIGNATURE = /^[ \t](?=[ \t]*<[A-Z]\w*(?: extends |,|[ ]=|>\())/gm
 const COMMENT_LINE = /^\s*(?:\/\/|\/?\*|$)/
 
@@ -23,4 +25,19 @@ function codeLineBefore(source: string, offset: number): string {
     end = start
   }
   return ""
+}
+
+const KEYWORD_MEMBER = /\b(?:abstract|accessor|as|extends|in|instanceof|is|satisfies|using)(?=\??[:(<])/gm
+const VARIANCE = /\b(?<=(?:^|[<,]|\*\/)[ \t]{0,80})(?:in out|in|out)(?= [A-Z]\w*(?: extends | =|[,>]|$))/gm
+const USING_IN_LOOP = /(?<=\bfor (?:await )?\()(?:await )?using(?= \w+ of )/g
+const NEWER_MODIFIER =
+  /\baccessor(?= +[\w#])|(?<=^export )type(?= \*)|(?<=^import )(?:defer|source)(?= \* as| \w+ from)/gm
+
+/** Hides the valid TypeScript that the grammar rejects. */
+export function hideNewSyntax(code: string): string {
+  return code
+    .replace(KEYWORD_MEMBER, (name) => name.toUpperCase())
+    .replace(VARIANCE, blank)
+    .replace(USING_IN_LOOP, (keywords) => "const".padEnd(keywords.length))
+    .replace(NEWER_MODIFIER, blank)
 }
