@@ -3,6 +3,7 @@ import { type Command, type Commands, commandNamed, type Group } from "./command
 // Each is imported on demand, so that a command pays for little but itself.
 const daemon = async (): Promise<Commands> => (await import("./daemon-commands")).daemonCommands
 const housekeeping = async (): Promise<Commands> => (await import("./housekeeping-commands")).housekeepingCommands
+const languages = async (): Promise<Commands> => (await import("./language-commands")).languageCommands
 const ui = async (): Promise<Commands> => (await import("./ui-command")).uiCommands
 const tools = async (): Promise<Commands> => (await import("./tool-commands")).toolCommands
 const scripting = async (): Promise<Commands> => (await import("./script-commands")).scriptCommands
@@ -14,7 +15,7 @@ const GROUPS = {
   Scripting: [scripting, shell],
   Daemon: [daemon],
   Installation: [install],
-  Housekeeping: [housekeeping, ui],
+  Housekeeping: [housekeeping, languages, ui],
 }
 
 /** Every command, as help lists them. */

@@ -145,7 +145,7 @@ const config = command({
       meta: { description: "List every setting with its value" },
       args: JSON_FLAG,
       run({ args }) {
-        const settings = loadSettings(Home.fromEnvironment())
+        const { languages: _added, ...settings } = loadSettings(Home.fromEnvironment())
         const rows = SETTING_NAMES.map(
           (name) =>
             `${`${name} = ${JSON.stringify(settings[name])}`.padEnd(28)} ${paint("dim", describeSetting(name))}`,

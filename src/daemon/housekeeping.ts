@@ -3,6 +3,7 @@ import { applyEdits, modify } from "jsonc-parser"
 import * as v from "valibot"
 import { retireBuilds, soundPointer } from "../indexer/publish"
 import { LANGUAGES, languageNamed } from "../languages/registry"
+import { addedLanguageSchema, addLanguage, readAddedLanguages, removeLanguage } from "../platform/added-languages"
 import { CairnError } from "../platform/errors"
 import { readText, writeAtomically } from "../platform/files"
 import { isLocked } from "../platform/flock"
@@ -14,6 +15,7 @@ import {
   readStoredSettings,
   SETTING_NAMES,
   SETTINGS_VERSION,
+  type SettingName,
   type Settings,
 } from "../platform/settings"
 import { databaseBytes, removeDatabase } from "../store/database"
@@ -28,6 +30,8 @@ export const choreSchema = v.variant("chore", [
   v.object({ chore: v.literal("revoke-token"), id: v.string() }),
   /** Without a value, the setting goes back to its default. */
   v.object({ chore: v.literal("set"), name: v.string(), value: v.optional(v.string()) }),
+  v.object({ chore: v.literal("add-language"), language: addedLanguageSchema }),
+  v.object({ chore: v.literal("remove-language"), name: v.string() }),
   v.object({ chore: v.literal("gc") }),
 ])
 export type Chore = v.InferOutput<typeof choreSchema>
@@ -56,29 +60,43 @@ export async function doChore(home: Home, chore: Chore, live?: Live): Promise<ob
     case "set": {
       const name = settingNamed(chore.name)
       storeSetting(home, name, chore.value === undefined ? undefined : parseSettingValue(name, chore.value))
-      const settings = loadSettings(home)
-      if (live) {
-        await live.projects.settle()
-        Object.assign(live.settings, settings)
-        await live.projects.closeAll() // they start again, with the new settings, on their next question
-      }
-      return { [name]: settings[name] }
+      return { [name]: (await reload(home, live))[name] }
     }
+    case "add-language":
+      await live?.projects.settle() // a build may be reading the grammar that this one replaces
+      addLanguage(home, chore.language)
+      await reload(home, live)
+      return { added: chore.language.name }
+    case "remove-language":
+      await live?.projects.settle()
+      removeLanguage(home, chore.name)
+      await reload(home, live)
+      return { removed: chore.name }
     case "gc":
       return collectGarbage(home, live?.projects.building ?? [])
   }
 }
 
-export function settingNamed(name: string): keyof Settings {
+async function reload(home: Home, live: Live | undefined): Promise<Settings> {
+  const settings = loadSettings(home)
+  if (live) {
+    await live.projects.settle()
+    Object.assign(live.settings, settings)
+    await live.projects.closeAll() // they start again, with the new settings, on their next question
+  }
+  return settings
+}
+
+export function settingNamed(name: string): SettingName {
   const known = SETTING_NAMES.find((setting) => setting === name)
   if (known) return known
   throw new CairnError("invalid_argument", `there is no setting ${name}; did you mean ${closest(name, SETTING_NAMES)}?`)
 }
 
 /** Edits the file in place, so that the user's comments stay. */
-function storeSetting(home: Home, name: keyof Settings, value: unknown): void {
+function storeSetting(home: Home, name: SettingName, value: unknown): void {
   const unknown = Object.values(checkSettings({ [name]: value }, String).extensions).find(
-    (language) => !languageNamed(language),
+    (language) => !languageNamed(language, readAddedLanguages(home)),
   )
   if (unknown) {
     throw new CairnError(

@@ -2,6 +2,7 @@ import { encodeBody, encodeLayout, encodeSurface } from "../ir/codec"
 import type { Facts } from "../ir/facts"
 import { extract } from "../languages/extract"
 import { languageNamed } from "../languages/registry"
+import type { AddedLanguage } from "../platform/added-languages"
 import { identitiesOf } from "../resolve/scopes"
 import { compress } from "../store/bytes"
 import { FileState, type GraphRecord, type SymbolRecord, symbolKey } from "../store/model"
@@ -22,9 +23,13 @@ export interface Analysis {
 }
 
 /** Parses stored text into what the index keeps of it. It throws if the grammar crashes, which spoils the thread. */
-export async function analyze({ path, language, packed }: ParseJob, timeoutMs: number): Promise<Analysis> {
+export async function analyze(
+  { path, language, packed }: ParseJob,
+  timeoutMs: number,
+  added?: AddedLanguage[],
+): Promise<Analysis> {
   const source = packed.map(unpackText).join("")
-  const definition = languageNamed(language)
+  const definition = languageNamed(language, added)
   if (!definition) throw new Error(`there is no language named ${language}`)
   try {
     const { facts, incomplete } = await extract(definition, path, source, timeoutMs)

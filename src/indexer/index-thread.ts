@@ -20,13 +20,15 @@ const service = {
   async parse({
     timeoutMs,
     jobs,
+    languages,
   }: {
     timeoutMs: number
     jobs: ParseJob[]
+    languages: Settings["languages"]
   }): Promise<{ results: Analysis[]; parserMs: number }> {
     const before = timeInParser()
     const results: Analysis[] = []
-    for (const job of jobs) results.push(await analyze(job, timeoutMs))
+    for (const job of jobs) results.push(await analyze(job, timeoutMs, languages))
     return { results, parserMs: timeInParser() - before }
   },
 

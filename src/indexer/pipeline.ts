@@ -26,6 +26,8 @@ export interface IndexContext {
 
 /** Time for a grammar to load and for a busy machine, on top of what parsing may take. */
 const HANG_GRACE_MS = 5000
+/** After this many crashes or hangs in one build, an added grammar is not tried again. */
+const MAX_GRAMMAR_FAILURES = 2
 
 export async function readEntries<E extends Entry & { knownHash?: number }>(
   { project, settings, pool, report }: IndexContext,
@@ -58,27 +60,38 @@ export async function parseFiles<F extends ParsableFile>(
   packedText: (file: F) => Uint8Array[],
   take: (file: F, analysis: Analysis) => void,
 ): Promise<number> {
-  const timeoutMs = settings.parseTimeoutMs
+  const { parseTimeoutMs: timeoutMs, languages } = settings
   let done = 0
   let inParser = 0
-  await pool.run({
-    items: files,
-    bytes: (file) => file.size,
-    async run(thread, batch) {
-      const jobs = batch.map((file) => ({ path: file.path, language: file.language, packed: packedText(file) }))
-      const { results, parserMs } = await thread.call("parse", { timeoutMs, jobs })
-      inParser += parserMs
-      return results
-    },
-    take(file, analysis) {
-      take(file, analysis)
-      report({ phase: "parsing", done: ++done, total: files.length })
-    },
-    isolate: {
-      timeoutMs: 2 * timeoutMs + HANG_GRACE_MS,
-      failed: (reason) => unparsed(`the parser failed (${reason})`),
-    },
-  })
+  // An added grammar's files are parsed apart, so that its failures cost no others.
+  const added = new Set(languages?.map(({ name }) => name))
+  const groups = Map.groupBy(files, ({ language }) => (added.has(language) ? language : undefined))
+  for (const [grammar, items] of groups) {
+    let failures = 0
+    await pool.run({
+      items,
+      bytes: (file) => file.size,
+      async run(thread, batch) {
+        if (failures >= MAX_GRAMMAR_FAILURES)
+          return batch.map(() => unparsed(`the added grammar ${grammar} keeps failing`))
+        const jobs = batch.map((file) => ({ path: file.path, language: file.language, packed: packedText(file) }))
+        const { results, parserMs } = await thread.call("parse", { timeoutMs, jobs, languages })
+        inParser += parserMs
+        return results
+      },
+      take(file, analysis) {
+        take(file, analysis)
+        report({ phase: "parsing", done: ++done, total: files.length })
+      },
+      isolate: {
+        timeoutMs: 2 * timeoutMs + HANG_GRACE_MS,
+        failed(reason) {
+          if (grammar) failures++
+          return unparsed(`${grammar ? `the added grammar ${grammar}` : "the parser"} failed (${reason})`)
+        },
+      },
+    })
+  }
   return inParser
 }
 

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs"
+import { portable } from "../platform/added-languages"
 import { FINGERPRINT } from "../platform/build-info"
 import { CairnError } from "../platform/errors"
 import { syncPath } from "../platform/files"
@@ -12,8 +13,8 @@ export function newBuildId(): string {
 }
 
 /** All that decides an index's content, apart from the files. An index made otherwise is rebuilt. */
-export function recipeOf({ extensions, maxParseBytes, encoding }: Settings): string {
-  return JSON.stringify([FINGERPRINT, extensions, maxParseBytes, encoding])
+export function recipeOf({ extensions, maxParseBytes, encoding, languages = [] }: Settings): string {
+  return JSON.stringify([FINGERPRINT, extensions, maxParseBytes, encoding, ...portable(languages)])
 }
 
 /** Closes a finished build, makes it durable, and points the project at it. */

@@ -37,7 +37,7 @@ export function readFile(root: string, path: string, settings: Settings, knownHa
   const decoded = decodeText(bytes, encoding)
   if (decoded === undefined) return { file: base, chunks: [] }
   const text = withoutPrivateKeys(decoded)
-  const language = detectLanguage(path, text, settings.extensions)
+  const language = detectLanguage(path, text, settings.extensions, settings.languages)
   if (text !== decoded && !language?.grammar) return { file: { ...base, reason: SECRET }, chunks: [] }
   const { chunks, lines } = chunkText(text)
   const misreadAt = firstUnreadableLine(decoded, bytes)

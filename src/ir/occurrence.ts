@@ -25,6 +25,8 @@ export const OccurrenceFlag = {
   local: 16,
   /** It is a use only if it turns out to have a target, as `+` is a call only where a class overloads it. */
   tentative: 32,
+  /** Naming a function here runs it, as in Scala. */
+  runs: 64,
 } as const
 
 /** A place where a name is written that is not a local's, or where a local is called. */

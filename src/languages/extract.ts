@@ -35,22 +35,22 @@ export async function extract(
   return { facts: best.facts, incomplete: `syntax error at line ${line}` }
 }
 
-async function treeOf({ grammar, repair }: Language, code: string, deadline: number): Promise<ParsedTree> {
+async function treeOf({ grammar, repair, tags }: Language, code: string, deadline: number): Promise<ParsedTree> {
   if (!grammar) {
     const root = new SyntaxNode("", "", undefined, code, 0, code.length, 1, 1)
     return { root, errorLines: [], errorLength: 0, tooDeep: false, comments: [], strings: [] }
   }
   // Several grammars take a missing final newline for an error.
   const text = code.endsWith("\n") ? code : `${code}\n`
-  const tree = await parse(grammar, text, deadline)
+  const tree = await parse(grammar, text, deadline, { tags })
   const repaired = repair && tree.errorLines.length > 0 ? repair(text) : text
   if (repaired === text) return tree
-  const second = await parse(grammar, repaired, deadline, text)
+  const second = await parse(grammar, repaired, deadline, { shown: text })
   return second.errorLength < tree.errorLength ? second : tree
 }
 
-function lower(language: Language, { root, comments, strings }: ParsedTree, builder: FactsBuilder): Facts {
-  language.lower(root, builder)
+function lower(language: Language, { root, comments, strings, tags }: ParsedTree, builder: FactsBuilder): Facts {
+  language.lower(root, builder, tags)
   for (const { start, end } of comments) builder.markSpan("comment", start, end)
   for (const string of strings) builder.markString(string)
   return builder.finish(language.name)

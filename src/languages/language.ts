@@ -1,11 +1,13 @@
 // A language is one definition, at whatever depth it reaches: which files are its, how they are parsed, what the nodes
 // of its tree mean, and how its names are found. `registry.ts` lists them all.
+
 import type { FactsBuilder } from "../lower/builder"
 import { Lowering } from "../lower/lowering"
 import type { Meaning } from "../lower/meaning"
 import { type Tables, tablesOf } from "../lower/tables"
 import type { Rules } from "../resolve/rules"
 import type { SyntaxNode } from "../syntax/node"
+import type { Tags } from "../syntax/tags"
 import type { Conventions } from "./conventions"
 
 /** Which files are written in a language. */
@@ -54,7 +56,9 @@ interface Common extends Recognition {
 
 export interface Language extends Common {
   rules: Rules
-  lower(root: SyntaxNode, facts: FactsBuilder): void
+  /** The path of a tags query, whose matches `lower` is given. */
+  tags?: string
+  lower(root: SyntaxNode, facts: FactsBuilder, tags?: Tags): void
 }
 
 export interface Definition<C> extends Common, Meaning<C> {

@@ -1,10 +1,13 @@
+import type { AddedLanguage } from "../platform/added-languages"
 import { baseName } from "../platform/paths"
 import type { Rules } from "../resolve/rules"
+import { defineAdded, guessingRules } from "./added"
 import { c } from "./c"
 import { COMPONENTS } from "./components"
 import type { Conventions } from "./conventions"
 import { cpp } from "./cpp"
 import { csharp } from "./csharp"
+import { dart } from "./dart"
 import { DESCRIBED } from "./described"
 import { go } from "./go"
 import { java } from "./java"
@@ -15,6 +18,7 @@ import { php } from "./php"
 import { python } from "./python"
 import { ruby } from "./ruby"
 import { rust } from "./rust"
+import { scala } from "./scala"
 import { swift } from "./swift"
 import { javascript, tsx, typescript } from "./typescript"
 
@@ -33,6 +37,8 @@ export const LANGUAGES: Language[] = [
   ruby,
   kotlin,
   swift,
+  dart,
+  scala,
   ...DESCRIBED,
   ...COMPONENTS,
   ...OUTLINED,
@@ -46,24 +52,35 @@ const byExtension = Map.groupBy(
 const manifestPatterns = [...new Set(LANGUAGES.flatMap((language) => language.manifests ?? []))]
 
 export function rulesOf(language: string): Rules {
-  return byName.get(language)?.rules ?? {}
+  return byName.get(language)?.rules ?? guessingRules
 }
 
 export function conventionsOf(language: string | null | undefined): Conventions {
   return byName.get(language ?? "")?.conventions ?? {}
 }
 
-export function languageNamed(name: string): Language | undefined {
-  return byName.get(name)
+export function languageNamed(name: string, added: AddedLanguage[] = []): Language | undefined {
+  const own = added.find((language) => language.name === name)
+  return byName.get(name) ?? (own && defineAdded(own))
 }
 
-/** By the user's own `extensions`, then extension, file name and `#!` line. */
-export function detectLanguage(path: string, source: string, extensions: Record<string, string>): Language | undefined {
+/** By the user's own `extensions` and languages, then extension, file name and `#!` line. */
+export function detectLanguage(
+  path: string,
+  source: string,
+  extensions: Record<string, string>,
+  added: AddedLanguage[] = [],
+): Language | undefined {
   const name = baseName(path)
   const lower = name.toLowerCase()
   for (const [suffix, language] of Object.entries(extensions)) {
-    if (lower.endsWith(suffix.toLowerCase().replace(/^\*?\.?/, "."))) return byName.get(language.toLowerCase())
+    if (lower.endsWith(suffix.toLowerCase().replace(/^\*?\.?/, ".")))
+      return languageNamed(language.toLowerCase(), added)
   }
+  const own = added.findLast(
+    (each) => each.filenames.includes(name) || each.extensions.some((end) => lower.endsWith(end)),
+  )
+  if (own) return defineAdded(own)
   const language = byFileExtension(lower, source) ?? byFileName(name) ?? byInterpreter(source)
   return language?.ignores?.(name, source) ? undefined : language
 }

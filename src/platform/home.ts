@@ -27,6 +27,12 @@ export class Home {
   get settings(): string {
     return join(this.dir, "config.json")
   }
+  get languages(): string {
+    return join(this.dir, "languages.json")
+  }
+  get grammars(): string {
+    return join(this.dir, "grammars")
+  }
   get log(): string {
     return join(this.dir, "daemon.log")
   }

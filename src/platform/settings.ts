@@ -1,6 +1,7 @@
 import { normalizeEncoding } from "@exodus/bytes/encoding.js"
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser"
 import * as v from "valibot"
+import { type AddedLanguage, readAddedLanguages } from "./added-languages"
 import { CairnError } from "./errors"
 import { readText } from "./files"
 import type { Home } from "./home"
@@ -61,8 +62,10 @@ export const settingsSchema = v.object({
   privateImage: flag("Start workers from a private link to the binary, as is done where there is no `/proc`"),
 })
 
-export type Settings = v.InferOutput<typeof settingsSchema>
-export const SETTING_NAMES = Object.keys(settingsSchema.entries) as (keyof Settings)[]
+export type SettingName = keyof typeof settingsSchema.entries
+/** Added languages have a file and commands of their own, but travel with the settings. */
+export type Settings = v.InferOutput<typeof settingsSchema> & { languages?: AddedLanguage[] }
+export const SETTING_NAMES = Object.keys(settingsSchema.entries) as SettingName[]
 
 /** Defaults, then `config.json`, then the environment. */
 export function loadSettings(home: Home): Settings {
@@ -72,7 +75,10 @@ export function loadSettings(home: Home): Settings {
     const text = process.env[environmentName(name)]
     return text ? [[name, parseSettingValue(name, text)]] : []
   })
-  return checkSettings({ ...stored, ...Object.fromEntries(overrides) }, environmentName)
+  return {
+    ...checkSettings({ ...stored, ...Object.fromEntries(overrides) }, environmentName),
+    languages: readAddedLanguages(home),
+  }
 }
 
 export function readStoredSettings(home: Home): Record<string, unknown> {
@@ -103,7 +109,7 @@ export function checkSettings(values: Record<string, unknown>, describe: (name: 
 }
 
 /** A value as it is typed in a variable or on the command line. */
-export function parseSettingValue(name: keyof Settings, text: string): unknown {
+export function parseSettingValue(name: SettingName, text: string): unknown {
   if (typeof settingsSchema.entries[name].default === "boolean" && /^[01]$/.test(text)) return text === "1"
   try {
     return JSON.parse(text)
@@ -116,6 +122,6 @@ export function environmentName(setting: string): string {
   return `CAIRN_${setting.replace(/[A-Z]/g, "_$&").toUpperCase()}`
 }
 
-export function describeSetting(name: keyof Settings): string {
+export function describeSetting(name: SettingName): string {
   return v.getDescription(settingsSchema.entries[name].wrapped) ?? ""
 }

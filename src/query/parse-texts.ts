@@ -11,11 +11,11 @@ const HANG_GRACE_MS = 5000
 /** Parses texts that no index holds, in threads that end with the work and return its memory. The result is by path. */
 export async function parseTexts(
   texts: { path: string; text: string }[],
-  { extensions, parseTimeoutMs }: Settings,
+  { extensions, languages, parseTimeoutMs }: Settings,
   signal: AbortSignal,
 ): Promise<Map<string, GraphRecord | undefined>> {
   const jobs = texts.flatMap(({ path, text }): ParseJob | [] => {
-    const language = detectLanguage(path, text, extensions)
+    const language = detectLanguage(path, text, extensions, languages)
     return language ? { path, language: language.name, packed: [compress(Buffer.from(text))] } : []
   })
   const found = new Map<string, GraphRecord | undefined>()
@@ -25,7 +25,7 @@ export async function parseTexts(
       items: jobs,
       bytes: ({ packed }) => sum(packed, ({ length }) => length),
       async run(thread, batch) {
-        const { results } = await thread.call("parse", { timeoutMs: parseTimeoutMs, jobs: batch })
+        const { results } = await thread.call("parse", { timeoutMs: parseTimeoutMs, jobs: batch, languages })
         return results.map(({ graph }) => graph)
       },
       take({ path }, graph) {

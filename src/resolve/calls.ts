@@ -4,7 +4,7 @@ import { Flag, has, isCallableKind, isTypeKind } from "../ir/facts"
 import { isNonEmpty, type NonEmpty } from "../platform/lists"
 import type { Callee, Context } from "./context"
 import { infer } from "./generics"
-import { ancestorsOf, ownMembers } from "./hierarchy"
+import { ancestorsOf, isStatic, ownMembers } from "./hierarchy"
 import { type Arguments, argumentsFor, type Candidate, chooseOverloads, parameterAt } from "./overloads"
 import { isPrelude } from "./prelude"
 import { rulesOf, scopesOf } from "./scopes"
@@ -186,7 +186,10 @@ function nearestConstructors(context: Context, created: Instance): Symbols | und
   for (const { base } of ancestorsOf(context, created)) {
     if (base.k !== "instance") continue
     const { file, index, decl } = base.type
-    const inBody = scopesOf(file).constructorsOf(index)
+    // A static one is called by a name of its own, or by the runtime.
+    const inBody = scopesOf(file)
+      .constructorsOf(index)
+      .filter((one) => !isStatic(one))
     const named = (): Sym[] =>
       ownMembers(context, base.type, decl.name).filter(({ decl }) => decl.kind === "constructor")
     const found = symbolsOf(inBody.length > 0 ? inBody : named(), base, typeArgsOf(base))

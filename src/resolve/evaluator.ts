@@ -150,7 +150,7 @@ export class Evaluator implements Context {
   }
 
   private without(file: SourceFile, whole: Value, names: string[]): Value {
-    if (!optionsOf(whole).some(({ k }) => k === "instance" || k === "record")) return whole
+    if (!optionsOf(whole).some(({ k }) => k === "instance" || k === "record" || k === "module")) return whole
     const field = (name: string): Value | undefined =>
       names.includes(name) ? undefined : this.guarded(whole, () => this.memberFrom(file, whole, name, "value"))
     return { k: "record", field, isView: true }
@@ -162,8 +162,8 @@ export class Evaluator implements Context {
 
   valueOf(found: Value): Value {
     if (found.k === "union") return unionOf(found.items.map((item) => this.valueOf(item)))
+    if (found.k === "symbols" && found.generated) return found.generated
     if (found.k !== "symbols" || !isValueKind(found.symbols[0].decl.kind)) return found
-    if (found.generated) return found.generated
     const typed = found.symbols.find(({ decl }) => decl.type)
     const value = typed && this.guarded(typed, () => this.evaluate(typed.file, typed.decl.type))
     if (!value) return UNKNOWN_VALUE

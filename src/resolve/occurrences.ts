@@ -32,9 +32,16 @@ export function addUses(context: Context, occurrence: Occurrence, uses: Use[]): 
   const { role, target } = occurrence
   const first = uses.length
   if (role === "call" && target.k === "call") addCall(context, occurrence, target, uses)
-  else for (const outcome of outcomesOf(context, occurrence)) uses.push({ occurrence, role, outcome })
+  else
+    for (const outcome of outcomesOf(context, occurrence))
+      uses.push({ occurrence, role: roleOf(occurrence, outcome), outcome })
   if (has(occurrence, OccurrenceFlag.tentative))
     uses.push(...uses.splice(first).filter((use) => "target" in use.outcome))
+}
+
+function roleOf(occurrence: Occurrence, outcome: Outcome): OccurrenceRole {
+  const decl = has(occurrence, OccurrenceFlag.runs) && "target" in outcome ? outcome.target.decl : undefined
+  return decl && isCallableKind(decl.kind) && !decl.required ? "call" : occurrence.role
 }
 
 function addCall(context: Context, occurrence: Occurrence, call: Expr & { k: "call" }, uses: Use[]): void {

@@ -1,6 +1,7 @@
 import type { Language as Grammar, Tree } from "web-tree-sitter"
 import { SyntaxNode } from "./node"
 import { isStringType } from "./strings"
+import type { Tags } from "./tags"
 
 /*
  * Reads a tree straight from tree-sitter's memory. Through its cursor, every property of every node is a call into
@@ -41,6 +42,7 @@ export interface ParsedTree {
   /** Every comment and every string, in the order of the text. */
   comments: SyntaxNode[]
   strings: SyntaxNode[]
+  tags?: Tags
 }
 
 /** What a production gives its children, by their position among those that are not extras. */

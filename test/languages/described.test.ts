@@ -85,3 +85,15 @@ test("a generic Zig type has methods of its own", () =>
         }
     };
   `))
+
+test("an Elixir delegate calls its target", () =>
+  checkCalls(`
+    // file: a.ex
+    defmodule Oven do
+      def /*def:bake*/bake(loaf), do: loaf
+    end
+    defmodule Bakery do
+      /*call:bake*/defdelegate bake(loaf), to: Oven
+      /*call:bake*/defdelegate cook(loaf), to: Oven, as: :bake
+    end
+  `))

@@ -8,7 +8,6 @@ const TYPE_ATTRIBUTE = /(?<=\b(?:class|struct|enum) )\[\[[^\n]{1,200}?\]\]/g
 const BOUND_REFERENCE = /(?<=\w& ?\w+)\((\w+(?:->|\.)[^;\n]{1,200})\);/g
 const OWN_OPERATOR = /(?<=^[ \t]*(?:return )?operator)(?:\(\)|\[\]|[-+*/=!<>]{1,2})(?=\([^;{\n]*\);)/gm
 const UNNAMED_DEFAULT = /(?<=[*&]) (?==[^=])/g
-const REFERENCE_QUALIFIER = /(?<=\) )&&?(?= = delete)/g
 
 export const repairC = (code: string): string => code.replace(MACRO_AFTER, blank)
 
@@ -19,5 +18,4 @@ export function repairCpp(code: string): string {
     .replace(BOUND_REFERENCE, "=$1 ;")
     .replace(OWN_OPERATOR, (symbol) => "$".repeat(symbol.length))
     .replace(UNNAMED_DEFAULT, "_")
-    .replace(REFERENCE_QUALIFIER, blank)
 }

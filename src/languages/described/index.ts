@@ -1,6 +1,5 @@
 import type { Language } from "../language"
 import { bash } from "./bash"
-import { dart } from "./dart"
 import { defineDescribed } from "./define"
 import { elixir } from "./elixir"
 import { erlang } from "./erlang"
@@ -14,13 +13,11 @@ import { ocaml } from "./ocaml"
 import { perl } from "./perl"
 import { powershell } from "./powershell"
 import { r } from "./r"
-import { scala } from "./scala"
 import { solidity } from "./solidity"
 import { zig } from "./zig"
 
 const DESCRIPTIONS = [
   bash,
-  dart,
   elixir,
   erlang,
   groovy,
@@ -33,7 +30,6 @@ const DESCRIPTIONS = [
   perl,
   powershell,
   r,
-  scala,
   solidity,
   zig,
 ]

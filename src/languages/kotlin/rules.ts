@@ -1,7 +1,7 @@
 import { builtin, type Expr, type Send } from "../../ir/expr"
 import { Flag, has, isCallableKind, isTypeKind } from "../../ir/facts"
 import { firstOf } from "../../platform/lists"
-import { type Fits, fittingMember } from "../../resolve/extensions"
+import { type Fits, fittingMember, isSameType, typeArgsFrom } from "../../resolve/extensions"
 import { Fit, type Rules, type Site } from "../../resolve/rules"
 import {
   filterSymbols,
@@ -100,7 +100,7 @@ class NameSearch {
     if (!visible) return undefined
     const extended = ({ file, decl }: Sym): Value => resolver.evaluate(file, decl.owner)
     return firstOf([...resolver.lineage(receiver), resolver.evaluate(from, ANY)], (type) => {
-      const found = filterSymbols(visible, (symbol) => isSameType(extended(symbol), type))
+      const found = filterSymbols(visible, (symbol) => isExtended(extended(symbol), type))
       return found && { ...found, typeArgs: typeArgsFrom(extended(found.symbols[0]), type, receiver) }
     })
   }
@@ -122,18 +122,8 @@ class NameSearch {
   }
 }
 
-function isSameType(extended: Value, type: Value): boolean {
-  if (extended.k === "param")
-    return extended.bound.k === "unknown" ? typeName(type) === "Any" : isSameType(extended.bound, type)
-  if (extended.k === "instance") return type.k === "instance" && type.type === extended.type
-  return extended.k === "external" && type.k === "external" && typeName(extended) === typeName(type)
-}
-
-function typeArgsFrom(extended: Value, type: Value, receiver: Value): Map<string, Value> {
-  const typeArgs = new Map<string, Value>()
-  if (extended.k === "param") typeArgs.set(extended.name, receiver)
-  if (extended.k !== "instance" || type.k !== "instance") return typeArgs
-  for (const [position, item] of extended.items.entries())
-    if (item.k === "param") typeArgs.set(item.name, type.items[position] ?? UNKNOWN_VALUE)
-  return typeArgs
+function isExtended(extended: Value, type: Value): boolean {
+  return extended.k === "param" && extended.bound.k === "unknown"
+    ? typeName(type) === "Any"
+    : isSameType(extended, type)
 }

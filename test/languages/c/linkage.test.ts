@@ -139,3 +139,26 @@ test("past the includes that it follows, a header counts only on an include path
 int main(void) { return /*call:far*/far(); }
 `)
 })
+
+test("a call reaches every variant of a function that one file defines", () =>
+  checkCalls(`
+    // file: a.c
+    #ifdef FAST
+    static int /*def:fast*/sum(int n) { return n; }
+    #else
+    static int /*def:slow*/sum(int n) { return n + 0; }
+    #endif
+    int main(void) { return /*call:fast*//*call:slow*/sum(1); }
+  `))
+
+test("a function implements the fields that it is stored in", () =>
+  checkCalls(`
+    // file: a.c
+    struct verb { const char *word; int (*/*def:act*/act)(int); int (*/*def:undo*/undo)(int); };
+    static int /*implements:act*/hop(int n) { return n; }
+    static int /*implements:undo*/skip(int n) { return n; }
+    static int /*implements:act*/jump(int n) { return n; }
+    static int /*implements:none*/rest(int n) { return n; }
+    const struct verb verbs[] = { {"hop", hop}, {.undo = &skip} };
+    void set(struct verb *verb) { verb->act = jump; rest(1); }
+  `))

@@ -138,3 +138,25 @@ test("top-level statements, tuples, switch expressions and nullable overloads", 
       public void /*def:maybe*/Put(int? value) {}
     }
   `))
+
+test("a property named like its type, and overloads of an extension", () =>
+  checkCalls(`
+    // file: a.cs
+    class Color {
+      public static Color /*def:parse*/Parse(string text) => null;
+      public void /*def:mix*/Mix() {}
+    }
+    static class Sugar {
+      public static void /*def:byInt*/Tint(this Color color, int amount) {}
+      public static void /*def:byName*/Tint(this Color color, string name) {}
+    }
+    class Pen {
+      Color Color { get; set; }
+      void Run() {
+        /*call:parse*/Color.Parse("a");
+        /*call:mix*/Color.Mix();
+        /*call:byInt*/Color.Tint(1);
+        /*call:byName*/Color?.Tint("a");
+      }
+    }
+  `))

@@ -118,3 +118,26 @@ const CASES = {
 }
 
 test.each(Object.entries(CASES))("%s", (_, source) => checkCalls(PETS + source))
+
+test("what Lombok generates stands for its field", () =>
+  checkCalls(`
+    // file: Pen.java
+    import lombok.*;
+    @Data @Builder
+    class Pen {
+      private Keeper /*def:keeper*/keeper;
+      private boolean /*def:open*/open;
+      @Getter(AccessLevel.NONE) private int secret;
+      void /*def:sweep*/sweep() {}
+    }
+    class Keeper { void /*def:page*/page() {} }
+    // file: Round.java
+    class Round {
+      void walk(Pen pen) {
+        /*call:keeper*//*call:page*/pen.getKeeper().page();
+        /*call:open*/pen.setOpen(pen.isOpen());
+        /*call:keeper*//*call:sweep*/Pen.builder().keeper(null).build().sweep();
+        /*call:none*/pen.getSecret();
+      }
+    }
+  `))

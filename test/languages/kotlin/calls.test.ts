@@ -165,3 +165,19 @@ test("picks among Java's overloads with Kotlin's types", () =>
       box./*call:text*/put(text)
     }
   `))
+
+test("a name with its package, and a guard in when", () =>
+  checkCalls(`
+    // file: ui.kt
+    package org.shop.ui
+    fun /*def:page*/page(): Boolean = true
+    class Cat { fun /*def:purrs*/purrs(): Boolean = true }
+    // file: nav.kt
+    package org.shop.nav
+    import org.shop.ui.Cat
+    fun go(pet: Any): Int = when (pet) {
+        is Cat if /*call:purrs*/pet.purrs() -> 1
+        else if /*call:page*/org.shop.ui.page() -> 2
+        else -> 3
+    }
+  `))

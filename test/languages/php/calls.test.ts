@@ -87,3 +87,21 @@ test("records signatures, doc comments and visibility", async () => {
   const { decls } = (await analyzeFiles({ "a.php": source })).facts.get("a.php")
   expect(decls[1]).toMatchObject({ signature: "private function add(int $a): int", doc: "Adds.", flags: 0 })
 })
+
+test("callables in arrays, and in strings that are given as callbacks", () =>
+  checkCalls(`
+    // file: a.php
+    <?php
+    function /*def:order*/by_height($a, $b) {}
+    class /*def:queue*/Queue {
+      function arrange($people) {
+        /*reference:order*/usort($people, 'by_height');
+        /*reference:greet*/listen([$this, 'greet']);
+        /*reference:awake*//*reference:queue*/listen([Queue::class, 'awake']);
+        /*reference:awake*/array_map('Queue::awake', $people);
+        /*reference:none*/listen('by_height', [$people, 'greet']);
+      }
+      function /*def:greet*/greet() {}
+      static function /*def:awake*/awake() {}
+    }
+  `))

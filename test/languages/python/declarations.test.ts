@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test"
-import { analyzeFiles } from "../../support/fixture"
+import { analyzeFiles, checkCalls } from "../../support/fixture"
 
 test("gives each declaration its kind and signature", async () => {
   const source = `
@@ -26,3 +26,13 @@ class Box:
     "field: self.size = 1",
   ])
 })
+
+test("syntax that the grammar rejects", () =>
+  checkCalls(`
+    // file: a.py
+    def /*def:corner*/corner(): pass
+    def shout[T = str](word, table):
+        loud = (word.
+      upper())
+        return /*call:corner*/table[*[corner()]]
+  `))

@@ -151,3 +151,15 @@ test("records signatures, doc comments and visibility", async () => {
   expect(decls[1]).toMatchObject({ signature: "def add(a, b)", doc: "Adds.", kind: "method", flags: 1 })
   expect(decls[2]).toMatchObject({ name: "hide", flags: 0 })
 })
+
+test("a symbol that is sent is a call", () =>
+  checkCalls(`
+    // file: a.rb
+    class Till
+      def /*def:ring*/ring; end
+      def run
+        /*call:ring*/public_send(:ring)
+        /*reference:ring*/method(:ring)
+      end
+    end
+  `))

@@ -81,3 +81,17 @@ test("calls inside macro arguments, and named closures", () =>
       /*call:make*/make()./*call:fill*/fill();
     }
   `))
+
+test("methods that a macro of the same file declares", () =>
+  checkCalls(`
+    // file: src/lib.rs
+    macro_rules! flag {
+        ($bit:expr, $get:ident) => { fn $get(&self) -> Self { todo!() } };
+    }
+    struct Info;
+    impl Info {
+        flag!(1 + 1, /*def:open*/opened);
+        fn /*def:show*/show(&self) {}
+    }
+    fn run(info: Info) { /*call:open*//*call:show*/info.opened().show(); }
+  `))

@@ -114,3 +114,25 @@ test("parses every branch of #if, and records signatures and doc comments", asyn
   expect(incomplete.get("a.swift")).toBeUndefined()
   expect(facts.get("a.swift").decls[1]).toMatchObject({ signature: "public func add(_ a: sending Int)", doc: "Adds." })
 })
+
+test("property wrappers, and an awaited value in a condition", () =>
+  checkCalls(`
+    // file: a.swift
+    struct Log { func /*def:dump*/dump() {} }
+    @propertyWrapper struct Logged<T> {
+      var wrappedValue: T
+      var projectedValue: Log { Log() }
+      func /*def:reset*/reset() {}
+    }
+    struct Tank {
+      @Logged var level: Int
+      func next() async throws -> Log? { nil }
+      func run() async throws {
+        /*call:dump*/$level.dump()
+        /*call:reset*/_level.reset()
+        if let log = try await next() {
+          /*call:dump*/log.dump()
+        }
+      }
+    }
+  `))

@@ -196,3 +196,29 @@ test("JavaScript: doc comments give types", () =>
       spare./*call:light*/light()
     }
   `))
+
+test("a store's actions, a component's options, and members named like keywords", () =>
+  checkCalls(`
+    // file: store.ts
+    import { create } from "zustand"
+    export const /*def:hook*/useBasket = create(persist(() => ({ /*def:add*/add: () => {} })))
+    export interface Valve<in T> {
+      out: number
+      in: number
+      /*def:shut*/shut(): void
+    }
+    export function run(valve: Valve<1>) {
+      /*call:add*/useBasket.getState().add()
+      const add = /*call:hook*/useBasket((state) => state.add)
+      /*call:add*/add()
+      for (using each of []) /*call:shut*/valve.shut()
+    }
+    // file: Pen.vue
+    <script>
+    export default {
+      mounted() { /*call:write*/this.write() },
+      watch: { ink() { /*call:write*/this.write() } },
+      methods: { /*def:write*/write() {} },
+    }
+    </script>
+  `))
