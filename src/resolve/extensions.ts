@@ -39,7 +39,7 @@ export function extensionsOf(
   candidates: Sym[],
   extendedBy: (extension: Sym) => Value,
   resolver: Resolver,
-): Symbols | undefined {
+): Value | undefined {
   if (candidates.length === 0 || receiver.k === "unknown") return undefined
   const find = (type: Value, accepts: (extended: Value) => boolean): Symbols | undefined => {
     const found = symbolsOf(candidates.filter((one) => accepts(extendedBy(one))))
@@ -47,8 +47,8 @@ export function extensionsOf(
   }
   const isAny = (extended: Value): boolean => extended.k === "param" && extended.bound.k === "unknown"
   const ofType = firstOf(resolver.lineage(receiver), (type) => find(type, (extended) => isSameType(extended, type)))
-  // A library's type may have a member of this name itself.
-  return ofType ?? (receiver.k === "external" ? undefined : find(receiver, isAny))
+  // A library's type may have a member of this name itself, or extend the type that one of these does.
+  return ofType ?? (receiver.k === "external" ? UNKNOWN_VALUE : find(receiver, isAny))
 }
 
 export function isSameType(extended: Value, type: Value): boolean {

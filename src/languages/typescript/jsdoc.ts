@@ -1,7 +1,7 @@
 import { builtin, type Expr, instance, member, UNKNOWN, union } from "../../ir/expr"
 import type { SyntaxNode } from "../../syntax/node"
 import { statementOf } from "./nodes"
-import { primitiveType } from "./types"
+import { primitiveType } from "./primitives"
 import type { ScriptWalk } from "./walk"
 
 const TAG = /@(param|returns?|type)\s*\{([^{}\n]+)\}[ \t]*\[?([\w$.]*)/g

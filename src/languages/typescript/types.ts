@@ -26,6 +26,7 @@ import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import { defineMethod } from "./functions"
 import { keyOf, methodKind, operandsOf } from "./nodes"
+import { primitiveType } from "./primitives"
 import type { ScriptWalk } from "./walk"
 
 type TypeFunction = (first: Expr, second: Expr) => Expr
@@ -39,9 +40,7 @@ const UTILITY_TYPES = expand<TypeFunction>({
   Parameters: (type) => tuple([0, 1, 2, 3].map((position) => member(type, Op.param(position)))),
   "FC FunctionComponent ComponentType": (props) => functionOf([props], UNKNOWN),
 })
-const EMPTY_TYPES = new Set(["null", "undefined", "void", "never"])
 const MAX_WRITTEN_UNION = 64
-const OPEN_TYPES = new Set(["any", "unknown", "object"])
 
 export const TYPES: Table<TypeHandler<ScriptWalk>> = {
   "type_annotation parenthesized_type readonly_type optional_type rest_type constraint default_type": sameType(0),
@@ -78,11 +77,6 @@ export const TYPES: Table<TypeHandler<ScriptWalk>> = {
 
 /** The member of a function's result that holds what the function asserts. */
 export const ASSERTS = "#asserts"
-
-export function primitiveType(name: string): Expr {
-  if (EMPTY_TYPES.has(name)) return NOTHING
-  return OPEN_TYPES.has(name) ? UNKNOWN : builtin(name)
-}
 
 export function typeArguments(cx: ScriptWalk, node: SyntaxNode): Expr[] {
   return node.child("type_arguments")?.children.map(cx.type) ?? []
