@@ -24,7 +24,7 @@ const service = {
   }: {
     timeoutMs: number
     jobs: ParseJob[]
-    languages: Settings["languages"]
+    languages?: Settings["languages"]
   }): Promise<{ results: Analysis[]; parserMs: number }> {
     const before = timeInParser()
     const results: Analysis[] = []

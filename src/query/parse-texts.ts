@@ -1,6 +1,6 @@
 import type { ParseJob } from "../indexer/analyze"
 import { ThreadPool } from "../indexer/thread-pool"
-import { detectLanguage } from "../languages/registry"
+import { detectLanguage, languageNamed } from "../languages/registry"
 import type { Settings } from "../platform/settings"
 import { compress } from "../store/bytes"
 import type { GraphRecord } from "../store/model"
@@ -16,7 +16,10 @@ export async function parseTexts(
 ): Promise<Map<string, GraphRecord | undefined>> {
   const jobs = texts.flatMap(({ path, text }): ParseJob | [] => {
     const language = detectLanguage(path, text, extensions, languages)
-    return language ? { path, language: language.name, packed: [compress(Buffer.from(text))] } : []
+    // A thread that loops in WebAssembly ends only with its process, so an added grammar never runs in the daemon.
+    return language && languageNamed(language.name)
+      ? { path, language: language.name, packed: [compress(Buffer.from(text))] }
+      : []
   })
   const found = new Map<string, GraphRecord | undefined>()
   const pool = new ThreadPool()
@@ -25,7 +28,7 @@ export async function parseTexts(
       items: jobs,
       bytes: ({ packed }) => sum(packed, ({ length }) => length),
       async run(thread, batch) {
-        const { results } = await thread.call("parse", { timeoutMs: parseTimeoutMs, jobs: batch, languages })
+        const { results } = await thread.call("parse", { timeoutMs: parseTimeoutMs, jobs: batch })
         return results.map(({ graph }) => graph)
       },
       take({ path }, graph) {

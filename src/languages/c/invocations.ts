@@ -138,8 +138,7 @@ export class Invocations {
   /** In C++, what the macro declares is worked out later, so the tree must show where it stood. */
   private markWhole(name: number, last: number): number {
     const next = this.dropWhole(name, last)
-    const hasRoom = this.tokens.textAt(name).length >= INVOCATION_MARK.length
-    if (hasRoom && this.words.has("template")) this.tokens.replace(name, INVOCATION_MARK)
+    if (this.words.has("template")) this.tokens.overwrite(name, last, INVOCATION_MARK)
     return next
   }
 

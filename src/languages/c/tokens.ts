@@ -70,6 +70,13 @@ export class Tokens {
     this.overlay.write(this.startOf(index), character)
   }
 
+  /** Writes over the start of the tokens from `first` to `last`, if there is room on that line. */
+  overwrite(first: number, last: number, text: string): void {
+    const start = this.startOf(first)
+    const end = start + text.length
+    if (end <= this.endOf(last) && !this.source.slice(start, end).includes("\n")) this.overlay.write(start, text)
+  }
+
   /** Puts a character into the space after a token, if there is any. */
   append(index: number, character: string): void {
     let at = this.endOf(index)

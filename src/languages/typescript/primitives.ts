@@ -1,6 +1,6 @@
 import { builtin, type Expr, NOTHING, UNKNOWN } from "../../ir/expr"
 
-const EMPTY_TYPES = new Set(["null", "undefined", "void", "never"])
+export const EMPTY_TYPES = new Set(["null", "undefined", "void", "never"])
 const OPEN_TYPES = new Set(["any", "unknown", "object"])
 
 export function primitiveType(name: string): Expr {

@@ -26,7 +26,7 @@ import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import { defineMethod } from "./functions"
 import { keyOf, methodKind, operandsOf } from "./nodes"
-import { primitiveType } from "./primitives"
+import { EMPTY_TYPES, primitiveType } from "./primitives"
 import type { ScriptWalk } from "./walk"
 
 type TypeFunction = (first: Expr, second: Expr) => Expr
