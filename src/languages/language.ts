@@ -52,6 +52,8 @@ interface Common extends Recognition {
   repair?(code: string): string
   /** The paths whose text its rules may read. */
   manifests?: RegExp
+  /** Throws on one of those that its rules can make nothing of, or not all. */
+  checkManifest?(text: string, name: string): void
 }
 
 export interface Language extends Common {

@@ -1,5 +1,6 @@
 import { baseName, folderOf, joinPath } from "../../platform/paths"
 import type { Resolver, Workspace } from "../../resolve/rules"
+import { includePathOf } from "./compile-commands"
 
 /** The headers that a file is known to include, directly or not. */
 export interface Sight {
@@ -21,13 +22,19 @@ interface Included {
 const MAX_FOLLOWED = 48
 const INCLUDE_FOLDER = /(?:^|\/)(?:include|includes|inc|src|source|lib|public|headers|uapi)\/$/
 
-/** What `"path"` or `<path>` can mean. There is no include path to go by, so the best placed files win. */
-export function includedFiles(specifier: string, from: string, workspace: Workspace): Included[] {
+/** What `"path"` or `<path>` can mean while `unit` is compiled. Without an include path, the best placed files win. */
+export function includedFiles(specifier: string, from: string, workspace: Workspace, unit = from): Included[] {
   const [spelled, folder] = [specifier.slice(1, -1), folderOf(from)]
   const isQuoted = specifier.startsWith('"')
   const named = workspace.named(baseName(spelled))
   const beside = isQuoted ? joinPath(folder, spelled) : undefined
   if (beside && named.includes(beside)) return [{ path: beside }]
+  const includePath = includePathOf(unit, workspace)
+  if (includePath) {
+    const roots = isQuoted ? [...includePath.quoted, ...includePath.angled] : includePath.angled
+    const root = roots.find((each) => named.includes(joinPath(each, spelled)))
+    return root === undefined ? [] : [{ path: joinPath(root, spelled), root: root && `${root}/` }]
+  }
   const suffix = spelled.replace(/^(?:\.\.?\/)+/, "")
   const matches = named
     .filter((path) => path !== from && (path === suffix || path.endsWith(`/${suffix}`)))
@@ -53,7 +60,7 @@ export function sightOf(path: string, resolver: Resolver): Sight {
   let [followed, isComplete] = [0, true]
   for (const file of files) {
     if (followed++ === MAX_FOLLOWED) break
-    for (const options of includesOf(file, resolver)) {
+    for (const options of includesOf(file, path, resolver)) {
       const only = options.length === 1 ? options[0] : undefined
       if (only) files.add(only.path)
       else isComplete = false
@@ -68,12 +75,13 @@ export function sightOf(path: string, resolver: Resolver): Sight {
   return { files, folders, roots: own, distant }
 }
 
-function includesOf(path: string, resolver: Resolver): Included[][] {
-  return resolver.workspace.memo(`c includes:${path}`, () => {
+function includesOf(path: string, unit: string, resolver: Resolver): Included[][] {
+  const includePath = JSON.stringify(includePathOf(unit, resolver.workspace))
+  return resolver.workspace.memo(`c includes:${path} ${includePath}`, () => {
     const module = resolver.moduleAt(path)
     const specifiers = module?.k === "module" ? module.file.surface.spaces : []
     return specifiers
-      .map((specifier) => includedFiles(specifier, path, resolver.workspace))
+      .map((specifier) => includedFiles(specifier, path, resolver.workspace, unit))
       .filter((options) => options.length > 0)
   })
 }

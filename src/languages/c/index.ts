@@ -2,6 +2,8 @@ import grammar from "tree-sitter-c/tree-sitter-c.wasm" with { type: "file" }
 import { Flag } from "../../ir/facts"
 import { boundName } from "../../lower/patterns"
 import { defineLanguage } from "../language"
+import { checkJson } from "../manifests"
+import { MANIFESTS } from "./compile-commands"
 import { DECLARATIONS, translationUnit } from "./declarations"
 import { declineDefineTable } from "./directives"
 import { EXPRESSIONS } from "./expressions"
@@ -18,6 +20,8 @@ export const c = defineLanguage<CWalk>(
     tests: { runs: /(^|\/)test_[^/]*\.c$|[_-](unit)?tests?\.c$/ },
     extensions: [".c", ".h"],
     declines: declineDefineTable,
+    manifests: MANIFESTS,
+    checkManifest: checkJson,
     grammar,
     prepare: (source) => prepareSource(source, C_WORDS),
     repair: repairC,

@@ -5,6 +5,7 @@ import { DECLARATIONS, header, placement } from "./declarations"
 import { argumentOf, EXPRESSIONS } from "./expressions"
 import { compilationUnit, NAMESPACES } from "./namespaces"
 import { joinBranches } from "./prepare"
+import { MANIFESTS } from "./projects"
 import { csharpRules } from "./rules"
 import { STATEMENTS } from "./statements"
 import { TYPES, typeParameters } from "./types"
@@ -15,6 +16,7 @@ export const csharp = defineLanguage<CSharpWalk>(
     name: "csharp",
     extensions: [".cs", ".csx"],
     tests: { runs: /[a-z\d]Tests?\.cs$/, supports: /(^|\/)[^/]*[a-z\d.](Tests?|Specs)\// },
+    manifests: MANIFESTS,
     grammar,
     prepare: joinBranches,
     rules: csharpRules,

@@ -1,9 +1,9 @@
 import type { Role } from "../../ir/expr"
 import { type Decl, enclosing, Flag, isCallableKind, isTypeKind, qualify } from "../../ir/facts"
 import { firstOf } from "../../platform/lists"
-import { folderOf, foldersUp } from "../../platform/paths"
 import type { Resolver, Site } from "../../resolve/rules"
-import { type SourceFile, type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
+import { external, type SourceFile, type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
+import { type ProjectUsing, projectOf } from "./projects"
 import { blocksOf, GLOBAL_USINGS, typesIn } from "./spaces"
 
 const NAMESPACE = "cs namespace:"
@@ -46,8 +46,8 @@ function typeIn(path: string, name: string, from: SourceFile, resolver: Resolver
     .filter(({ file, decl }) => file === from || !(decl.flags & Flag.private))
   if (symbols.length <= 1) return symbolsOf(symbols)
   // Projects may each have a type of the same full name.
-  const project = projectOf(from.path, resolver)
-  const own = symbols.filter(({ file }) => projectOf(file.path, resolver) === project)
+  const project = homeOf(from.path, resolver)
+  const own = symbols.filter(({ file }) => homeOf(file.path, resolver) === project)
   const arity = ({ decl }: Sym): number => decl.typeParams?.length ?? 0
   const found = (own.length > 0 ? own : symbols).toSorted(
     (one, other) => arity(one) - arity(other) || baseCount(other) - baseCount(one),
@@ -71,26 +71,36 @@ function inType(type: Sym, name: string, role: Role, resolver: Resolver): Value 
 }
 
 /** A scope with using directives. */
-export type Usings = Pick<Sym, "file" | "index">
+export interface Usings extends Pick<Sym, "file" | "index"> {
+  /** Those that the build adds. */
+  implied?: ProjectUsing[]
+}
 
 /** The file's own, and the global ones of its project. */
 export function outermostUsings(from: SourceFile, resolver: Resolver): Usings[] {
   const global = resolver.inSpace(GLOBAL_USINGS, GLOBAL_USINGS)
-  const project = global.length > 0 ? projectOf(from.path, resolver) : undefined
-  return [{ file: from, index: -1 }, ...global.filter(({ file }) => projectOf(file.path, resolver) === project)]
+  const project = global.length > 0 ? homeOf(from.path, resolver) : undefined
+  const own = { file: from, index: -1, implied: projectOf(from.path, resolver.workspace)?.usings }
+  return [own, ...global.filter(({ file }) => homeOf(file.path, resolver) === project)]
 }
 
 /** The namespaces and static classes that directives bring in whole. */
 export function usedIn(scopes: Usings[], resolver: Resolver): Value[] {
-  return scopes.flatMap(({ file, index }) =>
-    resolver.boundIn(file, index, "*").map(({ value }) => resolver.evaluate(file, value)),
-  )
+  return scopes.flatMap(({ file, index, implied = [] }) => [
+    ...resolver.boundIn(file, index, "*").map(({ value }) => resolver.evaluate(file, value)),
+    ...implied.flatMap(({ path, alias }) => {
+      const found = alias === undefined ? atPath(path, file, resolver) : undefined
+      return found ? resolver.instanceOf(found) : []
+    }),
+  ])
 }
 
 function throughUsings(scopes: Usings[], name: string, { from, resolver, role }: Site): Value | undefined {
-  for (const { file, index } of scopes) {
+  for (const { file, index, implied } of scopes) {
     const [alias] = resolver.boundIn(file, index, name)
     if (alias) return resolver.find(file, alias.value, role)
+    const aliased = implied?.find((using) => using.alias === name)
+    if (aliased) return atPath(aliased.path, file, resolver) ?? external(name)
   }
   return firstOf(usedIn(scopes, resolver), (used) => {
     const path = namespaceOf(used)
@@ -99,9 +109,15 @@ function throughUsings(scopes: Usings[], name: string, { from, resolver, role }:
   })
 }
 
-/** The folder of the nearest project file. */
-function projectOf(path: string, { workspace }: Resolver): string | undefined {
-  return workspace.memo(`cs project:${folderOf(path)}`, () =>
-    foldersUp(folderOf(path)).find((folder) => workspace.filesIn(folder).some((file) => /\.csproj$/i.test(file))),
-  )
+/** The namespace or type that a full name stands for. */
+export function atPath(path: string, from: SourceFile, resolver: Resolver): Value | undefined {
+  let found: Value | undefined = GLOBAL_NAMESPACE
+  for (const name of path.split(".")) {
+    const namespace: string | undefined = found && namespaceOf(found)
+    if (namespace !== undefined) found = inNamespace(namespace, name, from, resolver)
+    else found &&= resolver.member(found, name, "type")
+  }
+  return found
 }
+
+const homeOf = (path: string, { workspace }: Resolver): string | undefined => projectOf(path, workspace)?.folder

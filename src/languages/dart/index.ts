@@ -14,6 +14,7 @@ export const dart = defineLanguage({
   interpreters: ["dart"],
   tests: { runs: /_test\.dart$/ },
   manifests: /(^|\/)pubspec\.yaml$/,
+  checkManifest: (text) => Bun.YAML.parse(text),
   grammar,
   rules: dartRules,
   file: members,

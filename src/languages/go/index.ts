@@ -4,6 +4,7 @@ import { defineLanguage } from "../language"
 import { conventions } from "./conventions"
 import { DECLARATIONS, placement, sourceFile } from "./declarations"
 import { EXPRESSIONS } from "./expressions"
+import { checkManifest } from "./packages"
 import { goRules } from "./rules"
 import { header, TYPES, typeParameters } from "./types"
 import { GoWalk } from "./walk"
@@ -15,6 +16,7 @@ export const go = defineLanguage<GoWalk>(
     conventions,
     tests: { runs: /_test\.go$/ },
     manifests: /(^|\/)go\.(mod|work)$/,
+    checkManifest,
     grammar,
     rules: goRules,
     file: sourceFile,

@@ -63,3 +63,9 @@ function readReplacements(folder: string, workspace: Workspace): Module[] {
     .flatMap((name) => [...(workspace.manifest(joinPath(folder, name)) ?? "").matchAll(LOCAL_REPLACEMENT)])
     .map(([, path = "", target = ""]) => ({ path, folder: joinPath(folder, target) }))
 }
+
+/** An empty go.mod is a usual way to keep a folder out of the module around it. */
+export function checkManifest(text: string, name: string): void {
+  const code = name === "go.mod" ? text.replace(/\/\/.*/g, "") : ""
+  if (code.trim() !== "" && !/^[ \t]*module[ \t]+"?[^\s"(]/m.test(code)) throw new SyntaxError("it names no module")
+}

@@ -7,6 +7,7 @@ import { block } from "./definitions"
 import { EXPRESSIONS } from "./expressions"
 import { flagExports } from "./imports"
 import { hideNewSyntax } from "./repair"
+import { checkManifest, MANIFESTS } from "./roots"
 import { pythonRules } from "./rules"
 import { STATEMENTS } from "./statements"
 import { PythonWalk } from "./walk"
@@ -18,6 +19,8 @@ export const python = defineLanguage<PythonWalk>(
     interpreters: ["python", "pypy"],
     conventions,
     tests: { runs: /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/, supports: /(^|\/)conftest\.py$/ },
+    manifests: MANIFESTS,
+    checkManifest,
     grammar,
     repair: hideNewSyntax,
     rules: pythonRules,

@@ -15,6 +15,7 @@ export const rust = defineLanguage<RustWalk>(
     conventions,
     tests: { runs: /(^|\/)tests\/[^/]+\.rs$|(^|\/|_)tests?\.rs$/ },
     manifests: /(^|\/)Cargo\.toml$/,
+    checkManifest: (text) => Bun.TOML.parse(text),
     grammar,
     rules: rustRules,
     file: itemsAndStatements,

@@ -53,7 +53,7 @@ function suits(kind: SymbolKind, role: Role): boolean {
 
 /** The file's own, else its crate's, else one that another crate exports and this file could have imported. */
 function macroNamed(name: string, { from, resolver, scope }: Site): Value {
-  const rootOf = ({ path }: SourceFile): string => crateRoot(path, resolver.workspace)
+  const rootOf = ({ path }: SourceFile): string => crateRoot(path, resolver)
   const around = new Set([...enclosing(from.surface.decls, scope)].map(([index]) => index))
   // A module keeps its macros to itself, unless it has an attribute such as `#[macro_use]`.
   const isInScope = ({ file, decl }: Sym): boolean =>

@@ -66,6 +66,7 @@ export function walkCall(
   const list = node.field("arguments")
   const specifier = name === "require" || target.type === "import" ? stringValue(list?.children[0]) : undefined
   if (specifier !== undefined) {
+    if (name === "require") cx.noteRequired(specifier)
     const module = cx.facts.import(list?.children[0] ?? node, cx.module(specifier))
     return { value: name === "require" ? module : builtin("Promise", module) }
   }

@@ -22,6 +22,7 @@ function importStatement(cx: ScriptWalk, node: SyntaxNode): void {
   const required = node.child("import_require_clause")
   const module = sourceOf(cx, required ?? node)
   if (!module) return
+  if (required && module.k === "module") cx.noteRequired(module.name)
   for (const clause of (required ?? node.child("import_clause"))?.children ?? []) {
     if (clause.type === "identifier") importAs(cx, clause, required ? module : member(module, "default"))
     else if (clause.type === "namespace_import") importAs(cx, clause.children[0] ?? clause, module)

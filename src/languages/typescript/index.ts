@@ -8,6 +8,7 @@ import { DECLARATIONS } from "./declarations"
 import { EXPRESSIONS, STATEMENTS } from "./expressions"
 import { header } from "./functions"
 import { MODULE_STATEMENTS } from "./imports"
+import { checkManifest, MANIFESTS } from "./manifests"
 import { PATTERNS } from "./patterns"
 import { hideNewSyntax, separateSignatures } from "./prepare"
 import { program } from "./program"
@@ -25,8 +26,8 @@ export const typescript = defineLanguage<ScriptWalk>(
       runs: /[._-](test|spec|cy|e2e)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|tests?)\.[cm]?[jt]sx?$/,
       supports: /^spec\//,
     },
-    // A tsconfig may extend a JSON file of any name.
-    manifests: /\.json$|(^|\/)pnpm-workspace\.yaml$/,
+    manifests: MANIFESTS,
+    checkManifest,
     grammar: typescriptGrammar,
     prepare: separateSignatures,
     repair: hideNewSyntax,

@@ -1,56 +1,59 @@
-import { parse } from "jsonc-parser"
+// The project's own packages, as npm, Yarn, pnpm and Bun link them into `node_modules`.
+import { firstOf } from "../../platform/lists"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Workspace } from "../../resolve/rules"
+import { asObject, asStrings, checkJson, type Json, readJson, readYaml, valueAt } from "../manifests"
+import { BUNDLER_CONFIG } from "./bundlers"
 
-/** Manifests are the user's to get wrong, so nothing is assumed of their shape. */
-export type Json = { [key: string]: unknown }
+/** A tsconfig may extend a JSON file of any name. */
+export const MANIFESTS = new RegExp(`\\.jsonc?$|(^|/)(pnpm-workspace\\.yaml|${BUNDLER_CONFIG})$`)
 
-/** What a tsconfig or jsconfig says about module names, with every path relative to the project. */
-export interface CompilerOptions {
-  baseUrl?: string
-  paths?: Json
-  /** The folder of the file that gave `paths`. */
-  pathsBase?: string
-  outDir?: string
-  rootDir?: string
+const JSON_MANIFEST = /^(package|lerna|deno|import_map|[jt]sconfig.*|.*\.[jt]sconfig)\.jsonc?$/
+const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"]
+const LINKED_FOLDER = /^(?:(?:file|link|portal):|workspace:(?=\.))(.+)/
+const ALIASED_PACKAGE = /^(?:workspace|npm):(@?[^@]+)@/
+
+export function checkManifest(text: string, name: string): void {
+  const isBaseConfig = name.endsWith(".json") && text.includes('"compilerOptions"')
+  if (isBaseConfig || JSON_MANIFEST.test(name)) checkJson(text)
+  else if (name.endsWith(".yaml")) Bun.YAML.parse(text)
 }
-
-const MAX_EXTENDS = 8
-
-export const asObject = (value: unknown): Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Json) : {}
-export const asStrings = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string")
 
 export function packageIn(folder: string, workspace: Workspace): Json | undefined {
   return readJson(joinPath(folder, "package.json"), workspace)
 }
 
-/** The options of the nearest config, then those of the configs that it refers to. */
-export function compilerOptionsFor(folder: string, workspace: Workspace): CompilerOptions[] {
-  return workspace.memo(`tsconfig for ${folder}`, () => {
-    for (const name of ["tsconfig.json", "jsconfig.json"]) {
-      const path = joinPath(folder, name)
-      const config = readJson(path, workspace)
-      if (!config) continue
-      const references = [config.references].flat().flatMap((reference) => asStrings(asObject(reference).path))
-      const siblings = references.filter((other) => other.endsWith(".json")).map((other) => joinPath(folder, other))
-      return [path, ...siblings].map((each) => readOptions(each, workspace, 0))
-    }
-    return folder === "" ? [] : compilerOptionsFor(folderOf(folder), workspace)
-  })
+/** The folder of the nearest package.json. */
+export function packageAround(folder: string, workspace: Workspace): string | undefined {
+  return foldersUp(folder).find((each) => packageIn(each, workspace))
+}
+
+/** The version, folder or other package that a manifest asks for under this name. */
+export function rangeOf(name: string, manifest: Json | undefined): string | undefined {
+  return firstOf(DEPENDENCY_FIELDS, (field) => asStrings(asObject(manifest?.[field])[name])[0])
 }
 
 /** The folder of the project's own package of this name, as seen from `from`. A registry's package has none. */
 export function localPackage(name: string, from: string, workspace: Workspace): string | undefined {
+  let range: string | undefined
   for (const folder of foldersUp(from)) {
-    const manifest = packageIn(folder, workspace) ?? {}
-    if (manifest.name === name) return folder
-    const range = asObject(manifest.dependencies)[name] ?? asObject(manifest.devDependencies)[name]
-    const linked = asStrings(range)[0]?.match(/^(?:file|link|portal):(.+)/)?.[1]
-    const found = linked ? joinPath(folder, linked) : workspacesOf(folder, workspace).get(name)
-    if (found !== undefined) return found
+    const manifest = packageIn(folder, workspace)
+    if (range === undefined && manifest?.name === name) return folder
+    range ??= rangeOf(name, manifest)
+    const linked = range?.match(LINKED_FOLDER)?.[1]
+    if (linked) return joinPath(folder, linked)
+    const member = workspacesOf(folder, workspace).get(range?.match(ALIASED_PACKAGE)?.[1] ?? name)
+    if (member !== undefined) return isLinked(range, packageIn(member, workspace)) ? member : undefined
   }
   return undefined
+}
+
+/** A member of the workspace whose version is out of the range is fetched from the registry instead. */
+function isLinked(range: string | undefined, member: Json | undefined): boolean {
+  if (range?.startsWith("npm:")) return false
+  const [version] = asStrings(member?.version)
+  const isComparable = version !== undefined && /^[1-9]|^0\.[1-9]/.test(version) && /^[\^~]?\d/.test(range ?? "")
+  return !isComparable || range === undefined || Bun.semver.satisfies(version.replace(/-.*/, ""), range)
 }
 
 /** `@scope/name/sub/path` as the package's name and `./sub/path`. */
@@ -62,63 +65,31 @@ export function splitPackage(specifier: string): [name: string, subpath: string]
 
 function workspacesOf(root: string, workspace: Workspace): Map<string, string> {
   return workspace.memo(`workspaces of ${root}`, () => {
-    const globs = workspacePatterns(root, workspace).map(
-      (pattern) => new Bun.Glob(joinPath(root, pattern, "package.json")),
-    )
-    const paths = globs.length > 0 ? workspace.named("package.json") : []
-    const folders = paths.filter((path) => globs.some((glob) => glob.match(path))).map(folderOf)
+    const folders = membersOf(root, workspacePatterns(root, workspace), "package.json", workspace)
     return new Map(
       folders.flatMap((folder) => asStrings(packageIn(folder, workspace)?.name).map((name) => [name, folder] as const)),
     )
   })
 }
 
+/** The folders that hold a `manifest` and match the patterns, of which those after a `!` exclude. */
+export function membersOf(root: string, patterns: string[], manifest: string, workspace: Workspace): string[] {
+  if (patterns.length === 0) return []
+  const globOf = (pattern: string): Bun.Glob => new Bun.Glob(joinPath(root, pattern.replace(/^!/, ""), manifest))
+  const included = patterns.filter((pattern) => !pattern.startsWith("!")).map(globOf)
+  const excluded = patterns.filter((pattern) => pattern.startsWith("!")).map(globOf)
+  return workspace
+    .named(manifest)
+    .filter((path) => included.some((glob) => glob.match(path)) && !excluded.some((glob) => glob.match(path)))
+    .map(folderOf)
+}
+
 function workspacePatterns(root: string, workspace: Workspace): string[] {
   const declared = packageIn(root, workspace)?.workspaces
-  const pnpm = workspace.manifest(joinPath(root, "pnpm-workspace.yaml")) ?? ""
   return [
     ...asStrings(declared),
-    ...asStrings(asObject(declared).packages),
+    ...asStrings(valueAt(declared, "packages")),
     ...asStrings(readJson(joinPath(root, "lerna.json"), workspace)?.packages),
-    ...asStrings(asObject(parseYaml(pnpm)).packages),
-  ].filter((pattern) => !pattern.startsWith("!"))
-}
-
-function parseYaml(text: string): unknown {
-  try {
-    return Bun.YAML.parse(text)
-  } catch {
-    return undefined // a manifest in the middle of an edit names no packages
-  }
-}
-
-function readOptions(path: string, workspace: Workspace, depth: number): CompilerOptions {
-  const config = readJson(path, workspace)
-  if (!config || depth > MAX_EXTENDS) return {}
-  const folder = folderOf(path)
-  const options: CompilerOptions = {}
-  for (const base of asStrings(config.extends)) {
-    const found = extendedConfig(base, folder, workspace)
-    if (found) Object.assign(options, readOptions(found, workspace, depth + 1))
-  }
-  const own = asObject(config.compilerOptions)
-  for (const key of ["baseUrl", "outDir", "rootDir"] as const)
-    for (const value of asStrings(own[key])) options[key] = joinPath(folder, value)
-  return own.paths ? { ...options, paths: asObject(own.paths), pathsBase: folder } : options
-}
-
-function extendedConfig(specifier: string, folder: string, workspace: Workspace): string | undefined {
-  const [name, subpath] = splitPackage(specifier)
-  const root = specifier.startsWith(".") ? folder : localPackage(name, folder, workspace)
-  if (root === undefined) return undefined
-  const path = joinPath(root, specifier.startsWith(".") ? specifier : subpath)
-  const candidates = [path, `${path}.json`, joinPath(path, "tsconfig.json")]
-  return candidates.find((candidate) => candidate.endsWith(".json") && workspace.exists(candidate))
-}
-
-function readJson(path: string, workspace: Workspace): Json | undefined {
-  return workspace.memo(`json ${path}`, () => {
-    const text = workspace.manifest(path)
-    return text === undefined ? undefined : asObject(parse(text))
-  })
+    ...asStrings(readYaml(joinPath(root, "pnpm-workspace.yaml"), workspace)?.packages),
+  ]
 }

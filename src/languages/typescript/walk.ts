@@ -5,6 +5,7 @@ import { DynamicLowering } from "../../lower/dynamic"
 import type { ScopeKind } from "../../lower/locals"
 import type { Handler } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
+import { requiring } from "./modules"
 import { keyOf, statementOf } from "./nodes"
 
 /** The runtime calls these itself: to convert, await, iterate or dispose of a value. */
@@ -80,6 +81,12 @@ export class ScriptWalk extends DynamicLowering {
   exportAs(name: string, value: Expr): void {
     this.facts.bindings.push({ name, value, scope: this.namespace, visible: "outside" })
     this.exported.push(value)
+  }
+
+  /** A package may export one file to `require` and another to `import`. */
+  noteRequired(specifier: string): void {
+    if (specifier.startsWith(".")) return
+    this.facts.bindings.push({ name: requiring(specifier), value: UNKNOWN, scope: -1, visible: "inside" })
   }
 
   override widen(decl: Declared | undefined, value: Expr): void {
