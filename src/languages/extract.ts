@@ -4,7 +4,9 @@ import type { Landmark, Reading } from "../syntax/broken-blocks"
 import { SyntaxNode } from "../syntax/node"
 import { MAX_DEPTH, type ParsedTree, parse } from "../syntax/parser"
 import { recover } from "../syntax/recovery"
+import type { Translation } from "../syntax/translation"
 import type { Language } from "./language"
+import { addTemplate } from "./templates/translated"
 
 export interface Extraction {
   facts: Facts
@@ -22,9 +24,12 @@ export async function extract(
   const text = source.replaceAll("\0", " ")
   const deadline = performance.now() + timeoutMs
   const read = async (version: string): Promise<Reading & { facts: Facts; tooDeep: boolean }> => {
-    const code = language.prepare?.(version) ?? version
-    const tree = await treeOf(language, code, deadline)
-    const facts = lower(language, tree, new FactsBuilder(path, text))
+    const translation = language.translate?.(version)
+    const prepared = translation?.code ?? language.prepare?.(version) ?? version
+    const parsed = await treeOf(language, prepared, deadline)
+    const tree = translation?.relocate(parsed) ?? parsed
+    const code = translation?.codeInPlace ?? prepared
+    const facts = lower(language, tree, new FactsBuilder(path, text), translation)
     const { errorLines, errorLength, tooDeep } = tree
     return { source: version, code, facts, errorLines, errorLength, tooDeep, landmarks: () => landmarksOf(facts) }
   }
@@ -49,8 +54,14 @@ async function treeOf({ grammar, repair, tags }: Language, code: string, deadlin
   return second.errorLength < tree.errorLength ? second : tree
 }
 
-function lower(language: Language, { root, comments, strings, tags }: ParsedTree, builder: FactsBuilder): Facts {
+function lower(
+  language: Language,
+  { root, comments, strings, tags }: ParsedTree,
+  builder: FactsBuilder,
+  translation?: Translation,
+): Facts {
   language.lower(root, builder, tags)
+  if (translation) addTemplate(builder, translation)
   for (const { start, end } of comments) builder.markSpan("comment", start, end)
   for (const string of strings) builder.markString(string)
   return builder.finish(language.name)

@@ -5,11 +5,14 @@ const FAMILIES = {
   web: ["typescript", "tsx", "javascript", "vue", "svelte", "astro"],
   jvm: ["java", "kotlin", "scala", "groovy"],
   native: ["c", "cpp", "objc"],
+  dotnet: ["csharp", "razor"],
+  ruby: ["ruby", "erb"],
+  php: ["php", "blade"],
   beam: ["erlang", "elixir"],
 }
 
 /** Nothing outside their own family names their symbols. Anything may bind to C, a schema or a style sheet. */
-const SELF_CONTAINED = new Set(["web", "jvm", "beam", "python", "ruby", "php", "csharp", "dart"])
+const SELF_CONTAINED = new Set(["web", "jvm", "beam", "python", "ruby", "php", "dotnet", "dart"])
 
 const familyByLanguage = new Map(
   Object.entries(FAMILIES).flatMap(([family, languages]) => languages.map((language) => [language, family] as const)),
@@ -24,6 +27,8 @@ export function areKin(one: string | null, other: string | null): boolean {
 
 /** Whether it is certain that code in `user` cannot name what is declared in `declarer`. */
 export function cannotName(user: string, declarer: string): boolean {
+  // The scripts in a page are not read, and may name anything of the web.
+  if (["erb", "blade", "razor"].includes(user) && familyOf(declarer) === "web") return false
   if (user === "css") return declarer !== "css"
   return !areKin(user, declarer) && SELF_CONTAINED.has(familyOf(declarer)) && SELF_CONTAINED.has(familyOf(user))
 }

@@ -8,6 +8,7 @@ import { type Tables, tablesOf } from "../lower/tables"
 import type { Rules } from "../resolve/rules"
 import type { SyntaxNode } from "../syntax/node"
 import type { Tags } from "../syntax/tags"
+import type { Translation } from "../syntax/translation"
 import type { Conventions } from "./conventions"
 
 /** Which files are written in a language. */
@@ -50,6 +51,8 @@ interface Common extends Recognition {
    * so a name that it disguises keeps its text.
    */
   repair?(code: string): string
+  /** For a template: the code that it stands for, which is parsed in its place. */
+  translate?(source: string): Translation
   /** The paths whose text its rules may read. */
   manifests?: RegExp
   /** Throws on one of those that its rules can make nothing of, or not all. */

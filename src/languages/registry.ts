@@ -3,7 +3,6 @@ import { baseName } from "../platform/paths"
 import type { Rules } from "../resolve/rules"
 import { defineAdded, guessingRules } from "./added"
 import { c } from "./c"
-import { COMPONENTS } from "./components"
 import type { Conventions } from "./conventions"
 import { cpp } from "./cpp"
 import { csharp } from "./csharp"
@@ -20,6 +19,7 @@ import { ruby } from "./ruby"
 import { rust } from "./rust"
 import { scala } from "./scala"
 import { swift } from "./swift"
+import { TEMPLATES } from "./templates"
 import { javascript, tsx, typescript } from "./typescript"
 
 export const LANGUAGES: Language[] = [
@@ -40,7 +40,7 @@ export const LANGUAGES: Language[] = [
   dart,
   scala,
   ...DESCRIBED,
-  ...COMPONENTS,
+  ...TEMPLATES,
   ...OUTLINED,
 ]
 
@@ -86,7 +86,9 @@ export function detectLanguage(
 }
 
 function byFileExtension(name: string, source: string): Language | undefined {
-  const candidates = byExtension.get(name.slice(name.lastIndexOf(".")))?.map(({ language }) => language)
+  const last = name.lastIndexOf(".")
+  const double = name.slice(name.lastIndexOf(".", last - 1)) // as in `.blade.php`
+  const candidates = (byExtension.get(double) ?? byExtension.get(name.slice(last)))?.map(({ language }) => language)
   if (!candidates || candidates.length === 1) return candidates?.[0]
   // The later language is the more particular one: an Objective-C header may well look like C++ too.
   return candidates.findLast(({ claims }) => claims?.(source)) ?? candidates.find(({ claims }) => !claims)

@@ -30,6 +30,10 @@ test.each([
   ["package.json", "{}", "json"],
   ["package-lock.json", "{}", undefined],
   ["pnpm-lock.yaml", "a: 1\n", undefined],
+  ["card.blade.php", "", "blade"],
+  ["a.html", "<p>{{ total }}</p>", "html"],
+  ["a.html", "{% if total %}{{ total }}{% endif %}", "jinja"],
+  ["a.html", "<p>total</p>", undefined],
   ["clock.json", "{}", "json"],
 ])("%s with %j is %p", (path, source, name) => {
   expect(detectLanguage(path, source, {})?.name).toBe(name)
@@ -47,7 +51,7 @@ test("the user's extensions come first", () => {
 
 test("the docs list every language with its extensions", () => {
   const rows = [...doc("languages.md").matchAll(/^\| `(\w+)` \| ([^|]*)\|/gm)]
-  const listed = rows.map(([, name, files]) => [name, files.match(/(?<=^| )\.[\w+]+/g) ?? []])
+  const listed = rows.map(([, name, files]) => [name, files.match(/(?<=^| )\.[\w+.]+/g) ?? []])
   expect(Object.fromEntries(listed)).toEqual(
     Object.fromEntries(LANGUAGES.map(({ name, extensions }) => [name, extensions])),
   )

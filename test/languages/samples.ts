@@ -9,7 +9,7 @@ export function sampleOf({ name }) {
   const fixture = readFileSync(`${import.meta.dir}/samples/${name}.txt`, "utf8")
   const { files, markers } = parseFixture(fixture)
   const [path, source] = Object.entries(files)[0]
-  const outline = fixture.slice(0, fixture.indexOf("// file:")).trim().split("\n")
+  const outline = fixture.slice(0, fixture.indexOf("// file:")).split("\n").filter(Boolean)
   return { fixture, files, markers, path, source, outline }
 }
 

@@ -3,7 +3,7 @@ import { type Decl, enclosing, Flag, isCallableKind, isTypeKind, qualify } from 
 import { firstOf } from "../../platform/lists"
 import type { Resolver, Site } from "../../resolve/rules"
 import { external, type SourceFile, type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
-import { type ProjectUsing, projectOf } from "./projects"
+import { impliedUsings, type ProjectUsing, projectOf, razorImportsOf } from "./projects"
 import { blocksOf, GLOBAL_USINGS, typesIn } from "./spaces"
 
 const NAMESPACE = "cs namespace:"
@@ -80,8 +80,12 @@ export interface Usings extends Pick<Sym, "file" | "index"> {
 export function outermostUsings(from: SourceFile, resolver: Resolver): Usings[] {
   const global = resolver.inSpace(GLOBAL_USINGS, GLOBAL_USINGS)
   const project = global.length > 0 ? homeOf(from.path, resolver) : undefined
-  const own = { file: from, index: -1, implied: projectOf(from.path, resolver.workspace)?.usings }
-  return [own, ...global.filter(({ file }) => homeOf(file.path, resolver) === project)]
+  const own = { file: from, index: -1, implied: impliedUsings(from.path, resolver.workspace) }
+  const shared = razorImportsOf(from.path).flatMap((path) => {
+    const module = resolver.moduleAt(path)
+    return module?.k === "module" ? { file: module.file, index: -1 } : []
+  })
+  return [own, ...shared, ...global.filter(({ file }) => homeOf(file.path, resolver) === project)]
 }
 
 /** The namespaces and static classes that directives bring in whole. */

@@ -5,6 +5,7 @@ import type { Workspace } from "../../resolve/rules"
 
 export const MANIFESTS = /\.(csproj|props|targets)$/i
 
+const RAZOR_FILE = /\.(razor|cshtml)$/i
 const MAX_IMPORT_DEPTH = 8
 
 export interface Project {
@@ -27,6 +28,22 @@ export function projectOf(path: string, workspace: Workspace): Project | undefin
       ? undefined
       : workspace.memo(`cs project file:${file}`, () => readProject(file, workspace))
   })
+}
+
+/** The project's. A Razor file is also inside the namespace that its folder stands for. */
+export function impliedUsings(path: string, workspace: Workspace): ProjectUsing[] {
+  const project = projectOf(path, workspace)
+  if (!project || !RAZOR_FILE.test(path)) return project?.usings ?? []
+  const folders = folderOf(path).slice(project.folder.length).split("/").filter(Boolean)
+  const parts = [...project.rootNamespace.split("."), ...folders]
+  const namespaces = parts.map((_, at) => parts.slice(0, parts.length - at).join("."))
+  return [...namespaces.map((namespace) => ({ path: namespace, alias: undefined })), ...project.usings]
+}
+
+/** The files whose directives hold in a Razor file too, if they exist. */
+export function razorImportsOf(path: string): string[] {
+  const name = /\.razor$/i.test(path) ? "_Imports.razor" : "_ViewImports.cshtml"
+  return RAZOR_FILE.test(path) ? [...foldersUp(folderOf(path))].map((folder) => joinPath(folder, name)) : []
 }
 
 const isProjectFile = (path: string): boolean => /\.csproj$/i.test(path)

@@ -16,6 +16,7 @@ import { expand } from "../../lower/tables"
 import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import { iterated } from "./protocols"
+import { offerInCall } from "./templates"
 import { typeOf } from "./types"
 import { dottedName, type PythonWalk } from "./walk"
 
@@ -45,6 +46,7 @@ export function walkCall(cx: PythonWalk, node: SyntaxNode): { value: Expr; args:
   const target = withoutTypeArguments(cx, node.field("function"))
   const list = node.field("arguments")
   if (!target || !list) return { value: cx.visitAll(node.children), args: [] }
+  offerInCall(cx, node)
   const args: Passed[] = list.type === "argument_list" ? argumentsIn(cx, list) : [{ value: list }]
   const [first, second] = args.map(({ value }) => value)
   const standard = cx.standardName(dottedName(target))

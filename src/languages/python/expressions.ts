@@ -10,6 +10,7 @@ import { addPublicNames, assign, assignmentExpression } from "./assignments"
 import { walkCall } from "./calls"
 import { lambda } from "./functions"
 import { itemOf, iterated, keyMember, operated } from "./protocols"
+import { offerInAssignment } from "./templates"
 import type { PythonHandler, PythonWalk } from "./walk"
 
 const STRING = builtin("str")
@@ -60,7 +61,11 @@ export const EXPRESSIONS: Table<PythonHandler> = {
     const method = OPERATORS.get(node.field("operator")?.type ?? "")
     return method ? operated(left, method, right) : UNKNOWN
   },
-  assignment: assignmentExpression,
+  assignment(cx, node) {
+    const value = assignmentExpression(cx, node)
+    offerInAssignment(cx, node)
+    return value
+  },
   augmented_assignment(cx, { children: [target, value] }) {
     if (cx.holder === -1 && target?.text === "__all__") addPublicNames(cx, value)
     if (target) written(cx, target)

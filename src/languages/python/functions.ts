@@ -16,6 +16,7 @@ import { decorate } from "../../lower/calls"
 import { bindParameters, giveSignature, walkFunction } from "../../lower/functions"
 import type { Expectation, Frame, Header, Parameter } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
+import { offerDecorated } from "./templates"
 import { selfType, typeOf } from "./types"
 import { dottedName, type PythonWalk } from "./walk"
 
@@ -45,7 +46,11 @@ export function defineDef(
   const first = bound && (onClass ? declared(bound.index) : self(bound.index))
 
   const walk = (): void => {
-    for (const each of [...overloads, node]) for (const target of decoratorNodes(each)) decorate(cx, target)
+    for (const each of [...overloads, node])
+      for (const target of decoratorNodes(each)) {
+        decorate(cx, target)
+        offerDecorated(cx, decl, target)
+      }
     const variables = bindTypeVariables(cx, node)
     // Annotations and defaults are read outside the function, where a class's own names are in sight.
     const parameters = parametersOf(cx, node, first, variables)

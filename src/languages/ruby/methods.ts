@@ -1,4 +1,4 @@
-import { builtin, type Mixing, type Send, type Via } from "../../ir/expr"
+import { builtin, type Expr, type Mixing, type Send, type Via } from "../../ir/expr"
 import { enclosing, Flag } from "../../ir/facts"
 import { firstOf } from "../../platform/lists"
 import { baseName } from "../../platform/paths"
@@ -22,6 +22,9 @@ import { CORE_CLASSES, CORE_METHODS } from "./prelude"
 export const TOP = "ruby:"
 export const spaceIn = (space: string, name: string): string => (space === TOP ? TOP + name : `${space}::${name}`)
 
+/** Starts the binding by which a controller lends a method to its views. */
+export const HELPER_METHOD = "#helper "
+
 const OBJECT = builtin("Object")
 
 /** A place where methods are sought: the instance methods of a class or module, or its singleton methods. */
@@ -42,7 +45,7 @@ export function dispatch({ name, via, receivers: [receiver] }: Send, site: Site)
   return anyOf(optionsOf(site.resolver.evaluate(site.from, receiver)).map((each) => findMethod(each, name, via, site)))
 }
 
-function findMethod(receiver: Value, name: string, via: Via, site: Site): Value {
+export function findMethod(receiver: Value, name: string, via: Via, site: Site): Value {
   const { from, resolver } = site
   if (receiver.k === "external") return external(name, receiver.from)
   const type = receiver.k === "instance" ? receiver.type : symbolIn(receiver)
@@ -148,9 +151,18 @@ export function findConstant(name: string, { from, scope, resolver }: Site): Val
   const [innermost] = nesting
   return (
     firstOf(nesting, ({ decl }) => inSpace(decl.opens ?? TOP)) ??
+    // The `Shop` of `include Shop::Tax` cannot wait for the ancestors that it is to name.
+    (innermost?.decl.bases?.some((base) => rootOf(base) === name) ? inSpace(TOP) : undefined) ??
     (innermost && firstOf(ancestryOf(innermost, false, resolver).ancestors, ({ space }) => inSpace(space))) ??
     (CORE_CLASSES.has(name) ? undefined : inSpace(TOP))
   )
+}
+
+/** The first name of a mixin's path, if that has several. */
+function rootOf(base: Expr): string | undefined {
+  let root = base.k === "mixin" && base.of.k === "member" ? base.of.of : undefined
+  while (root?.k === "member") root = root.of
+  return root?.k === "name" ? root.name : undefined
 }
 
 /** Scripts that never run together reuse names, so a file's own declaration wins. */

@@ -3,6 +3,7 @@ import { type Declared, Flag } from "../../ir/facts"
 import { extendOver } from "../../lower/builder"
 import { addBases, defineType } from "../../lower/classes"
 import type { SyntaxNode } from "../../syntax/node"
+import { angularDecorator } from "../templates/angular"
 import { defineMethod } from "./functions"
 import { documentedTypes } from "./jsdoc"
 import { functionIn, keyOf, methodKind, operandsOf } from "./nodes"
@@ -136,5 +137,8 @@ function declareEntry(cx: ScriptWalk, holder: Declared, { node, name, decorators
 function decorateWith(cx: ScriptWalk, decl: Declared, decorators: SyntaxNode[]): void {
   if (decorators.length === 0) return
   decl.flags |= Flag.decorated
-  cx.attributeTo(decl, () => cx.visitAll(decorators))
+  cx.attributeTo(decl, () => {
+    cx.visitAll(decorators)
+    if (decl.kind === "class") for (const decorator of decorators) angularDecorator(cx.facts, decl, decorator)
+  })
 }

@@ -1,7 +1,7 @@
 import javascriptGrammar from "tree-sitter-javascript/tree-sitter-javascript.wasm" with { type: "file" }
 import tsxGrammar from "tree-sitter-typescript/tree-sitter-tsx.wasm" with { type: "file" }
 import typescriptGrammar from "tree-sitter-typescript/tree-sitter-typescript.wasm" with { type: "file" }
-import { defineLanguage, type Language } from "../language"
+import { type Definition, defineLanguage, type Language } from "../language"
 import { CONDITIONS } from "./conditions"
 import { conventions } from "./conventions"
 import { DECLARATIONS } from "./declarations"
@@ -16,32 +16,31 @@ import { typescriptRules } from "./rules"
 import { TYPES, typeParameters } from "./types"
 import { ScriptWalk } from "./walk"
 
-export const typescript = defineLanguage<ScriptWalk>(
-  {
-    name: "typescript",
-    extensions: [".ts", ".mts", ".cts"],
-    interpreters: ["bun", "deno", "tsx", "ts-node"],
-    conventions,
-    tests: {
-      runs: /[._-](test|spec|cy|e2e)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|tests?)\.[cm]?[jt]sx?$/,
-      supports: /^spec\//,
-    },
-    manifests: MANIFESTS,
-    checkManifest,
-    grammar: typescriptGrammar,
-    prepare: separateSignatures,
-    repair: hideNewSyntax,
-    rules: typescriptRules,
-    file: program,
-    nodes: { ...DECLARATIONS, ...MODULE_STATEMENTS, ...STATEMENTS, ...EXPRESSIONS },
-    types: TYPES,
-    patterns: PATTERNS,
-    conditions: CONDITIONS,
-    header,
-    typeParameters,
+export const SCRIPT: Definition<ScriptWalk> = {
+  name: "typescript",
+  extensions: [".ts", ".mts", ".cts"],
+  interpreters: ["bun", "deno", "tsx", "ts-node"],
+  conventions,
+  tests: {
+    runs: /[._-](test|spec|cy|e2e)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|tests?)\.[cm]?[jt]sx?$/,
+    supports: /^spec\//,
   },
-  ScriptWalk,
-)
+  manifests: MANIFESTS,
+  checkManifest,
+  grammar: typescriptGrammar,
+  prepare: separateSignatures,
+  repair: hideNewSyntax,
+  rules: typescriptRules,
+  file: program,
+  nodes: { ...DECLARATIONS, ...MODULE_STATEMENTS, ...STATEMENTS, ...EXPRESSIONS },
+  types: TYPES,
+  patterns: PATTERNS,
+  conditions: CONDITIONS,
+  header,
+  typeParameters,
+}
+
+export const typescript = defineLanguage(SCRIPT, ScriptWalk)
 
 export const tsx: Language = { ...typescript, name: "tsx", extensions: [".tsx"], interpreters: [], grammar: tsxGrammar }
 

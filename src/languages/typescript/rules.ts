@@ -3,6 +3,7 @@ import { Flag, has } from "../../ir/facts"
 import { firstOf } from "../../platform/lists"
 import type { Resolver, Rules } from "../../resolve/rules"
 import { type External, type Instance, type Symbols, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
+import { ASKS, answer } from "../templates/offers"
 import { resolveModule } from "./modules"
 import { PRELUDE } from "./prelude"
 
@@ -15,7 +16,7 @@ const GLOBAL_OBJECTS = new Set(["window", "globalThis", "self", "global"])
 
 export const typescriptRules: Rules = {
   prelude: PRELUDE,
-  resolveModule,
+  resolveModule: (specifier, site) => (specifier.startsWith(ASKS) ? answer : resolveModule)(specifier, site),
   findMember(of, name, { resolver, role }) {
     if (of.k === "union") return undefined
     if (/^\d+$/.test(name) || name.startsWith("[")) return resolver.member(of, Op.index, role) ?? UNKNOWN_VALUE

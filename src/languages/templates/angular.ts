@@ -1,0 +1,168 @@
+// Angular's templates, in a file or inline. Their names are the members of the component, and their tags, attributes
+// and pipes are found by what decorators offer.
+import { declared, type Expr, elementOf, instance, member, self } from "../../ir/expr"
+import type { Declared } from "../../ir/facts"
+import type { FactsBuilder } from "../../lower/builder"
+import { wordSet } from "../../platform/lists"
+import { folderOf, joinPath } from "../../platform/paths"
+import type { SyntaxNode } from "../../syntax/node"
+import { stringValue } from "../../syntax/strings"
+import type { Range } from "../../syntax/translation"
+import { ExpressionReader } from "./expressions"
+import { type Attribute, type Tag, walkMarkup } from "./markup"
+import { asking, Key, offer } from "./offers"
+import { endOf, groupsIn, insideBracket, nextOutsideBrackets, offsetOf, split } from "./scan"
+
+const KEYWORDS = wordSet(
+  "true false null undefined typeof void in let as of then else $event $any $index $count $first $last $even $odd",
+)
+const MARKS = /\{\{|@let\s|@(?:if|else if|for|switch|case|defer)\s*\(|[{}]/
+const BINDING = /^(?:\[\(?([^\])]+)\)?\]|\(([^)]+)\)|\*(.+)|(?:bind|on|bindon)-(.+))$/d
+const SELECTOR = /^([\w-]*)(?:\[([\w-]+)\])?$/
+const LOOP = /^\s*(?:let\s+)?([\w$]+)\s+of\s([\s\S]*)$/d
+const CLAUSE = /^\s*(?:(?!as\s)[\w$]+(?:\s*:|\s))?([\s\S]*?)(?:\bas\s+([\w$]+)\s*)?$/d
+const FIRST_CLAUSE = /^([\s\S]*?)(?:\bas\s+([\w$]+)\s*)?$/d
+const MAX_CLAUSE = 2000
+
+/** Reads `@Component({…})`, `@Directive({…})` or `@Pipe({…})` on a class. */
+export function angularDecorator(facts: FactsBuilder, type: Declared, decorator: SyntaxNode): void {
+  const [applied] = decorator.children
+  const kind = applied?.field("function")?.text ?? ""
+  if (!/^(Component|Directive|Pipe)$/.test(kind) || !facts.source.includes("@angular/core")) return
+  const nameIn = (name: string): Expr => member(self(type.index), name)
+  const inside = ({ start, end }: SyntaxNode): Range => ({ start: start + 1, end: end - 1 })
+  for (const entry of applied?.field("arguments")?.children[0]?.children ?? []) {
+    const key = entry.field("key")?.text.replace(/["']/g, "")
+    const value = entry.field("value")
+    const text = stringValue(value)
+    if (!value) continue
+    if (key === "template" && text) readTemplate(facts, inside(value), nameIn)
+    if (key === "templateUrl" && text)
+      offer(facts, value, Key.owner(joinPath(folderOf(facts.path), text)), self(type.index))
+    if (key === "name" && text && kind === "Pipe") offer(facts, value, Key.pipe(text), nameIn("transform"))
+    if (key === "selector" && text) for (const each of keysOf(text)) offer(facts, value, each, declared(type.index))
+    for (const binding of key === "host" ? value.children : []) {
+      const code = binding.field("value")
+      if (code && /^.[[(]/.test(binding.text) && stringValue(code)) readerFor(facts, nameIn).read(inside(code))
+    }
+  }
+}
+
+/** Only a selector of an element, an attribute or both is followed. */
+function keysOf(selectors: string): Set<string> {
+  const keys = selectors.split(",").flatMap((selector) => {
+    const [, element, attribute] = SELECTOR.exec(selector.trim()) ?? []
+    if (attribute) return Key.attribute(attribute)
+    return element ? Key.element(element) : []
+  })
+  return new Set(keys)
+}
+
+function readerFor(facts: FactsBuilder, nameIn: (name: string) => Expr): ExpressionReader {
+  const filter = (name: string): Expr => asking(Key.pipe(name))
+  return new ExpressionReader(facts, { keywords: KEYWORDS, name: nameIn, filter, assigns: true })
+}
+
+export function readTemplate(facts: FactsBuilder, range: Range, nameIn: (name: string) => Expr): ExpressionReader {
+  const reader = readerFor(facts, nameIn)
+  const source = facts.source.slice(0, range.end)
+  // A reference such as `#box` is in scope before its element too.
+  for (const { 1: name = "", index } of source.slice(range.start).matchAll(/\s#([A-Za-z_$][\w$]*)(?=[\s=/>])/g)) {
+    const start = range.start + index + " #".length
+    reader.bind({ start, end: start + name.length })
+  }
+  walkMarkup(source, range.start, {
+    marks: MARKS,
+    code: (mark) => code(reader, source, mark),
+    element: (tag) => element(reader, tag),
+    comment: (comment) => (range.start === 0 ? reader.comment(comment) : undefined),
+  })
+  return reader
+}
+
+function code(reader: ExpressionReader, source: string, mark: RegExpExecArray): number {
+  const [text] = mark
+  const start = endOf(mark)
+  if (text === "{{") {
+    const end = offsetOf("}}", source, start)
+    reader.read({ start, end })
+    return end + "}}".length
+  }
+  if (text.startsWith("@let")) {
+    const end = nextOutsideBrackets(source, start, ";")
+    const [name, value] = groupsIn(source, { start, end }, /^\s*([\w$]+)\s*=([\s\S]*)$/d)
+    reader.bind(name, reader.read(value))
+    return end
+  }
+  if (text === "}") reader.leave()
+  else reader.enter()
+  if (!text.endsWith("(")) return start
+  const header = insideBracket(source, start - 1)
+  const parts = split(source, header, ";")
+  const isWhen = (part: Range): boolean => /\bwhen\s/.test(source.slice(part.start, part.end))
+  if (!text.startsWith("@defer")) clauses(reader, parts)
+  else for (const part of parts.filter(isWhen)) reader.read(groupsIn(source, part, /\bwhen\s([\s\S]*)/d)[0])
+  return offsetOf("{", source, header.end) + 1
+}
+
+/** The header of a block, or the value of `*directive`: `let item of items; trackBy: byId; index as i`. */
+function clauses(reader: ExpressionReader, parts: Range[]): void {
+  const { source } = reader.facts
+  let subject: Expr | undefined
+  for (const part of parts) {
+    const text = source.slice(part.start, part.end)
+    const [item, items] = groupsIn(source, part, LOOP)
+    if (item) reader.bind(item, elementOf(reader.read(items)))
+    else if (/^\s*let\s/.test(text)) {
+      for (const each of split(source, part, ",")) reader.bind(groupsIn(source, each, /^\s*(?:let\s+)?([\w$]+)/d)[0])
+    } else if (text.length > MAX_CLAUSE) reader.read(part)
+    else {
+      const [expression, alias] = groupsIn(source, part, part === parts[0] ? FIRST_CLAUSE : CLAUSE)
+      const value = reader.read(expression)
+      if (part === parts[0]) subject = value
+      reader.bind(alias, /^\s*as\s/.test(text) ? subject : value)
+    }
+  }
+}
+
+function element(reader: ExpressionReader, tag: Tag): (closing?: Range) => void {
+  const { source } = reader.facts
+  const isCustom = tag.name.includes("-") && !tag.name.startsWith("ng-")
+  const component = isCustom ? asking(Key.element(tag.name)) : undefined
+  const isStructural = ({ name }: Attribute): boolean => name.startsWith("*") || name.startsWith("let-")
+  const opensScope = tag.attributes.some(isStructural)
+  if (opensScope) reader.enter()
+  for (const { name, start, end, value } of tag.attributes.filter(isStructural)) {
+    if (name.startsWith("let-")) reader.bind({ start: start + "let-".length, end })
+    else if (value) clauses(reader, split(source, value, ";"))
+  }
+  if (component) reader.occur(tag, "type", component)
+  for (const attribute of tag.attributes) attributeOf(reader, attribute, component)
+  return (closing) => {
+    if (opensScope) reader.leave()
+    if (component && closing) reader.occur(closing, "type", component)
+  }
+}
+
+function attributeOf(reader: ExpressionReader, attribute: Attribute, component: Expr | undefined): void {
+  const { source } = reader.facts
+  const { value } = attribute
+  const bound = groupsIn(source, attribute, BINDING).find(Boolean)
+  const at = bound ?? attribute
+  const name = source.slice(at.start, at.end)
+  const isStructural = attribute.name.startsWith("*")
+  // A directive's selector has a prefix, which tells it from the attributes of HTML.
+  if (/^(?!ng[A-Z]|data-|aria-|let-|i18n-)[a-z]+[A-Z-][\w-]*$/.test(name))
+    reader.occur(at, "type", asking(Key.attribute(name)))
+  if (bound && component && !isStructural && /^\w+$/.test(name)) {
+    reader.occur(bound, attribute.name.startsWith("(") ? "read" : "write", member(instance(component), name))
+  }
+  if (!value || isStructural) return
+  if (bound) reader.read(value)
+  for (const { 1: inner = "", index } of bound
+    ? []
+    : source.slice(value.start, value.end).matchAll(/\{\{([\s\S]*?)(?:\}\}|$)/g)) {
+    const start = value.start + index + "{{".length
+    reader.read({ start, end: start + inner.length })
+  }
+}

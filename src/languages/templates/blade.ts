@@ -1,0 +1,134 @@
+// Blade as PHP: its echoes, the arguments of its directives, and its blocks of PHP. Tags and includes name classes and
+// views by Laravel's folders.
+import { firstOf } from "../../platform/lists"
+import { baseName, joinPath } from "../../platform/paths"
+import type { Site } from "../../resolve/rules"
+import { symbolsOf, type Value } from "../../resolve/values"
+import { type Range, Translation } from "../../syntax/translation"
+import { defineLanguage } from "../language"
+import { PHP } from "../php"
+import { phpRules } from "../php/rules"
+import { PhpWalk } from "../php/walk"
+import { endOf, groupsIn, insideBracket, matchFrom, offsetOf, pascalCase, split } from "./scan"
+
+const MARK = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|(?<![\w@])@(\w+)[ \t]*(\()?|<(x-|livewire:)([\w.:-]+)/g
+const BOUND_ATTRIBUTE = /"[^"]*"|[-=]?>|\s:[\w.:-]+="([^"]*)"/dg
+const QUOTED = /^\s*["']\\?([\w\\./:-]+)["']\s*$/d
+/** These are at-rules of CSS, or may be any text. */
+const NO_PHP = /^(media|supports|import|container|layer|scope|keyframes|page)$/
+/** The position of the argument that names a view. */
+const VIEW_ARGUMENT = new Map([
+  ...["extends", "include", "includeIf", "each", "component"].map((name) => [name, 0] as const),
+  ...["includeWhen", "includeUnless"].map((name) => [name, 1] as const),
+])
+const CLASS_FOLDERS = new Map([
+  ["x-", ["app/View/Components"]],
+  ["livewire:", ["app/Livewire", "app/Http/Livewire"]],
+])
+
+export const blade = defineLanguage<PhpWalk>(
+  {
+    ...PHP,
+    name: "blade",
+    extensions: [".blade.php"],
+    interpreters: [],
+    translate,
+    rules: {
+      ...phpRules,
+      resolveModule: (specifier, site) =>
+        specifier.includes(" ") ? byConvention(specifier, site) : phpRules.resolveModule?.(specifier, site),
+    },
+  },
+  PhpWalk,
+)
+
+function translate(source: string): Translation {
+  const out = new Translation(source)
+  out.write("<?php\n")
+  for (let mark = matchFrom(MARK, source, 0); mark; ) mark = matchFrom(MARK, source, translateMark(out, mark))
+  return out
+}
+
+/** Returns where the search goes on. */
+function translateMark(out: Translation, mark: RegExpExecArray): number {
+  const [text, name, bracket, prefix, tag] = mark
+  const start = endOf(mark)
+  const upTo = (closing: string, before?: string, after = ""): number => {
+    const end = offsetOf(closing, out.source, start)
+    if (before !== undefined && out.textOf({ start, end }).trim() !== "")
+      out.write(before, { start, end }, `\n${after}\n`)
+    return end + closing.length
+  }
+  if (prefix && tag) return componentTag(out, prefix, { start: start - tag.length, end: start })
+  if (name && bracket) return directive(out, name, insideBracket(out.source, start - 1))
+  if (name === "php") return upTo("@endphp", "", ";")
+  if (name === "verbatim") return upTo("@endverbatim")
+  if (text === "<?php") return upTo("?>", "", ";")
+  if (text === "<?=") return upTo("?>", "echo ", ";")
+  if (text === "{{") return upTo("}}", "echo ", ";")
+  if (text === "{!!") return upTo("!!}", "echo ", ";")
+  if (text !== "{{--") return start
+  const end = Math.min(upTo("--}}"), out.source.length)
+  out.comments.push({ start: mark.index, end })
+  return end
+}
+
+function directive(out: Translation, name: string, inside: Range): number {
+  if (NO_PHP.test(name)) return inside.start
+  const args = split(out.source, inside, ",")
+  const quoted = (position: number): Range | undefined => {
+    const argument = args[position]
+    return argument && groupsIn(out.source, argument, QUOTED)[0]
+  }
+  const [first, second] = [quoted(0), quoted(1)]
+  const view = quoted(VIEW_ARGUMENT.get(name) ?? -1)
+  if (view) out.links.push({ ...view, specifier: `view ${out.textOf(view)}`, role: "import" })
+  if (name === "foreach" || name === "forelse") out.write("foreach (", inside, ") {}\n")
+  else if (name === "for") out.write("for (", inside, ") {}\n")
+  else if (name === "php") out.write(inside, ";\n")
+  else if (name === "use") out.write("use ", first ?? inside, ...(second ? [" as ", second] : []), ";\n")
+  else if (name === "inject" && first && second) out.write("$", first, " = new \\", second, ";\n")
+  else if (name === "livewire" && first)
+    out.links.push({ ...first, specifier: `livewire: ${out.textOf(first)}`, role: "type" })
+  else out.write("[", inside, "\n];\n")
+  return inside.end
+}
+
+/** Its other attributes may hold echoes, so the search goes on right after its name. */
+function componentTag(out: Translation, prefix: string, name: Range): number {
+  const specifier = `${prefix} ${out.textOf(name)}`
+  if (!/^x- (slot\b|dynamic-component$)/.test(specifier)) out.links.push({ ...name, specifier, role: "type" })
+  const { source } = out
+  for (
+    let match = matchFrom(BOUND_ATTRIBUTE, source, name.end);
+    match && match[0] !== ">";
+    match = BOUND_ATTRIBUTE.exec(source)
+  ) {
+    const [start = 0, end = 0] = match.indices?.[1] ?? []
+    if (end > start) out.write("[", { start, end }, "\n];\n")
+  }
+  return name.end
+}
+
+/** `view users.card`, or a tag's prefix and name: its class if it has one, else its view. */
+function byConvention(specifier: string, { from, resolver }: Site): Value | undefined {
+  const [kind = "", name = ""] = specifier.split(" ")
+  const root = /^(.*?)(?:^|\/)resources\/views\//.exec(from.path)?.[1] ?? ""
+  const path = name.replaceAll(".", "/")
+  const classPath = path.split("/").map(pascalCase).join("/")
+  const className = baseName(classPath)
+  const classFiles = (CLASS_FOLDERS.get(kind) ?? []).flatMap((folder) =>
+    [classPath, `${classPath}/${className}`].map((stem) => joinPath(root, folder, `${stem}.php`)),
+  )
+  const type = firstOf(classFiles, (file) => {
+    const module = resolver.moduleAt(file)
+    if (module?.k !== "module") return undefined
+    // The class may be declared inside its namespace's own declaration.
+    const namespaces = module.file.surface.decls.flatMap(({ kind }, index) => (kind === "module" ? index : []))
+    return symbolsOf([-1, ...namespaces].flatMap((scope) => resolver.declaredIn(module.file, scope, className)))
+  })
+  const folder = kind === "x-" ? "components" : kind.replace(/^view$|:$/, "")
+  const stems = kind === "x-" ? [path, `${path}/index`, `${path}/${baseName(path)}`] : [path]
+  const views = stems.map((stem) => joinPath(root, "resources/views", folder, `${stem}.blade.php`))
+  return type ?? firstOf(views, (view) => resolver.moduleAt(view)) ?? { k: "unknown" }
+}
