@@ -1,3 +1,4 @@
+import { readerFor } from "../frameworks/read"
 import { encodeBody, encodeLayout, encodeSurface } from "../ir/codec"
 import type { Facts } from "../ir/facts"
 import { extract } from "../languages/extract"
@@ -32,7 +33,7 @@ export async function analyze(
   const definition = languageNamed(language, added)
   if (!definition) throw new Error(`there is no language named ${language}`)
   try {
-    const { facts, incomplete } = await extract(definition, path, source, timeoutMs)
+    const { facts, incomplete } = await extract(definition, path, source, timeoutMs, readerFor(language, path, source))
     const graph: GraphRecord = {
       surface: compress(encodeSurface(facts)),
       body: compress(encodeBody(facts)),

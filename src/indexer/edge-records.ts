@@ -1,7 +1,9 @@
 // Turns what the resolver found in a file into what the store keeps: one packed list of all its uses, and a row for
 // each call that has a target, each base and each import.
+import type { PlacedRoute } from "../frameworks/http/table"
+import type { WiredLinks } from "../frameworks/link"
 import { has } from "../ir/facts"
-import { OccurrenceFlag } from "../ir/occurrence"
+import { OccurrenceFlag, RULE_SHIFT } from "../ir/occurrence"
 import { hash53 } from "../platform/hash"
 import type { Links } from "../resolve/link"
 import type { Use } from "../resolve/occurrences"
@@ -15,7 +17,9 @@ import {
   type LinkRecord,
   type ListRecord,
   nameKey,
+  type RouteRecord,
   symbolKey,
+  USE_RULE_SHIFT,
   UseFlag,
   UseRole,
   UseStatus,
@@ -24,13 +28,18 @@ import { UseListWriter } from "../store/use-list"
 
 const symbolKeys = new WeakMap<Sym, number>()
 
-export function recordOf(links: Links): Omit<LinkRecord, "lookups"> {
+export function recordOf(links: WiredLinks): Omit<LinkRecord, "lookups"> {
   const rows = rowsOf(links)
   const list = listOf(links)
   // A name follows from its key, so the numbers say it all.
   const edges = new Float64Array(rows.flatMap(({ numbers }) => numbers))
-  const edgesHash = hash53(`${hash53(new Uint8Array(edges.buffer))} ${hash53(list.packed)}`)
-  return { edges, names: rows.map(({ name }) => name), list, edgesHash }
+  const routes = links.routes.map(routeRecordOf)
+  const edgesHash = hash53(`${hash53(new Uint8Array(edges.buffer))} ${hash53(list.packed)} ${routes}`)
+  return { edges, names: rows.map(({ name }) => name), list, routes, edgesHash }
+}
+
+function routeRecordOf({ symbol, method, path, framework, handler }: PlacedRoute): RouteRecord {
+  return [symbol.index, method, path, framework, handler ? keyOf(handler) : null]
 }
 
 /** In the order of their lines. */
@@ -99,7 +108,8 @@ function flagsOf({ occurrence }: Use): number {
     (has(occurrence, OccurrenceFlag.qualified) ? UseFlag.qualified : 0) |
     (has(occurrence, OccurrenceFlag.implicit) ? UseFlag.implicit : 0) |
     (has(occurrence, OccurrenceFlag.local) ? UseFlag.local : 0) |
-    (has(occurrence, OccurrenceFlag.annotation) ? UseFlag.annotation : 0)
+    (has(occurrence, OccurrenceFlag.annotation) ? UseFlag.annotation : 0) |
+    ((occurrence.flags >> RULE_SHIFT) << USE_RULE_SHIFT)
   )
 }
 

@@ -1,7 +1,7 @@
+import { linkWithFrameworks } from "../frameworks/link"
 import { rulesOf } from "../languages/registry"
 import { messageOf } from "../platform/errors"
 import type { Log } from "../platform/log"
-import { linkFile } from "../resolve/link"
 import { ProjectView } from "../resolve/project-view"
 import type { Connection } from "../store/database"
 import { FileState, type LinkRecord } from "../store/model"
@@ -35,10 +35,10 @@ export class Linker {
     let failure: Failure | undefined
     const { result: links, lookups } = this.view.track(() => {
       try {
-        return linkFile(this.view, path, body)
+        return linkWithFrameworks(this.view, path, body)
       } catch (error) {
         failure = failureOf(error, path) // one file never ends a build
-        return { uses: [], heritage: [], imports: [] }
+        return { uses: [], heritage: [], imports: [], routes: [] }
       }
     })
     return { ...recordOf(links), lookups, failure }

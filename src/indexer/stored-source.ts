@@ -1,5 +1,6 @@
 import { decodeBody, decodeSurface } from "../ir/codec"
 import type { Body, Surface } from "../ir/facts"
+import { OFFERS, offeredKeys } from "../ir/wiring"
 import { hash53 } from "../platform/hash"
 import { baseName, folderOf } from "../platform/paths"
 import { LookupKey } from "../resolve/lookup-keys"
@@ -96,5 +97,6 @@ export function providerKeys(surface: Surface): number[] {
   const names = surface.decls.flatMap((decl) =>
     decl.space === undefined ? [] : LookupKey.spaceName(decl.space, publishedName(decl)),
   )
-  return [...names, ...[...spacesOf(surface)].map(LookupKey.space)].map(hash53)
+  const offers = offeredKeys(surface.wiring).map((key) => LookupKey.spaceName(OFFERS, key))
+  return [...names, ...offers, ...[...spacesOf(surface)].map(LookupKey.space)].map(hash53)
 }

@@ -2,6 +2,7 @@
 // whose answer changed are resolved again. Renaming `total` touches its file and its callers; editing its body touches
 // one file.
 
+import { routeTableOf } from "../frameworks/http/table"
 import { isManifest } from "../languages/registry"
 import { headCommit } from "../platform/git"
 import { hash32 } from "../platform/hash"
@@ -67,6 +68,7 @@ export class Updater {
   private apply(writer: GenerationWriter, changes: Change[], analyses: Map<string, Analysis>): number {
     this.linker ??= new Linker(this.db)
     const { linker } = this
+    const routesBefore = routeTableOf(linker.view).digest
     const keys = new Set<string>()
     const toResolve = new Set<number>()
     for (const change of changes) {
@@ -78,6 +80,8 @@ export class Updater {
     }
     const paths = changes.map(({ path }) => path)
     linker.view.forget(paths, keys)
+    // Every route and request depends on all routing files together, and so only on what those come to.
+    if (routeTableOf(linker.view).digest !== routesBefore) keys.add(LookupKey.routes)
     const hashes = [...keys].map((key) => hash32(key))
     for (const id of dependentsOf(this.db, hashes)) toResolve.add(id)
     for (const id of toResolve) writeLinks(writer, id, linker.link(id), this.context.log)

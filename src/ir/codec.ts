@@ -12,6 +12,7 @@ import {
   type Span,
 } from "./occurrence"
 import { StreamReader, StreamWriter } from "./stream"
+import { readText, readWiring, writeText, writeWiring } from "./wiring-codec"
 
 const VISIBILITIES = ["inside", "outside", "both"] as const
 const SPAN_KINDS = ["comment", "string"] as const
@@ -28,9 +29,10 @@ const Part = {
   required: 128,
   labels: 256,
   typeParams: 512,
+  text: 1024,
 } as const
 
-export function encodeSurface({ language, decls, bindings, spaces }: Surface): Uint8Array {
+export function encodeSurface({ language, decls, bindings, spaces, wiring }: Surface): Uint8Array {
   const stream = new StreamWriter()
   const exprs = new ExprWriter(stream)
   stream.string(language)
@@ -42,6 +44,8 @@ export function encodeSurface({ language, decls, bindings, spaces }: Surface): U
     stream.integer(scope)
     stream.count(VISIBILITIES.indexOf(visible))
   })
+  stream.flag(wiring !== undefined)
+  if (wiring) writeWiring(wiring, stream, exprs)
   return stream.finish()
 }
 
@@ -59,12 +63,13 @@ export function decodeSurface(bytes: Uint8Array): Surface {
     spaces: stream.list(() => stream.string()),
     decls: stream.list(() => readDecl(stream, exprs)),
     bindings: stream.list(readBinding),
+    wiring: stream.flag() ? readWiring(stream, exprs) : undefined,
   }
 }
 
 function writeDecl(decl: Decl, stream: StreamWriter, exprs: ExprWriter): void {
-  const { type, params, space, opens, owner, container, bases, required, labels, typeParams } = decl
-  const present = [type, params, space, opens, owner, container, bases, required, labels, typeParams]
+  const { type, params, space, opens, owner, container, bases, required, labels, typeParams, text } = decl
+  const present = [type, params, space, opens, owner, container, bases, required, labels, typeParams, text]
   stream.count(present.reduce<number>((bits, part, at) => (part === undefined ? bits : bits | (1 << at)), 0))
   stream.string(decl.name)
   stream.count(SYMBOL_KINDS.indexOf(decl.kind))
@@ -80,9 +85,11 @@ function writeDecl(decl: Decl, stream: StreamWriter, exprs: ExprWriter): void {
   if (required !== undefined) stream.integer(required)
   if (labels) stream.list(labels, (label) => stream.string(label))
   if (typeParams) stream.list(typeParams, (name) => stream.string(name))
+  if (text) writeText(text, stream, exprs)
 }
 
-function readDecl(stream: StreamReader, { expr }: ExprReader): Decl {
+function readDecl(stream: StreamReader, exprs: ExprReader): Decl {
+  const { expr } = exprs
   const present = stream.count()
   return {
     name: stream.string(),
@@ -99,6 +106,7 @@ function readDecl(stream: StreamReader, { expr }: ExprReader): Decl {
     required: present & Part.required ? stream.integer() : undefined,
     labels: present & Part.labels ? stream.list(() => stream.string()) : undefined,
     typeParams: present & Part.typeParams ? stream.list(() => stream.string()) : undefined,
+    text: present & Part.text ? readText(stream, exprs) : undefined,
   }
 }
 

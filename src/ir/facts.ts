@@ -1,12 +1,13 @@
 import type { Expr } from "./expr"
 import type { Layout, Occurrence } from "./occurrence"
+import type { Text, Wiring } from "./wiring"
 
 export const TYPE_KINDS = ["class", "interface", "struct", "enum", "trait", "type"] as const
 export const CALLABLE_KINDS = ["function", "method", "constructor", "macro"] as const
 export const VALUE_KINDS = ["variable", "constant", "field", "property", "variant"] as const
 /**
  * `impl` adds members to a type that is declared elsewhere; `section` and `key` outline documents and data; a `test`
- * is a case that has a title instead of a name.
+ * is a case that has a title instead of a name; a `route` is named by its method and path.
  */
 export const SYMBOL_KINDS = [
   ...TYPE_KINDS,
@@ -17,6 +18,7 @@ export const SYMBOL_KINDS = [
   "section",
   "key",
   "test",
+  "route",
 ] as const
 export type SymbolKind = (typeof SYMBOL_KINDS)[number]
 
@@ -101,6 +103,8 @@ export interface Decl {
   owner?: Expr
   /** What its qualified name starts with, where `parent` does not say. */
   container?: string
+  /** The short string that a constant holds. */
+  text?: Text
 }
 
 export interface Located {
@@ -135,6 +139,7 @@ export interface Surface {
   bindings: Binding[]
   /** Shared spaces whose names are in scope throughout the file, nearest first. */
   spaces: string[]
+  wiring?: Wiring
 }
 
 /** The module or package that a statement loads. */

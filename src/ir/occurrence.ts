@@ -29,6 +29,9 @@ export const OccurrenceFlag = {
   runs: 64,
 } as const
 
+/** The bits of an occurrence's flags from here up number the framework that made it, from 1. */
+export const RULE_SHIFT = 8
+
 /** A place where a name is written that is not a local's, or where a local is called. */
 export interface Occurrence extends Position {
   /** As it is written, with any sigil or quotes. */

@@ -21,6 +21,10 @@ export class StreamWriter {
     this.count(((value << 1) ^ (value >> 31)) >>> 0)
   }
 
+  flag(value: boolean): void {
+    this.count(Number(value))
+  }
+
   string(text: string): void {
     this.count(this.strings.getOrInsert(text, this.strings.size))
   }
@@ -62,6 +66,10 @@ export class StreamReader {
   integer(): number {
     const folded = this.count()
     return (folded >>> 1) ^ -(folded & 1)
+  }
+
+  flag(): boolean {
+    return this.count() !== 0
   }
 
   string(): string {

@@ -1,5 +1,8 @@
 import { type Facts, Flag, has, isCallableKind } from "../ir/facts"
+import type { Terms } from "../ir/terms"
 import { FactsBuilder } from "../lower/builder"
+import { Notes } from "../lower/notes"
+import { NotedTerms } from "../lower/terms"
 import type { Landmark, Reading } from "../syntax/broken-blocks"
 import { SyntaxNode } from "../syntax/node"
 import { MAX_DEPTH, type ParsedTree, parse } from "../syntax/parser"
@@ -14,12 +17,19 @@ export interface Extraction {
   incomplete?: string
 }
 
+/** Adds to a file's facts from its terms, as the frameworks that it uses do. */
+export interface TermReader {
+  opensParameters: boolean
+  read(terms: Terms, facts: FactsBuilder): void
+}
+
 /** Source text to facts. Throws `ParseTimeout` when the time is up. */
 export async function extract(
   language: Language,
   path: string,
   source: string,
   timeoutMs: number,
+  reader?: TermReader,
 ): Promise<Extraction> {
   const text = source.replaceAll("\0", " ")
   const deadline = performance.now() + timeoutMs
@@ -29,7 +39,8 @@ export async function extract(
     const parsed = await treeOf(language, prepared, deadline)
     const tree = translation?.relocate(parsed) ?? parsed
     const code = translation?.codeInPlace ?? prepared
-    const facts = lower(language, tree, new FactsBuilder(path, text), translation)
+    const builder = new FactsBuilder(path, text, reader && new Notes(reader.opensParameters))
+    const facts = lower(language, tree, builder, translation, reader)
     const { errorLines, errorLength, tooDeep } = tree
     return { source: version, code, facts, errorLines, errorLength, tooDeep, landmarks: () => landmarksOf(facts) }
   }
@@ -59,9 +70,11 @@ function lower(
   { root, comments, strings, tags }: ParsedTree,
   builder: FactsBuilder,
   translation?: Translation,
+  reader?: TermReader,
 ): Facts {
   language.lower(root, builder, tags)
   if (translation) addTemplate(builder, translation)
+  if (builder.notes) reader?.read(new NotedTerms(builder.notes), builder)
   for (const { start, end } of comments) builder.markSpan("comment", start, end)
   for (const string of strings) builder.markString(string)
   return builder.finish(language.name)
@@ -69,7 +82,7 @@ function lower(
 
 function landmarksOf({ decls }: Facts): Landmark[] {
   return decls
-    .filter((decl) => !has(decl, Flag.local))
+    .filter((decl) => !has(decl, Flag.local) && decl.kind !== "route")
     .map(({ name, kind, line, endLine, parent }) => {
       const holder = decls[parent]
       const around = holder && { line: holder.line, indents: holder.kind !== "module" }

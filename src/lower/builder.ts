@@ -8,10 +8,13 @@ import {
   type Position,
   type Span,
 } from "../ir/occurrence"
+import type { Extent } from "../ir/terms"
+import type { Wiring } from "../ir/wiring"
 import { Lines } from "../syntax/lines"
 import type { SyntaxNode } from "../syntax/node"
 import { isInterpolated } from "../syntax/strings"
 import { docComment, signatureOf } from "../syntax/summary"
+import type { Notes } from "./notes"
 
 export interface DeclareOptions extends Partial<Decl> {
   /** The node that carries its doc comment and first line, where that wraps the declaration. */
@@ -37,12 +40,15 @@ export class FactsBuilder {
   readonly lines: Lines
   /** The index of the declaration that is being walked, or -1. */
   scope = -1
+  wiring: Wiring | undefined
   private readonly localPositions: Position[] = []
   private readonly spans: Span[] = []
 
   constructor(
     readonly path: string,
     readonly source: string,
+    /** Only in a file that a framework will read. */
+    readonly notes?: Notes,
   ) {
     this.lines = new Lines(source)
   }
@@ -66,6 +72,7 @@ export class FactsBuilder {
       opens: options.opens,
       owner: options.owner,
       container: options.container,
+      text: options.text,
       index: this.decls.length,
       line: name.line,
       startLine: Math.min(outer.line, name.line),
@@ -81,8 +88,21 @@ export class FactsBuilder {
     return decl
   }
 
+  /** Declares something that the language itself does not, such as a route. Its name is on the line of `at`. */
+  declareOver({ start, end, line, endLine }: Extent, at: Extent, decl: Decl): Declared {
+    const signature =
+      this.source
+        .slice(start, Math.min(end, start + MAX_NAME))
+        .split("\n", 1)[0]
+        ?.toWellFormed() ?? ""
+    const index = this.decls.length
+    const declared = { ...decl, index, line: at.line, startLine: line, endLine, start, end, signature, doc: undefined }
+    this.decls.push(declared)
+    return declared
+  }
+
   /** Records that the name at `at` means `target`. */
-  occur(at: SyntaxNode, role: OccurrenceRole, target: Expr, flags = 0): Occurrence {
+  occur(at: Extent, role: OccurrenceRole, target: Expr, flags = 0): Occurrence {
     const { line, start, end } = at
     const occurrence: Occurrence = {
       line,
@@ -95,6 +115,7 @@ export class FactsBuilder {
       literals: undefined,
     }
     this.occurrences.push(occurrence)
+    this.notes?.occurrences.set(at, occurrence)
     return occurrence
   }
 
@@ -126,13 +147,14 @@ export class FactsBuilder {
   }
 
   finish(language: string): Facts {
-    const { decls, bindings, imports, spaces } = this
+    const { decls, bindings, imports, spaces, wiring } = this
     const spans = this.spans.sort((one, other) => comparePositions(one.start, other.start))
     return {
       language,
       decls,
       bindings,
       spaces,
+      wiring,
       imports,
       occurrences: this.occurrences.sort(comparePositions),
       lines: decls.map(({ line }) => line),

@@ -61,6 +61,7 @@ export function recordCall(cx: Lowering, callee: Operand, result: Call, args: Ar
   occurrence.role = "call"
   occurrence.target = callee.occurrence ? result : call({ k: "held", of: result.of }, result.items)
   occurrence.literals = literalsOf(args)
+  cx.facts.notes?.called(callee.at, { occurrence, callee: result.of, result, args })
   return result
 }
 
@@ -116,7 +117,9 @@ export function annotate(
   args: Argument[],
   memberOf: (name: string) => Expr,
 ): void {
-  cx.facts.occur(at, "type", type, OccurrenceFlag.annotation).literals = literalsOf(args)
+  const occurrence = cx.facts.occur(at, "type", type, OccurrenceFlag.annotation)
+  occurrence.literals = literalsOf(args)
+  cx.facts.notes?.called(at, { occurrence, callee: type, result: UNKNOWN, args })
   for (const { label, value } of args) {
     if (label) cx.mention(label, memberOf(label.text), "write")
     cx.visit(value)

@@ -84,6 +84,8 @@ function walkInside(cx: Lowering, node: SyntaxNode, options: FunctionOptions): S
   cx.frame = frame
   header.prologue?.()
   const value = cx.visit(body, frame.expected)
+  const isDeclared = cx.enclosing?.end === node.end
+  if (isDeclared) cx.facts.notes?.returned(body?.type === "block" ? body.children.at(-1) : body, cx.enclosing)
   const result = written ?? inferredResult(frame, value)
 
   return { typeParams, params, ...arityOf(parameters), result: header.wrap?.(result, frame) ?? result }
@@ -99,12 +101,15 @@ export function arityOf(parameters: Parameter[]): Pick<Signature, "required" | "
 
 /** Binds parameters in the current block, and returns the types of those that callers pass. */
 export function bindParameters(cx: Lowering, parameters: Parameter[], wanted?: Expectation): Expr[] {
+  const { notes } = cx.facts
   const params: Expr[] = []
   for (const { pattern, type: written, fallback, collection, isHidden, declares } of parameters) {
     const initial = cx.visit(fallback, written && (() => written))
     const type = written ?? (wanted ? member(wanted(), Op.param(params.length)) : typeOfDefault(initial))
     const annotation = written && !isHidden && !collection
-    cx.destructure(pattern, collection ?? type, (name, value) => cx.bind(name, value, annotation ? value : undefined))
+    const held = collection ?? notes?.opened(type) ?? type
+    cx.destructure(pattern, held, (name, value) => cx.bind(name, value, annotation ? value : undefined))
+    if (pattern && !isHidden) notes?.boundParameter(pattern, params.length, cx.locals, cx.enclosing)
     declares?.(collection ?? type)
     if (!isHidden) params.push(type)
   }

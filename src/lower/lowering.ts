@@ -1,7 +1,16 @@
 // The walk over one file's tree. It hands each node to the handler that the language names for it, and keeps what
 // every language has: scopes, locals, the receiver, and the function whose body it is in.
 import { declared, type Expr, member, UNKNOWN } from "../ir/expr"
-import { type Binding, type Declared, Flag, has, isCallableKind, isTypeKind, type SymbolKind } from "../ir/facts"
+import {
+  type Binding,
+  type Declared,
+  Flag,
+  has,
+  isCallableKind,
+  isTypeKind,
+  isValueKind,
+  type SymbolKind,
+} from "../ir/facts"
 import { type Occurrence, OccurrenceFlag, type OccurrenceRole } from "../ir/occurrence"
 import type { SyntaxNode } from "../syntax/node"
 import type { DeclareOptions, FactsBuilder } from "./builder"
@@ -9,6 +18,7 @@ import { Flow, plainTest, type Test } from "./flow"
 import { Locals, type ScopeKind, type Slot } from "./locals"
 import type { Binder, Expectation, Frame } from "./meaning"
 import type { Tables } from "./tables"
+import { initialText } from "./texts"
 
 /** An expression that has been walked. If it ends in a name, it can still turn out to be called, written or tested. */
 export interface Operand {
@@ -53,6 +63,12 @@ export class Lowering {
 
   readonly visit = (node: SyntaxNode | undefined, expected?: Expectation): Expr => {
     if (!node) return UNKNOWN
+    const value = this.walk(node, expected)
+    this.facts.notes?.visited(node, value, this.locals, this.enclosing)
+    return value
+  }
+
+  private walk(node: SyntaxNode, expected: Expectation | undefined): Expr {
     const handler = this.meaning.nodes.get(node.type) ?? this.meaning.otherNode
     if (handler) return handler(this, node, expected) ?? UNKNOWN
     // Nothing says that its children all run, so a `return` among them ends nothing.
@@ -119,6 +135,7 @@ export class Lowering {
   /** Makes `operand` the answer to whoever asked for the expression that is being walked, and returns its value. */
   offer(operand: Operand): Expr {
     this.lastOperand = operand
+    if (operand.slot) this.facts.notes?.usedLocal(operand.whole, operand.slot)
     return operand.value
   }
 
@@ -177,7 +194,8 @@ export class Lowering {
     const placed = meaning.placement?.(this, node, kind, options.name ?? name.text)
     const isLocal = options.parent === undefined && this.functionDepth > 0
     const flags = (placed?.flags ?? 0) | (options.flags ?? 0) | (isLocal ? Flag.local : 0)
-    const decl = facts.declare(node, name, kind, { ...placed, ...options, flags })
+    const text = isValueKind(kind) && !isLocal ? initialText(name, (part) => this.name(part)) : undefined
+    const decl = facts.declare(node, name, kind, { ...placed, ...options, flags, text })
     const isMember = enclosing !== undefined && (isTypeKind(enclosing.kind) || enclosing.kind === "impl")
     if (isLocal && !isMember && !has(decl, Flag.anonymous)) this.bindDeclared(decl)
     const annotations = meaning.annotations?.(node) ?? []

@@ -5,6 +5,7 @@ import { postingsOf } from "../store/postings"
 import type { Snapshot } from "../store/snapshot"
 import type { SymbolRow } from "../store/symbols"
 import { namesOfLength, symbolNames, symbolsByIds, symbolsSpelled, symbolsStartingWith } from "../store/symbols"
+import { routesContaining } from "./routes"
 import { intersect } from "./search/candidates"
 import { byImportance, qualifiedName } from "./symbols"
 
@@ -19,6 +20,7 @@ export function symbolsLike(
   query: string,
   exact: SymbolRow[],
   accept: (symbol: SymbolRow) => boolean,
+  kind?: string,
 ): { symbol: SymbolRow; match: Match }[] {
   const found = new Map<number, { symbol: SymbolRow; match: Match }>()
   const add = (symbols: SymbolRow[], match: Match): void => {
@@ -28,6 +30,7 @@ export function symbolsLike(
     one.role - other.role || one.name.length - other.name.length || byImportance(one, other)
   add(exact, "exact")
   add(symbolsStartingWith(snapshot, query).sort(shortestFirst), "prefix")
+  if (kind === "route" || query.includes("/")) add(routesContaining(snapshot, query), "words")
   add(withWords(snapshot, query).sort(shortestFirst), "words")
   if (found.size === 0) add(spelledAlike(snapshot, query), "fuzzy")
   return [...found.values()]

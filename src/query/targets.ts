@@ -5,6 +5,7 @@ import type { SymbolRow } from "../store/symbols"
 import { symbolByKey, symbolsInFile, symbolsNamed } from "../store/symbols"
 import { filesNamed } from "./files"
 import { inheritedBy } from "./inherited"
+import { routesNamed } from "./routes"
 import { nearNames } from "./symbol-search"
 import { byImportance, enclosingSymbol, qualifiedName } from "./symbols"
 
@@ -13,7 +14,8 @@ export function findSymbols(snapshot: Snapshot, written: string): SymbolRow[] {
   const target = written.trim().replace(/(?<=\w)\(\)$/, "")
   const byId = /^#[0-9a-z]{6,11}$/.test(target) && symbolByKey(snapshot, Number.parseInt(target.slice(1), 36))
   if (byId) return [byId]
-  const found = byName(snapshot, target)
+  const routes = routesNamed(snapshot, target)
+  const found = routes.length > 0 ? routes : byName(snapshot, target)
   return (found.length > 0 ? found : byFile(snapshot, target)).sort(byImportance)
 }
 

@@ -3,6 +3,7 @@
 import { type Expr, Op } from "../ir/expr"
 import { forEachPart } from "../ir/expr-codec"
 import { Flag, has, type Surface } from "../ir/facts"
+import { OFFERS, offeredKeys } from "../ir/wiring"
 import { hash53 } from "../platform/hash"
 import { baseName, folderOf } from "../platform/paths"
 import { LookupKey } from "./lookup-keys"
@@ -36,7 +37,7 @@ function digestsOf(path: string, version: FileVersion | undefined): Map<string, 
 
   const digester = new Digester(surface)
   for (const [index, decl] of surface.decls.entries()) {
-    if (decl.parent < 0 && !has(decl, Flag.local)) {
+    if (decl.parent < 0 && !has(decl, Flag.local) && decl.kind !== "route") {
       add(LookupKey.fileName(path, decl.name), digester.decl(index))
       digests.set(LookupKey.topLevelName(decl.name), "")
     }
@@ -44,6 +45,9 @@ function digestsOf(path: string, version: FileVersion | undefined): Map<string, 
     add(LookupKey.spaceName(decl.space, publishedName(decl)), digester.decl(index))
     add(LookupKey.spaceNames(decl.space), decl.name)
   }
+  for (const key of offeredKeys(surface.wiring)) add(LookupKey.spaceName(OFFERS, key), "")
+  for (const { key, target } of surface.wiring?.offers ?? [])
+    add(LookupKey.spaceName(OFFERS, key), digester.expr(target))
   for (const { name, value, scope, visible } of surface.bindings) {
     const holder = scope < 0 ? name : outermostName(surface.decls, scope)
     const digest = [name, visible, digester.place(scope), digester.expr(value)]
@@ -84,6 +88,7 @@ class Digester {
         [name, kind, flags, required, labels, typeParams, space, opens, container],
         [this.place(parent), this.place(index)],
         exprs.map((list) => list?.map(this.expr)),
+        decl.text?.map((part) => (typeof part === "string" ? part : this.expr(part))),
         members.map(this.decl),
       ]
     })

@@ -8,6 +8,8 @@ export const LookupKey = {
   topLevelName: (name: string): string => `t${name}`,
   /** Which files there are, what their manifests say, and what they import or pass on wholesale. */
   modules: "w",
+  /** The project's routes, with their whole paths and their handlers. */
+  routes: "r",
   spaceName: (space: string, name: string): string => `s${space}\0${name}`,
   /** Whether anything is declared in the space. */
   space: (space: string): string => `e${space}`,

@@ -1,7 +1,7 @@
 // The graph's edges, which are kept in two ways. Those that walks follow are rows: calls that have a target, heritage
 // and imports. The many others, references and calls without a target, are read out of each file's list of uses.
 
-import { Confidence, EdgeKind, type FileRole, nameKey, UseRole, UseStatus } from "./model"
+import { Confidence, EdgeKind, type FileRole, nameKey, USE_RULE_SHIFT, UseRole, UseStatus } from "./model"
 import { IS_OUTSIDE_IMPORT, live } from "./schema"
 import { type Bindings, selectAll, selectColumn, selectFirst, selectTuples } from "./select"
 import type { Snapshot } from "./snapshot"
@@ -78,9 +78,10 @@ export function edgesOfFile(snapshot: Snapshot, fileId: number): EdgeRow[] {
   return edgesOnLines(snapshot, { fileId, ...WHOLE_FILE })
 }
 
-/** Those that have a target. */
+/** Those that have a target, and that the language itself makes: none of a framework's. */
 export function callsOfFile(snapshot: Snapshot, fileId: number): EdgeRow[] {
-  return rowsWhere(snapshot, `e.file_id = $fileId AND e.kind = ${EdgeKind.call}`, { fileId })
+  const isWritten = `e.kind = ${EdgeKind.call} AND e.flags >> ${USE_RULE_SHIFT} = 0`
+  return rowsWhere(snapshot, `e.file_id = $fileId AND ${isWritten}`, { fileId })
 }
 
 export function importsOfFile(snapshot: Snapshot, fileId: number): NamedEdge[] {

@@ -33,6 +33,8 @@ export type UseStatus = (typeof UseStatus)[keyof typeof UseStatus]
 
 /** Those of the IR's occurrences, and `repeat`: another edge on its line says the same. */
 export const UseFlag = { qualified: 1, repeat: 2, super: 4, implicit: 8, local: 16, annotation: 32 } as const
+/** The bits from here up number the framework whose rule made a use, from 1. */
+export const USE_RULE_SHIFT = 6
 
 /** Those of the IR's flags that queries read. */
 export const SymbolFlag = {
@@ -132,8 +134,12 @@ export interface ListRecord {
   externalCalls: number
 }
 
+/** `symbol` counts the file's symbols, and `handler` is a key. A route that is mounted twice has two. */
+export type RouteRecord = [symbol: number, method: string, path: string, framework: string, handler: number | null]
+
 export interface LinkRecord {
   list: ListRecord
+  routes: RouteRecord[]
   /** An `EdgeRecord` for each edge that has a row. */
   edges: Float64Array
   /** For each edge, its `name` column. */

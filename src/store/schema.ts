@@ -87,6 +87,16 @@ CREATE TABLE uses (
   list BLOB NOT NULL       -- UseList
 );
 
+-- The whole path of each route, which other files have a say in. A route's symbol that has no row here is not one.
+CREATE TABLE routes (
+  uses_id INTEGER NOT NULL REFERENCES uses ON DELETE CASCADE,
+  symbol INTEGER NOT NULL, -- symbols.id
+  method TEXT NOT NULL,
+  path TEXT NOT NULL,
+  framework TEXT NOT NULL,
+  handler INTEGER          -- symbols.key
+);
+
 -- Calls that have a target, heritage and imports.
 CREATE TABLE edges (
   file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
@@ -115,6 +125,8 @@ CREATE INDEX chunks_by_file ON chunks (file_id, first_line);
 CREATE INDEX symbols_by_file ON symbols (file_id);
 CREATE INDEX incomplete_files ON files (state) WHERE state != ${FileState.indexed};
 CREATE INDEX uses_by_file ON uses (file_id);
+CREATE INDEX routes_by_uses ON routes (uses_id);
+CREATE INDEX routes_by_symbol ON routes (symbol);
 CREATE INDEX dead_uses ON uses (died) WHERE died IS NOT NULL;
 CREATE INDEX dead_edges ON edges (died) WHERE died IS NOT NULL;
 `

@@ -1,4 +1,5 @@
 import { FileRole, SymbolFlag } from "./model"
+import { nameOf } from "./routes"
 import { live } from "./schema"
 import type { Bindings } from "./select"
 import { selectAll, selectColumn, selectOne, selectTuples } from "./select"
@@ -145,9 +146,13 @@ export function lastSymbolId(snapshot: Snapshot): number {
 }
 
 export function symbolNames(snapshot: Snapshot, kind?: string): [id: number, name: string][] {
-  return selectTuples(snapshot, "SELECT id, name FROM symbols WHERE $kind IS NULL OR kind = $kind", {
-    kind: kind ?? null,
-  })
+  return selectTuples(
+    snapshot,
+    `SELECT id, coalesce(${nameOf("s")}, '') FROM symbols s WHERE $kind IS NULL OR kind = $kind`,
+    {
+      kind: kind ?? null,
+    },
+  )
 }
 
 /** Names that differ only in case count as one. */
@@ -160,9 +165,9 @@ export function namesOfLength(snapshot: Snapshot, least: number, most: number): 
 function symbolsWhere(snapshot: Snapshot, condition: string, parameters: Bindings): SymbolRow[] {
   return selectAll(
     snapshot,
-    `SELECT s.id, s.key, s.file_id AS fileId, s.name, s.container, s.kind, f.path AS file, f.role, f.language, s.line,
+    `SELECT s.id, s.key, s.file_id AS fileId, ${nameOf("s")} AS name, s.container, s.kind, f.path AS file, f.role, f.language, s.line,
        s.start_line AS startLine, s.end_line AS endLine, s.depth, s.flags, s.signature, s.doc
-     ${LIVE_SYMBOLS} AND ${condition}`,
+     ${LIVE_SYMBOLS} AND ${nameOf("s")} IS NOT NULL AND ${condition}`,
     parameters,
   )
 }

@@ -1,6 +1,7 @@
 import { ROLE_OF_ROW } from "./edges"
 import { LISTED_PARTS, type ListedPart, tripwireSql } from "./listed-edges"
 import { Confidence, EdgeKind, FileRole, FileState, SymbolFlag, UseRole } from "./model"
+import { nameOf } from "./routes"
 import { live } from "./schema"
 
 interface View {
@@ -15,7 +16,7 @@ const label = (column: string, table: Record<string, number>): string =>
     .join(" ")} END`
 
 const qualified = (alias: string): string =>
-  `iif(${alias}.container = '', ${alias}.name, ${alias}.container || '.' || ${alias}.name)`
+  `iif(${alias}.container = '', ${nameOf(alias)}, ${alias}.container || '.' || ${alias}.name)`
 
 const ofTarget = (column: string): string =>
   `(SELECT ${column} FROM main.symbols t CROSS JOIN main.files tf ON tf.id = t.file_id WHERE t.key = e.target AND ${live("tf")})`
@@ -52,7 +53,7 @@ const VIEWS = {
     },
   },
   symbols: {
-    from: `main.symbols s JOIN main.files f ON f.id = s.file_id WHERE ${live("f")}`,
+    from: `main.symbols s JOIN main.files f ON f.id = s.file_id WHERE ${live("f")} AND ${nameOf("s")} IS NOT NULL`,
     columns: {
       id: "s.key",
       name: "s.name",

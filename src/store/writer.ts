@@ -23,6 +23,7 @@ const STATEMENTS = {
   facts: "INSERT INTO facts VALUES (?, ?, ?)",
   layout: "INSERT INTO layouts VALUES (?, ?)",
   uses: "INSERT INTO uses VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?)",
+  route: "INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)",
   endUses: "UPDATE uses SET died = ? WHERE file_id = ? AND died IS NULL",
   provider: "INSERT OR IGNORE INTO providers VALUES (?, ?)",
   symbol: "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -99,7 +100,7 @@ export class GenerationWriter {
   }
 
   /** Replaces a file's uses and edges, unless they came out the same. */
-  setLinks(fileId: number, { list, edges, names, edgesHash, lookups }: LinkRecord): void {
+  setLinks(fileId: number, { list, routes, edges, names, edgesHash, lookups }: LinkRecord): void {
     const [previous, asked] = this.sql.lastLinks.values(fileId)[0] ?? []
     if (previous === edgesHash && Bun.deepEquals(fromBlob(asked as Uint8Array), lookups)) return
     this.sql.lookups.run(++this.lastIds.lookups, fileId, edgesHash, toBlob(lookups))
@@ -107,7 +108,8 @@ export class GenerationWriter {
     if (previous === edgesHash) return
     if (previous !== undefined) this.endLinks(fileId)
     const firstSymbol = selectValue(this.db, "SELECT min(id) FROM symbols WHERE file_id = ?", fileId)
-    this.addList(fileId, firstSymbol ?? 0, list)
+    const listId = this.addList(fileId, firstSymbol ?? 0, list)
+    for (const [symbol, ...route] of routes) this.sql.route.run(listId, (firstSymbol ?? 0) + symbol, ...route)
     const values: Cell[] = []
     for (const [seq, name] of names.entries()) {
       const number = (column: number): number => edges[seq * EDGE_NUMBERS + column]!
@@ -152,11 +154,12 @@ export class GenerationWriter {
     writeMeta(this.db, "lastIds", JSON.stringify(this.lastIds))
   }
 
-  private addList(fileId: number, firstSymbol: number, list: ListRecord): void {
+  private addList(fileId: number, firstSymbol: number, list: ListRecord): number {
     const id = ++this.lastIds.uses
     const { references, unresolvedCalls, externalCalls, packed } = list
     this.sql.uses.run(id, fileId, this.generation, firstSymbol, references, unresolvedCalls, externalCalls, packed)
     this.postings.targets.add(id, list.postings)
+    return id
   }
 
   private endLinks(fileId: number): void {

@@ -26,7 +26,7 @@ export const searchGraph = defineTool({
   input: {
     query: v.optional(text("Name, Type.name or words")),
     name_pattern: v.optional(text("Regex on names")),
-    kind: v.optional(text("function, method, class, test, ...")),
+    kind: v.optional(text("function, method, class, test, route, ...")),
     ...FILTERS,
     ...paging(20),
   },
@@ -51,7 +51,7 @@ export const searchGraph = defineTool({
     const accept = (symbol: SymbolRow): boolean =>
       (!wanted || symbol.kind === wanted) && filter.acceptsSymbol(symbol) && pattern.test(symbol.name)
     const found: { symbol: SymbolRow; match?: Match }[] = query
-      ? symbolsLike(snapshot, query.trim(), findSymbols(snapshot, query), accept)
+      ? symbolsLike(snapshot, query.trim(), findSymbols(snapshot, query), accept, wanted)
       : symbolsMatching(snapshot, pattern, wanted)
           .filter(accept)
           .map((symbol) => ({ symbol }))

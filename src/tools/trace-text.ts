@@ -111,11 +111,12 @@ function farEnd({ from, to, kind }: TracedEdge, relation: Relation): string {
 }
 
 function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
-  const { kind, role, confidence, via, samples, test, text } = edge
+  const { kind, role, confidence, via, samples, rule, test, text } = edge
   const marks = [
     !["call", "import", "reference"].includes(kind) && (withKind || label.startsWith("→")) && kind,
     kind === "reference" && role,
     via && `through ${via.qualifiedName}`,
+    rule && `by ${rule}`,
     confidence !== "certain" && confidence,
     samples !== undefined && plural(samples, "sample"),
     test && "test",

@@ -37,7 +37,7 @@ export class TestIndex {
   }
 }
 
-function addFile(writer, path, { text = "", symbols = [], edges = [], provides = [], ...columns }) {
+function addFile(writer, path, { text = "", symbols = [], edges = [], provides = [], routes = [], ...columns }) {
   const { chunks, lines } = chunkText(text, 8)
   const usual = { mtime: 0, stamp: 0, hash: 0, language: "go", role: FileRole.source, state: FileState.indexed }
   const id = writer.addFile({ path, size: text.length, lines, reason: null, ...usual, ...columns }, chunks)
@@ -54,6 +54,7 @@ function addFile(writer, path, { text = "", symbols = [], edges = [], provides =
     list: listOf(edges.filter(({ kind = "call" }) => kind === "call" || kind === "reference")),
     edges: new Float64Array(rows.flatMap(edgeNumbers)),
     names: rows.map(({ name = null }) => name),
+    routes,
     edgesHash: id,
     lookups: new Int32Array(),
   })

@@ -1,9 +1,11 @@
 import { expect } from "bun:test"
+import { linkWithFrameworks } from "../../src/frameworks/link"
+import { readerFor } from "../../src/frameworks/read"
 import { decodeBody, decodeSurface, encodeBody, encodeSurface } from "../../src/ir/codec"
+import { OFFERS, offeredKeys } from "../../src/ir/wiring"
 import { extract } from "../../src/languages/extract"
 import { detectLanguage, isManifest, rulesOf } from "../../src/languages/registry"
 import { baseName, folderOf } from "../../src/platform/paths"
-import { linkFile } from "../../src/resolve/link"
 import { ProjectView } from "../../src/resolve/project-view"
 import { publishedName } from "../../src/resolve/scopes"
 import { edgesOf } from "./edges"
@@ -52,7 +54,7 @@ export async function analyzeFiles(files) {
   for (const path of paths) {
     const language = detectLanguage(path, files[path], {})
     if (!language) continue
-    const extraction = await extract(language, path, files[path], 60_000)
+    const extraction = await extract(language, path, files[path], 60_000, readerFor(language.name, path, files[path]))
     facts.set(path, extraction.facts)
     incomplete.set(path, extraction.incomplete)
     surfaces.set(path, decodeSurface(encodeSurface(extraction.facts)))
@@ -69,19 +71,24 @@ export async function analyzeFiles(files) {
       },
       named: (name) => paths.filter((path) => baseName(path) === name),
       filesIn: (folder) => paths.filter((path) => folderOf(path) === folder),
-      providers: (space, name) => declaring((decl) => decl.space === space && publishedName(decl) === name),
+      providers: (space, name) =>
+        space === OFFERS
+          ? paths.filter((path) => offeredKeys(surfaces.get(path)?.wiring).includes(name))
+          : declaring((decl) => decl.space === space && publishedName(decl) === name),
       hasSpace: (space) => declaring((decl) => decl.space === space).length > 0,
     },
     rulesOf,
   )
   const [edges, uses, lookups] = [new Map(), new Map(), new Map()]
+  const routes = []
   for (const [path, all] of facts) {
-    const linked = view.track(() => linkFile(view, path, decodeBody(encodeBody(all))))
+    const linked = view.track(() => linkWithFrameworks(view, path, decodeBody(encodeBody(all))))
     edges.set(path, edgesOf(linked.result))
     uses.set(path, linked.result.uses)
     lookups.set(path, linked.lookups)
+    routes.push(...linked.result.routes)
   }
-  return { facts, incomplete, edges, uses, lookups }
+  return { facts, incomplete, edges, uses, lookups, routes }
 }
 
 /** The files of a fixture, without their markers and common indentation. */

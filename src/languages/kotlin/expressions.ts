@@ -6,6 +6,7 @@ import type { Table } from "../../lower/meaning"
 import { expand } from "../../lower/tables"
 import { callExpression, lambda } from "./calls"
 import { PACKAGE_ONLY } from "./packages"
+import { hiddenArguments } from "./prepare"
 import { typeIn } from "./types"
 import type { KotlinHandler } from "./walk"
 
@@ -49,7 +50,10 @@ export const EXPRESSIONS: Table<KotlinHandler> = {
       value: children.at(-1),
     }))
     const type = cx.lookup(at?.text ?? "")
-    if (at) annotate(cx, at, type, args, (name) => member(instance(type), name))
+    if (at)
+      annotate(cx, at, type, invocation ? args : hiddenArguments(cx.facts.source, node), (name) =>
+        member(instance(type), name),
+      )
   },
   infix_expression(cx, { children: [left, name, right] }) {
     return name

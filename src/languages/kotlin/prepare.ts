@@ -1,10 +1,14 @@
+import type { Argument } from "../../lower/meaning"
 import { blank } from "../../syntax/blank"
+import { SyntaxNode } from "../../syntax/node"
 
 /** A primary constructor that starts on a line after its class's name. */
 const DETACHED_CONSTRUCTOR =
   /(\bclass \w+(?:<[^{}()]{1,300}?>)?)\r?\n(?:[ \t]*@[^\n]*\n){0,6}[ \t]*(?:@?\w+ ){0,4}constructor\(/g
 /** At the top level, the grammar may take an annotation with arguments for an expression. */
 const ANNOTATION_ARGUMENTS = /^(@[\w.]+)(\((?:[^()\n]|\([^()\n]*\))*\))/gm
+const HIDDEN_ARGUMENT = /(?:(\w+) ?= ?\[?)?(?:("[^"]*")|([\w.]+\.\w+)|\b([A-Z]\w*))/dg
+const MAX_HIDDEN = 300
 /** Without a body, `annotation class A` reads as an infix call. */
 const ANNOTATION_CLASS = /\bannotation class\b/g
 /** The grammar wants a member to end before its class's brace does. */
@@ -43,4 +47,16 @@ export function hideNewSyntax(code: string): string {
     .replace(CONTEXT_PARAMETERS, blank)
     .replace(EXTRA_DOLLARS, blank)
     .replace(COMMA_AFTER_LAST_TYPE, " ")
+}
+
+/** The strings and names among the arguments that were blanked after an annotation. */
+export function hiddenArguments(source: string, annotation: SyntaxNode): Argument[] {
+  const { end, endLine } = annotation
+  const list = /^\(.*\)/.exec(source.slice(end, end + MAX_HIDDEN))?.[0] ?? ""
+  const nodeAt = (type: string, [from, to]: number[] = []): SyntaxNode | undefined =>
+    from && to ? new SyntaxNode(type, "", undefined, source, end + from, end + to, endLine, endLine) : undefined
+  return Array.from(list.matchAll(HIDDEN_ARGUMENT), ({ indices = [] }) => ({
+    label: nodeAt("identifier", indices[1]),
+    value: nodeAt("string_literal", indices[2]) ?? nodeAt("path", indices[3]) ?? nodeAt("identifier", indices[4]),
+  }))
 }

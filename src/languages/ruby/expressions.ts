@@ -1,4 +1,16 @@
-import { builtin, type Expr, elementOf, instance, member, NOTHING, Op, tuple, UNKNOWN, union } from "../../ir/expr"
+import {
+  builtin,
+  type Expr,
+  elementOf,
+  ifDeclared,
+  instance,
+  member,
+  NOTHING,
+  Op,
+  tuple,
+  UNKNOWN,
+  union,
+} from "../../ir/expr"
 import { attempt, cases, conditional, leaving, logical, sameTest, whileLoop } from "../../lower/branches"
 import { invoke, namedCallee } from "../../lower/calls"
 import { applying, literal, thisReceiver } from "../../lower/expressions"
@@ -23,12 +35,10 @@ export const EXPRESSIONS: Table<RubyHandler> = {
   scope_resolution(cx, node) {
     const scope = node.field("scope")
     const name = node.field("name") ?? node
-    return cx.mention(
-      name,
-      scope ? member(cx.visit(scope), name.text) : { k: "name", name: name.text, scope: -1 },
-      "read",
-      node,
-    )
+    const plain: Expr = scope ? member(cx.visit(scope), name.text) : { k: "name", name: name.text, scope: -1 }
+    const spelledOut = cx.module(node.text.replace(/^(::)?/, "::"))
+    const target = scope ? ifDeclared(plain, plain, ifDeclared(spelledOut, spelledOut, plain)) : plain
+    return cx.mention(name, target, "read", node)
   },
   self: thisReceiver,
   instance_variable: (cx, node) => cx.mention(node, methodOf(cx.self, node.text)),

@@ -160,9 +160,19 @@ export function findConstant(name: string, { from, scope, resolver }: Site): Val
 
 /** The first name of a mixin's path, if that has several. */
 function rootOf(base: Expr): string | undefined {
-  let root = base.k === "mixin" && base.of.k === "member" ? base.of.of : undefined
-  while (root?.k === "member") root = root.of
+  const holderOf = (path: Expr): Expr | undefined => {
+    const written = path.k === "ifDeclared" ? path.test : path
+    return written.k === "member" ? (holderOf(written.of) ?? written.of) : undefined
+  }
+  const root = base.k === "mixin" ? holderOf(base.of) : undefined
   return root?.k === "name" ? root.name : undefined
+}
+
+/** `::Admin::Users`, also where no file declares `Admin`, since an autoloader makes it from a folder's name. */
+export function constantAt(path: string, resolver: Resolver): Value {
+  const names = path.split("::").slice(1)
+  const name = names.pop() ?? ""
+  return symbolsOf(homeFirst(name, resolver.inSpace(names.reduce(spaceIn, TOP), name))) ?? UNKNOWN_VALUE
 }
 
 /** Scripts that never run together reuse names, so a file's own declaration wins. */

@@ -1,7 +1,7 @@
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Resolver, Rules } from "../../resolve/rules"
 import type { SourceFile, Value } from "../../resolve/values"
-import { dispatch, findConstant } from "./methods"
+import { constantAt, dispatch, findConstant } from "./methods"
 import { PRELUDE } from "./prelude"
 
 export const rubyRules: Rules = {
@@ -9,6 +9,7 @@ export const rubyRules: Rules = {
   dispatch,
   findName: findConstant,
   resolveModule(specifier, { from, resolver }) {
+    if (specifier.startsWith("::")) return constantAt(specifier, resolver)
     const file = specifier.endsWith(".rb") ? specifier : `${specifier}.rb`
     return file.startsWith(".")
       ? resolver.moduleAt(joinPath(folderOf(from.path), file))

@@ -2,6 +2,7 @@ import { builtin, declared, type Expr, functionOf, record, typeParam, UNKNOWN } 
 import { type Declared, Flag, has, type SymbolKind } from "../../ir/facts"
 import { declareVariable } from "../../lower/assignments"
 import type { DeclareOptions } from "../../lower/builder"
+import { annotate } from "../../lower/calls"
 import { defineType, inheriting, typeAlias } from "../../lower/classes"
 import { defineFunction } from "../../lower/functions"
 import type { Expectation, Header, Parameter, Table } from "../../lower/meaning"
@@ -46,20 +47,37 @@ export const ITEMS: Table<RustHandler> = {
 /** A file, module or block. Items are visible throughout it, so they come first. Returns its last expression. */
 export function itemsAndStatements(cx: RustWalk, node: SyntaxNode | undefined, expected?: Expectation): Expr {
   const statements: SyntaxNode[] = []
-  let attributes: string[] = []
+  let attributes: SyntaxNode[] = []
   for (const child of node?.children ?? []) {
     if (child.type === "attribute_item") {
-      attributes.push(child.text)
+      attributes.push(child)
       continue
     }
-    cx.attributes = attributes
+    cx.attributes = attributes.map(({ text }) => text)
+    const index = cx.facts.decls.length
     if (/_item$|^(use_declaration|macro_definition|associated_type|extern_crate_declaration)$/.test(child.type))
       cx.visit(child)
     else statements.push(child)
+    if (child.type === "function_item") cx.attributeTo(cx.facts.decls[index], () => annotateWith(cx, attributes))
     attributes = []
   }
   cx.visitAll(statements.slice(0, -1))
   return cx.visit(statements.at(-1), expected)
+}
+
+/** Those such as `#[get("/users", method = "GET")]`, whose strings a framework may read. */
+function annotateWith(cx: RustWalk, items: SyntaxNode[]): void {
+  for (const item of items) {
+    const [path, list] = item.children[0]?.children ?? []
+    const at = path?.field("name") ?? path
+    const parts = list?.children ?? []
+    if (!at || parts[0]?.type !== "string_literal") continue
+    const args = parts.flatMap((value, position) => {
+      const before = parts[position - 1]
+      return value.type === "string_literal" ? { value, label: before?.type === "identifier" ? before : undefined } : []
+    })
+    annotate(cx, at, builtin(at.text), args, builtin)
+  }
 }
 
 export function placement(cx: RustWalk, node: SyntaxNode, kind: SymbolKind, name: string): DeclareOptions {

@@ -4,13 +4,13 @@ import { FileState, type StoredFile } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
 import { symbolsByIds } from "../../store/symbols"
+import { findRoutes, type Route } from "../routes"
 import { type PublicSymbol, toPublic } from "../symbols"
 import { sum } from "../tally"
 import { type Cluster, findClusters } from "./clusters"
 import { type EntryPoint, findEntryPoints } from "./entry-points"
 import { type CodeFile, fileGraph } from "./file-graph"
 import { type Cycle, type Dependency, type Package, Packages } from "./packages"
-import { findRoutes, type Route } from "./routes"
 import { findUnused } from "./unused"
 
 export interface Aspects {
@@ -36,7 +36,6 @@ export function describeArchitecture(
 ): { [Name in Aspect]: () => Aspects[Name] } {
   const scope = filesUnder(snapshot, "").filter(({ path, state }) => state !== FileState.skipped && accept(path))
   const code = (): CodeFile[] => fileGraph(snapshot).files.filter(({ path }) => accept(path))
-  const routes = (): Route[] => findRoutes(snapshot)
   return {
     languages: () => languagesOf(scope),
     packages: () => new Packages(code()).list(),
@@ -46,14 +45,10 @@ export function describeArchitecture(
     hotspots: () =>
       mostUsed(snapshot, accept, needed).map(({ symbol, dependents }) => ({ ...toPublic(symbol), dependents })),
     clusters: () => findClusters(code()),
-    routes: () => routes().filter(({ file }) => accept(file)),
+    routes: () => findRoutes(snapshot).filter(({ file }) => accept(file)),
     unused() {
-      const routed = new Set(routes().map(({ handler }) => handler?.id))
-      const unused = findUnused(
-        snapshot,
-        scope.flatMap(({ id, language }) => (language ? id : [])),
-      ).map(toPublic)
-      return [...unused.filter(({ id }) => !routed.has(id)).take(needed)]
+      const fileIds = scope.flatMap(({ id, language }) => (language ? id : []))
+      return [...findUnused(snapshot, fileIds).map(toPublic).take(needed)]
     },
   }
 }

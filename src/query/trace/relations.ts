@@ -1,3 +1,4 @@
+import { ruleNamed } from "../../frameworks/registry"
 import { isTypeKind } from "../../ir/facts"
 import type { EdgeRow } from "../../store/edges"
 import {
@@ -11,7 +12,7 @@ import {
   topLevelEdges,
 } from "../../store/edges"
 import { fileAt } from "../../store/files"
-import { Confidence, EdgeKind, fileKey, labelOf, SymbolFlag, UseFlag, UseRole } from "../../store/model"
+import { Confidence, EdgeKind, fileKey, labelOf, SymbolFlag, USE_RULE_SHIFT, UseFlag, UseRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
 import { type ObservedCall, type ObservedCalls, observedCalls } from "../../store/traces"
@@ -34,6 +35,8 @@ export interface Link {
   /** The interface's or base's method that the call names. */
   via?: SymbolRow
   samples?: number
+  /** The framework whose rule made it. */
+  rule?: string
 }
 
 /** The relations of one snapshot's graph. */
@@ -193,5 +196,6 @@ function linkOf(edge: EdgeRow, near: GraphNode, far: () => GraphNode): Link {
     role: labelOf(UseRole, edge.use),
     confidence: labelOf(Confidence, edge.confidence),
     site: edge,
+    rule: ruleNamed(edge.flags >> USE_RULE_SHIFT),
   }
 }

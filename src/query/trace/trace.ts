@@ -20,7 +20,7 @@ export interface Question {
   limit: number
 }
 
-export interface TracedEdge extends Pick<Link, "kind" | "role" | "confidence" | "samples"> {
+export interface TracedEdge extends Pick<Link, "kind" | "role" | "confidence" | "samples" | "rule"> {
   from: PublicSymbol
   to: PublicSymbol
   file: string
@@ -124,7 +124,7 @@ function pathBetween(
 }
 
 function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, textAt: SiteText): TracedEdge {
-  const { site, kind, role, confidence, via, samples } = link
+  const { site, kind, role, confidence, via, samples, rule } = link
   const [near, far] = [graph.nodes.toPublic(link.near), graph.nodes.toPublic(link.far())]
   const [from, to] = isOutward(relation) ? [near, far] : [far, near]
   return {
@@ -140,5 +140,6 @@ function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, t
     root: graph.nodes.toPublic(root).id,
     via: via && toPublic(via),
     samples,
+    rule,
   }
 }

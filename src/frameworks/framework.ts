@@ -1,0 +1,25 @@
+// A framework is one small file of patterns. When a file is parsed, `read` looks at its calls and annotations, and adds
+// routes, requests and uses to its facts. The two other hooks run when it is resolved, for what depends on other files.
+// `registry.ts` lists them all.
+import type { FrameworkFile } from "./file"
+import type { LinkSite, RouteSite } from "./sites"
+
+export interface Framework {
+  /** Answers show it beside each route and edge that it makes. */
+  name: string
+  languages: string[]
+  /** It reads the files whose text has this, such as an import of it, and those whose path fits `paths`. */
+  hint?: RegExp
+  paths?: RegExp
+  /** It says what parameters without a type are given. */
+  givesParameters?: boolean
+  read?(file: FrameworkFile): void
+  link?(site: LinkSite): void
+  /** The path under which one of its routes is served, or undefined if it turns out to be none. */
+  settle?(route: RouteSite): string | undefined
+}
+
+export const SCRIPTS = ["javascript", "typescript", "tsx", "vue", "svelte", "astro"]
+
+/** Fits a script that imports one of these packages, or a part of one. */
+export const importOf = (packages: string): RegExp => new RegExp(`(?:from |require\\()["'](?:${packages})["'/]`)

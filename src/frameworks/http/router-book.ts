@@ -1,0 +1,173 @@
+// The routers of one file, and the ties between them. A framework says which calls make and mount routers. That a
+// router is then kept in a variable, returned, or handed to a function is the same everywhere, and is followed here.
+import { declared, type Expr, UNKNOWN } from "../../ir/expr"
+import { type Binding, Flag, has } from "../../ir/facts"
+import type { Invocation, ParameterTerm, Term, Terms } from "../../ir/terms"
+import type { Router, Text, Tie, Wiring } from "../../ir/wiring"
+import type { FactsBuilder } from "../../lower/builder"
+
+export const NO_ROUTER = -1
+
+/** The names of the types of routers, and of those that always have a prefix from whoever made them. */
+const ROUTER_TYPE =
+  /Rout|Mux$|Engine$|^(Echo|Group|Hono|Express|Application|App|FastAPI|Flask|Blueprint|FastifyInstance|ServiceConfig|WebApplication)$/
+const GROUP_TYPE = /Group(Builder)?$/
+
+export class RouterBook {
+  private readonly ids = new Map<object | string, number>()
+  /** Those that are known to be routers, and not just used as one might be. */
+  private readonly known = new Set<number>()
+  private readonly claimed = new Set<Invocation>()
+
+  constructor(
+    private readonly wiring: Wiring,
+    private readonly facts: FactsBuilder,
+  ) {}
+
+  /** Keeps other frameworks from reading a call again. */
+  claim(call: Invocation): void {
+    this.claimed.add(call)
+  }
+
+  isClaimed(call: Invocation): boolean {
+    return this.claimed.has(call)
+  }
+
+  /** The router that a term holds. */
+  of(term: Term | undefined): number {
+    if (!term) return NO_ROUTER
+    const { call, parameter } = term
+    if (call) return this.resultOf(call)
+    return parameter ? this.ofParameter(parameter) : this.named(term.value)
+  }
+
+  named(of: Expr): number {
+    return this.entry(of === UNKNOWN ? {} : of, () => ({ k: "named", of }))
+  }
+
+  shared(name: string): number {
+    return this.entry(`shared ${name}`, () => ({ k: "shared", name }))
+  }
+
+  /** The one that a function is given, whether that is written in place or named. */
+  givenTo(callback: Term, position = 0): number {
+    const inPlace = callback.function
+    if (inPlace) return this.sure(this.entry(`${inPlace.start} ${position}`, () => ({ k: "named", of: UNKNOWN })))
+    const of = callback.call?.callee ?? callback.value
+    return this.entry({}, () => ({ k: "parameter", of, position, isGroup: false }))
+  }
+
+  /** Says that a call makes a router. */
+  make(call: Invocation, framework: string, { prefix = [] as Text, isPart = false } = {}): number {
+    const id = this.renew(call, { k: "made", framework, isPart })
+    if (prefix.length > 0) this.tie("own", id, NO_ROUTER, prefix)
+    return id
+  }
+
+  /** Says that a call gives a router under `parent`. */
+  group(call: Invocation, prefix: Text, parent = this.of(call.receiver)): number {
+    const id = this.renew(call, { k: "named", of: UNKNOWN })
+    this.tie("under", id, parent, prefix)
+    return id
+  }
+
+  tie(how: Tie["how"], child: number, parent: number, prefix: Text = []): void {
+    if (child !== NO_ROUTER) this.wiring.ties.push({ how, child, parent, prefix })
+  }
+
+  /** Whether a term is a router for certain: one that is made here, or a parameter of a router's type. */
+  isKnown(term: Term | undefined): boolean {
+    for (let at = term; at; at = at.call?.receiver) {
+      const { call, parameter } = at
+      const id = this.ids.get(call ?? (parameter ? keyOf(parameter) : at.value))
+      if (id !== undefined && this.known.has(id)) return true
+      if (parameter) return ROUTER_TYPE.test(lastName(parameter.type))
+    }
+    return false
+  }
+
+  /** Once all frameworks have read the file: ties each router to where it is kept, and to whom it is handed. */
+  followThrough({ calls, assignments }: Terms): void {
+    for (const { router } of this.wiring.routes) if (this.wiring.routers[router]?.k !== "result") this.sure(router)
+    for (const { into, value } of assignments) {
+      if (into !== UNKNOWN && this.isKnown(value)) this.tie("same", this.of(value), this.named(into))
+    }
+    const exports = this.facts.bindings.filter(({ value }) => value.k === "call")
+    for (const call of calls) {
+      const exported = exports.find(({ value }) => value === call.result)
+      if (exported && this.isMade(call)) this.nameExport(call, exported)
+      if (!this.claimed.has(call)) this.handOver(call)
+    }
+  }
+
+  private isMade(call: Invocation): boolean {
+    return this.known.has(this.ids.get(call) ?? NO_ROUTER) || this.isKnown(call.receiver)
+  }
+
+  /** `export default Router()` gives its router no name by which importers could find it. */
+  private nameExport(call: Invocation, exported: Binding): void {
+    const flags = Flag.exported | Flag.anonymous
+    const { index } = this.facts.declareOver(call, call, { name: "default", kind: "constant", parent: -1, flags })
+    exported.value = declared(index)
+    this.tie("same", this.resultOf(call), this.named(exported.value))
+  }
+
+  private handOver(call: Invocation): void {
+    if (this.isKnown(call.receiver) && /^[A-Z]/.test(call.name))
+      this.tie("under", this.extension(call.name), this.of(call.receiver))
+    for (const [position, argument] of call.args.entries()) {
+      if (!this.isKnown(argument)) continue
+      const parameter = this.entry({}, () => ({ k: "parameter", of: call.callee, position, isGroup: false }))
+      this.tie("under", parameter, this.of(argument))
+    }
+  }
+
+  /** The receiver of an extension method. A library's router has no type here, so only the method's name leads to it. */
+  private extension(name: string): number {
+    return this.shared(`receiver of ${name}`)
+  }
+
+  private resultOf(call: Invocation): number {
+    return this.entry(call, () => ({ k: "result", of: call.callee, receiver: this.of(call.receiver) }))
+  }
+
+  private ofParameter(parameter: ParameterTerm): number {
+    const decl = this.facts.decls[parameter.decl ?? -1]
+    const isExtension = decl !== undefined && has(decl, Flag.explicitSelf) && has(decl, Flag.static)
+    if (isExtension && parameter.position === 0)
+      return this.ids.getOrInsert(keyOf(parameter), this.extension(decl.name))
+    const position = parameter.position - Number(isExtension)
+    const isGroup = GROUP_TYPE.test(lastName(parameter.type))
+    return this.entry(keyOf(parameter), () => ({
+      k: "parameter",
+      of: decl ? declared(decl.index) : UNKNOWN,
+      position,
+      isGroup,
+    }))
+  }
+
+  private renew(call: Invocation, router: Router): number {
+    const id = this.entry(call, () => router)
+    this.wiring.routers[id] = router
+    this.claim(call)
+    return this.sure(id)
+  }
+
+  private sure(id: number): number {
+    this.known.add(id)
+    return id
+  }
+
+  private entry(key: object | string, make: () => Router): number {
+    return this.ids.get(key) ?? this.ids.getOrInsert(key, this.wiring.routers.push(make()) - 1)
+  }
+}
+
+const keyOf = (parameter: ParameterTerm): string => `${parameter.function.start} ${parameter.position}`
+
+/** The name that a written type ends in: `Group` for `*echo.Group`. */
+export function lastName(expr: Expr): string {
+  if (expr.k === "ifDeclared") return lastName(expr.no)
+  if ("name" in expr) return expr.name.split(/[.\\]/).at(-1) ?? ""
+  return "of" in expr ? lastName(expr.of) : ""
+}

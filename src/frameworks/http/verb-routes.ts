@@ -1,0 +1,44 @@
+// What most routers have in common: `router.get(path, …, handler)`.
+import type { Invocation, Term } from "../../ir/terms"
+import type { FrameworkFile } from "../file"
+import { mayBeHandler } from "./handlers"
+import { mayBePath, pathsIn, VERBS } from "./paths"
+
+/** The name of the rule for a router that is handed to a file which imports no framework. */
+export const ANY_ROUTER = "router"
+
+export const VERB_CALLS = new RegExp(`^(${VERBS}|all|any)$`, "i")
+
+/** Clients and maps have `get` too, so a router that is handed in is known only by its name. */
+const ROUTER_NAME = /^(server|fastify|r|mux|engine|bp)$|rout|blueprint|app$/i
+
+const CLIENT_NAME = /test|client|request|agent|http|axios|mock|api$/i
+
+export function isRouter({ routers }: FrameworkFile, term: Term | undefined): boolean {
+  let root = term
+  while (root?.call?.receiver && !root.name) root = root.call.receiver
+  const maker = root?.call?.name ?? ""
+  const isNamedSo = ROUTER_NAME.test(root?.name ?? "") || /Router$|App$/.test(maker)
+  return routers.isKnown(term) || (isNamedSo && !CLIENT_NAME.test(maker))
+}
+
+/** In a file that imports the framework, it is enough that a path is given a function. */
+export function isRouteCall(file: FrameworkFile, { receiver, args }: Invocation): boolean {
+  if (isRouter(file, receiver)) return true
+  const hasShape = args.some(({ string }) => string?.startsWith("/")) && args.at(-1)?.function !== undefined
+  const names = [receiver?.name, receiver?.call?.name]
+  return (
+    hasShape &&
+    file.framework !== ANY_ROUTER &&
+    Boolean(receiver?.name) &&
+    !names.some((name) => CLIENT_NAME.test(name ?? ""))
+  )
+}
+
+/** Declares a route on the call's receiver, if the path and the handler look like such. */
+export function verbRoute(file: FrameworkFile, call: Invocation, methods: string[], path?: Term, handler?: Term): void {
+  if (!mayBePath(path) || path === handler || !mayBeHandler(handler)) return
+  const router = file.routers.of(call.receiver)
+  for (const each of pathsIn(path))
+    file.route(call, { router, methods, path: each, handler: handler.items?.at(-1) ?? handler })
+}

@@ -1,0 +1,124 @@
+// A test's parameter is given the fixture of its name: one of its class, its file, or the nearest conftest.py. Each
+// fixture is exported under two names that no code can write, one for its function and one for its value, so that
+// imports carry them like any other name.
+import { builtin, call, declared, type Expr, elementOf, ifDeclared, member, Op, UNKNOWN } from "../../ir/expr"
+import { type Declared, enclosing, Flag, has } from "../../ir/facts"
+import type { FrameworkFile } from "../file"
+import type { Framework } from "../framework"
+import { wordsIn } from "../http/paths"
+import { lastName } from "../http/router-book"
+
+const Export = { function: "fixture ", value: "given " } as const
+
+interface Fixture {
+  function: Expr
+  value: Expr
+}
+
+export const pytest: Framework = {
+  name: "pytest",
+  languages: ["python"],
+  hint: /@(?:pytest\w*\.)?fixture\b|^\s*(?:async )?def test\w*\(\s*(?:self,\s*)?(?!self\b)\w/m,
+  paths: /(^|\/)conftest\.py$/,
+  givesParameters: true,
+  read(file) {
+    const fixtures = new Fixtures(file)
+    const parametrized = new Map<number, string[]>()
+    for (const [{ args, options }, { index }] of file.annotations(/^parametrize$/)) {
+      const names = options.has("indirect") ? [] : wordsIn(args[0]).flatMap((word) => word.split(/\s*,\s*/))
+      parametrized.getOrInsert(index, []).push(...names)
+    }
+    for (const parameter of file.parameters) {
+      const decl = file.decls[parameter.decl ?? -1]
+      if (!decl || !(fixtures.has(decl) || (has(decl, Flag.test) && decl.name.startsWith("test")))) continue
+      const isParametrized = [decl.index, decl.parent].some((index) =>
+        parametrized.get(index)?.includes(parameter.name),
+      )
+      if (isParametrized) continue
+      const fixture = fixtures.find(parameter.name, decl)
+      file.use(parameter, decl.index, "read", fixture.function)
+      if (parameter.type.k === "fallback" && parameter.type.of === UNKNOWN) parameter.type.of = fixture.value
+    }
+    for (const call of file.calls(/^(usefixtures|getfixturevalue)$/)) {
+      for (const name of call.args) {
+        if (name.string)
+          file.use(name, call.occurrence.source, "read", fixtures.find(name.string, file.enclosing(call)).function)
+      }
+    }
+  },
+}
+
+class Fixtures {
+  private readonly own = new Map<string, Declared[]>()
+  private readonly declared = new Set<Declared>()
+  private readonly outside = new Map<string, Fixture>()
+  private readonly imported = new Map<string, Expr & { k: "member" }>()
+
+  constructor(private readonly file: FrameworkFile) {
+    for (const { name, value, scope } of file.bindings)
+      if (value.k === "member" && scope < 0) this.imported.set(name, value)
+    for (const [name, value] of this.imported) this.export(name, fixtureIn(value.of, value.name))
+    for (const [annotation, decl] of file.annotations(/fixture$/)) {
+      const name = annotation.options.get("name")?.string ?? decl.name
+      this.own.getOrInsert(name, []).push(decl)
+      this.declared.add(decl)
+      if (decl.parent < 0) this.export(name, fixtureOf(decl))
+    }
+    const plugins = file.assignments
+      .filter(({ name }) => name === "pytest_plugins")
+      .flatMap(({ value }) => wordsIn(value))
+    for (const name of plugins)
+      file.bindings.push({ name: "*", value: moduleNamed(name), scope: -1, visible: "outside" })
+  }
+
+  has(decl: Declared): boolean {
+    return this.declared.has(decl)
+  }
+
+  /** A fixture that asks for its own name overrides one further out. */
+  find(name: string, user: Declared | undefined): Fixture {
+    const candidates = this.own.get(name)?.filter((decl) => decl !== user) ?? []
+    const scopes = [...[...enclosing(this.file.decls, user?.parent ?? -1)].map(([index]) => index), -1]
+    const own = scopes.map((scope) => candidates.findLast(({ parent }) => parent === scope)).find(Boolean)
+    return own ? fixtureOf(own) : this.outside.getOrInsertComputed(name, () => this.findOutside(name))
+  }
+
+  private findOutside(name: string): Fixture {
+    const { path } = this.file
+    const conftests = path.split("/").map((_, up) => moduleNamed(`${".".repeat(up + 1)}conftest`))
+    const nearestFirst = conftests.slice(Number(path.endsWith("conftest.py"))).map((module) => fixtureIn(module, name))
+    const imported = this.imported.get(name)
+    const wildcards = this.file.bindings
+      .filter((binding) => binding.name === "*")
+      .map(({ value }) => fixtureIn(value, name))
+    const candidates = [...(imported ? [fixtureIn(imported.of, imported.name)] : []), ...wildcards, ...nearestFirst]
+    // One that the project lacks is a plugin's.
+    const library: Fixture = { function: builtin(name), value: UNKNOWN }
+    return candidates.reduceRight(
+      (further, nearer) => ({
+        function: ifDeclared(nearer.function, nearer.function, further.function),
+        value: ifDeclared(nearer.function, nearer.value, further.value),
+      }),
+      library,
+    )
+  }
+
+  private export(name: string, fixture: Fixture): void {
+    for (const part of ["function", "value"] as const) {
+      this.file.bindings.unshift({ name: Export[part] + name, value: fixture[part], scope: -1, visible: "outside" })
+    }
+  }
+}
+
+const moduleNamed = (name: string): Expr => ({ k: "module", name, scope: -1 })
+
+function fixtureIn(module: Expr, name: string): Fixture {
+  return { function: member(module, Export.function + name), value: member(module, Export.value + name) }
+}
+
+/** One that yields gives what it yields. */
+function fixtureOf({ index, type = UNKNOWN }: Declared): Fixture {
+  const result = call(declared(index), [])
+  const yields = /^(Async)?(Iterator|Generator|Iterable)$/.test(lastName(type)) && type.k !== "call"
+  return { function: declared(index), value: yields ? elementOf(result) : member(result, Op.await) }
+}

@@ -1,0 +1,33 @@
+// A file that is handed a router need not import its framework. Its routes are known by their shape, and are named
+// after the framework of the router that they turn out to be under.
+import { type Framework, SCRIPTS } from "../framework"
+import { pathIn, VERBS } from "../http/paths"
+import { ANY_ROUTER } from "../http/verb-routes"
+import { readChiStyle } from "./chi"
+import { readExpressStyle } from "./express"
+import { readGinStyle } from "./gin"
+import { readDecoratedRoutes, readPythonMounts } from "./python-routes"
+
+const RECEIVER = "(?:[aA]pp|[rR]outer|[rR]outes|server|bp|blueprint|mux|engine|\\br)"
+
+export const anyRouter: Framework = {
+  name: ANY_ROUTER,
+  languages: [...SCRIPTS, "python", "go"],
+  hint: new RegExp(
+    `${RECEIVER}\\s*\\.(?:${VERBS}|all|use|route|GET|POST|Get|Post|Group|Route|Mount|include_router|register_blueprint)\\(|@\\w+\\.route\\(`,
+  ),
+  read(file) {
+    if (file.path.endsWith(".py")) {
+      readPythonMounts(file)
+      readDecoratedRoutes(file)
+    } else if (file.path.endsWith(".go")) {
+      readChiStyle(file)
+      readGinStyle(file, -1)
+    } else {
+      for (const call of file.calls(/^(Koa)?Router$/)) {
+        file.routers.make(call, ANY_ROUTER, { prefix: pathIn(call.args[0]?.entries?.get("prefix")) })
+      }
+      readExpressStyle(file)
+    }
+  },
+}

@@ -1,0 +1,26 @@
+import { type Framework, SCRIPTS } from "../framework"
+import { dependsOn, exportedRoute, pageRoute, pathInPackage, urlOfFolder, verbExports } from "./file-routes"
+
+const IN_APP = /(?:^|\/)app\/((?:.*\/)?)(route|page)\.[jt]sx?$/
+const IN_PAGES = /(?:^|\/)pages\/(.*?)(?:\/?\bindex)?\.[jt]sx?$/
+
+export const nextjs: Framework = {
+  name: "nextjs",
+  languages: SCRIPTS,
+  paths: new RegExp(`${IN_APP.source}|${IN_PAGES.source}`),
+  read(file) {
+    const path = urlOf(file.path)
+    const role = IN_APP.exec(file.path)?.[2]
+    if (role === "route") verbExports(file, path)
+    else if (role === "page") pageRoute(file, path)
+    else exportedRoute(file, "default", /^\/api(\/|$)/.test(path) ? "any" : "get", path)
+  },
+  // Only now is it known where the package starts, which may itself be in a folder named `app`.
+  settle(route) {
+    const own = pathInPackage(route)
+    const isServed = /^(src\/)?(app|pages)\//.test(own) && nextjs.paths?.test(own) && !/\/_/.test(own)
+    return isServed && dependsOn(route, "next") ? urlOf(own) : undefined
+  },
+}
+
+const urlOf = (path: string): string => urlOfFolder((IN_APP.exec(path) ?? IN_PAGES.exec(path))?.[1] ?? "")

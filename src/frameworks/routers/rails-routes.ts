@@ -1,0 +1,203 @@
+// `config/routes.rb`. Each call with a block changes the scope of those inside it.
+
+import { camelize, pluralize, singularize } from "inflection"
+import { type Expr, instance, send } from "../../ir/expr"
+import type { Invocation, Term } from "../../ir/terms"
+import type { FrameworkFile } from "../file"
+import { joinPaths, UNKNOWN_PART, VERBS, wordsIn } from "../http/paths"
+
+const VERB = new RegExp(`^(${VERBS}|match|root)$`)
+const ROUTING_CALL = new RegExp(
+  `${VERB.source}|^(resources?|namespace|scope|member|collection|controller|concerns?|mount|shallow|draw|with_options|constraints|defaults|authenticated?|unauthenticated|devise_scope)$`,
+)
+
+const ACTIONS = [
+  { name: "index", methods: ["get"], on: "collection", path: "" },
+  { name: "create", methods: ["post"], on: "collection", path: "" },
+  { name: "new", methods: ["get"], on: "collection", path: "new" },
+  { name: "edit", methods: ["get"], on: "member", path: "edit" },
+  { name: "show", methods: ["get"], on: "member", path: "" },
+  { name: "update", methods: ["patch", "put"], on: "member", path: "" },
+  { name: "destroy", methods: ["delete"], on: "member", path: "" },
+] as const
+
+interface Scope {
+  path: string
+  /** The path without the resources in it, under which a shallow resource has its members. */
+  shallowPath: string
+  isShallow: boolean
+  module: string
+  controller?: string
+  /** Of the resource around it. */
+  paths?: Record<"collection" | "member", string>
+  /** From `with_options`, and from a `scope`. */
+  options: Map<string, Term>
+}
+
+export const ROUTES_FILE = /(^|\/)config\/routes(\/.*)?\.rb$/
+
+export class RoutesFile {
+  private readonly inside: Map<Invocation | undefined, Invocation[]>
+  private readonly concerns = new Map<string, Invocation>()
+  private readonly router: number
+
+  constructor(private readonly file: FrameworkFile) {
+    const isOwn = ({ name, receiver }: Invocation): boolean => ROUTING_CALL.test(name) && !receiver
+    const holderOf = ({ around }: Invocation): Invocation | undefined =>
+      around && (isOwn(around) ? around : holderOf(around))
+    this.inside = Map.groupBy([...file.calls(ROUTING_CALL)].filter(isOwn), holderOf)
+    this.router = file.routers.shared(file.path.replace(/^.*config\//, ""))
+  }
+
+  readAll(): void {
+    this.readBlock(undefined, { path: "", shallowPath: "", isShallow: false, module: "", options: new Map() })
+  }
+
+  private readBlock(holder: Invocation | undefined, scope: Scope): void {
+    for (const call of this.inside.get(holder) ?? []) this.read(call, scope)
+  }
+
+  private read(call: Invocation, scope: Scope): void {
+    const { name, args } = call
+    const options = new Map([...scope.options, ...call.options])
+    const first = args[0] && spelled(args[0])
+    if (VERB.test(name)) this.readVerb(call, scope, options)
+    else if (name.startsWith("resource"))
+      for (const each of args) this.readResource(call, spelled(each), scope, options)
+    else if (name === "concern") this.concerns.set(first ?? "", call)
+    else if (name === "concerns") this.readConcerns(args.flatMap(wordsIn), scope)
+    else if (name === "draw")
+      this.file.routers.tie("under", this.file.routers.shared(`routes/${first}.rb`), this.router, [scope.path])
+    else if (name === "mount") this.readMount(call, scope)
+    else this.readBlock(call, innerScope(call, first, scope, options))
+  }
+
+  /** A concern that names itself would never end. */
+  private readConcerns(names: string[], scope: Scope): void {
+    for (const name of names) {
+      const concern = this.concerns.get(name)
+      this.concerns.delete(name)
+      if (concern) this.readBlock(concern, scope)
+      if (concern) this.concerns.set(name, concern)
+    }
+  }
+
+  private readResource(call: Invocation, name: string, outer: Scope, options: Map<string, Term>): void {
+    const isPlural = call.name === "resources"
+    const own = call.options
+    const isShallow = options.get("shallow")?.truth ?? outer.isShallow
+    const segment = own.get("path")?.string ?? name
+    const param = own.get("param")?.string ?? "id"
+    const collection = joinPaths(outer.path, segment)
+    const base = isShallow && isPlural ? joinPaths(outer.shallowPath, segment) : collection
+    const paths = { collection, member: isPlural ? `${base}/:${param}` : collection }
+    const scope: Scope = {
+      ...outer,
+      path: isPlural ? `${base}/:${singularize(own.get("as")?.string ?? name)}_${param}` : collection,
+      isShallow,
+      module: joinPaths(outer.module, own.get("module")?.string ?? ""),
+      controller: own.get("controller")?.string ?? (isPlural ? name : pluralize(name)),
+      paths,
+    }
+    this.readBlock(call, scope)
+    this.readConcerns(wordsIn(own.get("concerns")), scope)
+    const only = options.has("only") ? wordsIn(options.get("only")) : undefined
+    const except = [...wordsIn(options.get("except")), ...(isPlural ? [] : ["index"])]
+    for (const { name: action, methods, on, path } of ACTIONS) {
+      if (except.includes(action) || (only && !only.includes(action))) continue
+      this.declare(call, [...methods], joinPaths(paths[on], path), scope, scope.controller, action)
+    }
+  }
+
+  private readVerb(call: Invocation, scope: Scope, options: Map<string, Term>): void {
+    const isRoot = call.name === "root"
+    // `get "hours" => "looms#hours"`
+    const [rocket] = call.args.length === 0 && !isRoot ? call.options : []
+    const to = options.get("to") ?? (isRoot ? call.args[0] : rocket?.[1])
+    const written = isRoot ? [""] : [...call.args.map(spelled), ...(rocket ? [rocket[0]] : [])]
+    const on = options.get("on")?.string
+    const base = (on === "member" || on === "collection" ? scope.paths?.[on] : undefined) ?? scope.path
+    const methods = call.name === "match" ? wordsIn(options.get("via")) : [isRoot ? "get" : call.name]
+    for (const path of written) {
+      const { controller, action } = targetOf(path, to, scope, options)
+      this.declare(call, methods, joinPaths(base, options.get("path")?.string ?? path), scope, controller, action)
+    }
+  }
+
+  private readMount(call: Invocation, scope: Scope): void {
+    const [[, rocket] = []] = call.options
+    const at = (call.options.get("at") ?? rocket)?.string
+    if (at !== undefined)
+      this.declare(call, ["any"], joinPaths(joinPaths(scope.path, at), "*"), scope, undefined, undefined)
+  }
+
+  private declare(
+    call: Invocation,
+    methods: string[],
+    path: string,
+    { module }: Scope,
+    controller?: string,
+    action?: string,
+  ): void {
+    const full = controller?.startsWith("/") ? controller : joinPaths(module, controller ?? "")
+    const handler = controller && action ? [send(action, "explicit", [instance(controllerClass(full))])] : []
+    this.file.route(call, { router: this.router, methods, path: [path.replace(/(?<=.)\/$/, "")], handler })
+  }
+}
+
+const spelled = ({ text }: Term): string =>
+  text?.map((part) => (typeof part === "string" ? part : UNKNOWN_PART)).join("") ?? UNKNOWN_PART
+
+function innerScope(
+  { name, options: own }: Invocation,
+  first: string | undefined,
+  outer: Scope,
+  options: Map<string, Term>,
+): Scope {
+  if (name === "member" || name === "collection") return { ...outer, path: outer.paths?.[name] ?? outer.path }
+  if (name === "controller") return { ...outer, controller: first }
+  if (name === "shallow") return { ...outer, isShallow: true }
+  if (name === "with_options") return { ...outer, options }
+  if (name !== "scope" && name !== "namespace") return outer
+  const path = own.get("path")?.string ?? first ?? ""
+  const module = own.get("module")?.string ?? (name === "namespace" ? first : "") ?? ""
+  return {
+    ...outer,
+    path: joinPaths(outer.path, path),
+    shallowPath: joinPaths(outer.shallowPath, own.get("shallow_path")?.string ?? path),
+    isShallow: own.get("shallow")?.truth ?? outer.isShallow,
+    module: joinPaths(outer.module, module),
+    controller: own.get("controller")?.string ?? outer.controller,
+    options: new Map([...options].filter(([key]) => /^(only|except|via|action)$/.test(key))),
+  }
+}
+
+/** From `to: "looms#hours"`, from the options, or else from the path: `looms/hours`, or in a resource, `hours`. */
+function targetOf(
+  path: string,
+  to: Term | undefined,
+  scope: Scope,
+  options: Map<string, Term>,
+): { controller?: string; action?: string } {
+  const controller = options.get("controller")?.string ?? scope.controller
+  const [before, after] = to?.string?.split("#") ?? []
+  if (to) return after ? { controller: before || controller, action: after } : { controller, action: before }
+  const named = options.get("action")?.string
+  if (named) return { controller, action: named }
+  const words = path
+    .replace(/\(.*\)/, "")
+    .replaceAll("-", "_")
+    .split("/")
+    .filter(Boolean)
+  const action = words.pop()
+  return { controller: words.length > 0 && !path.includes(":") ? words.join("/") : controller, action }
+}
+
+/** `office/bobbins` is `Office::BobbinsController`. */
+function controllerClass(path: string): Expr {
+  const names = `${path}_controller`
+    .split("/")
+    .filter(Boolean)
+    .map((part) => camelize(part))
+  return { k: "module", name: `::${names.join("::")}`, scope: -1 }
+}

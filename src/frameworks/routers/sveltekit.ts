@@ -1,0 +1,30 @@
+import { declared, member } from "../../ir/expr"
+import { type Framework, SCRIPTS } from "../framework"
+import { dependsOn, exportedRoute, pageRoute, urlOfFolder, verbExports } from "./file-routes"
+
+const ROUTE_FILE = /(?:^|\/)src\/routes\/((?:.*\/)?)\+(server\.[jt]s|page(?:@[^/]*)?\.svelte|page(?:\.server)?\.[jt]s)$/
+
+export const sveltekit: Framework = {
+  name: "sveltekit",
+  languages: SCRIPTS,
+  paths: ROUTE_FILE,
+  read(file) {
+    const [, folder = "", name = ""] = ROUTE_FILE.exec(file.path) ?? []
+    const path = urlOfFolder(folder)
+    if (name.startsWith("server")) return verbExports(file, path)
+    if (name.endsWith(".svelte")) return pageRoute(file, path)
+    exportedRoute(file, "load", "get", path)
+    const actions = file.decls.find((decl) => decl.name === "actions" && decl.parent < 0)
+    const written = file.assignments.find((assignment) => assignment.name === "actions")?.value.entries ?? []
+    for (const [action, at] of actions ? written : []) {
+      const handler = actions && [member(declared(actions.index), action)]
+      const start = { start: at.start, line: at.line, end: at.start, endLine: at.line }
+      file.routeOver(start, start, -1, {
+        methods: ["post"],
+        path: [action === "default" ? path : `${path}?/${action}`],
+        handler,
+      })
+    }
+  },
+  settle: (route) => (dependsOn(route, "@sveltejs/kit") ? route.path : undefined),
+}

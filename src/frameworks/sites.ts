@@ -1,0 +1,28 @@
+// What a framework is shown once names can be resolved.
+import type { Occurrence } from "../ir/occurrence"
+import type { WrittenRoute } from "../ir/wiring"
+import type { Context } from "../resolve/context"
+import type { Use } from "../resolve/occurrences"
+import type { Sym, Value } from "../resolve/values"
+
+export interface LinkSite {
+  context: Context
+  /** Those that the language's own rules found in the file. */
+  uses: Use[]
+  /** What files offer under a key. */
+  offered(key: string): Value[]
+  /** Records that the code at an occurrence runs these. More than one is a guess. */
+  calls(at: Occurrence, targets: Sym[]): void
+}
+
+export interface RouteSite {
+  context: Context
+  symbol: Sym
+  route: WrittenRoute
+  /** With its prefixes. */
+  path: string
+  /** Whether it is under a router that some call makes. */
+  isMounted: boolean
+  /** What each of the expressions that may be its handler names. */
+  handlers: Value[]
+}

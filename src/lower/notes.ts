@@ -1,0 +1,100 @@
+// What the walk notes down in a file that a framework will read: which node was which call, name or local. Terms are
+// made from these notes afterwards, and only where a framework looks.
+import { declared, type Expr, UNKNOWN } from "../ir/expr"
+import { type Declared, isCallableKind } from "../ir/facts"
+import type { Occurrence } from "../ir/occurrence"
+import type { Extent, ParameterTerm } from "../ir/terms"
+import type { SyntaxNode } from "../syntax/node"
+import { assignmentParts, callAround, functionAround, isName, isReturn, pairParts } from "../syntax/shapes"
+import type { Locals, Slot } from "./locals"
+
+export interface NotedCall {
+  node: SyntaxNode
+  at: SyntaxNode
+  occurrence: Occurrence
+  callee: Expr
+  result: Expr
+  args: { value: SyntaxNode | undefined; label?: SyntaxNode }[]
+}
+
+export interface NotedAssignment {
+  /** A name, or the function that returns the value. */
+  into: SyntaxNode | Declared
+  value: SyntaxNode
+}
+
+/** What a local was given. */
+export type Origin = SyntaxNode | ParameterTerm
+
+export class Notes {
+  readonly values = new Map<SyntaxNode, Expr>()
+  readonly occurrences = new Map<Extent, Occurrence>()
+  readonly calls: NotedCall[] = []
+  readonly assignments: NotedAssignment[] = []
+  readonly parameters: ParameterTerm[] = []
+  /** For each use of a local. */
+  readonly origins = new Map<SyntaxNode, Origin>()
+  private readonly held = new Map<Slot, Origin>()
+  private readonly assigned = new Set<SyntaxNode>()
+
+  /** With `opensParameters`, each parameter of no known type gets an expression of its own, which a framework may fill. */
+  constructor(readonly opensParameters: boolean) {}
+
+  visited(node: SyntaxNode, value: Expr, locals: Locals, enclosing: Declared | undefined): void {
+    this.values.set(node, value)
+    if (isReturn(node)) this.returned(node.children[0], enclosing)
+    // A language may walk a declarator as a part of its statement.
+    for (const part of [node, ...node.children]) if (part.children.length > 1) this.noteAssignment(part, locals)
+  }
+
+  returned(value: SyntaxNode | undefined, from: Declared | undefined): void {
+    if (value && from && isCallableKind(from.kind)) this.assignments.push({ into: from, value })
+  }
+
+  usedLocal(node: SyntaxNode, slot: Slot): void {
+    const origin = this.held.get(slot)
+    if (origin) this.origins.set(node, origin)
+  }
+
+  called(at: SyntaxNode, call: Omit<NotedCall, "at" | "node">): void {
+    this.calls.push({ node: callAround(at), at, ...call })
+  }
+
+  /** The type that a parameter is bound to. */
+  opened(type: Expr): Expr {
+    return this.opensParameters && type === UNKNOWN ? { k: "fallback", of: UNKNOWN, otherwise: UNKNOWN } : type
+  }
+
+  boundParameter(name: SyntaxNode, position: number, locals: Locals, enclosing: Declared | undefined): void {
+    const slot = isName(name) ? locals.find(name.text) : undefined
+    if (!slot) return
+    const { start, end, line, endLine } = name
+    const around = functionAround(name)
+    // A callback at the end of a function's body ends before the function does.
+    const isDeclared = enclosing !== undefined && enclosing.end - around.end <= 1 && around.line <= enclosing.line
+    const decl = isDeclared ? enclosing.index : undefined
+    const type = slot.value ?? UNKNOWN
+    const parameter = { start, end, line, endLine, name: name.text, position, type, function: around, decl }
+    this.parameters.push(parameter)
+    this.held.set(slot, parameter)
+  }
+
+  targetOf({ into }: NotedAssignment): Expr {
+    return "index" in into
+      ? declared(into.index)
+      : (this.occurrences.get(into.children.at(-1) ?? into)?.target ?? UNKNOWN)
+  }
+
+  private noteAssignment(node: SyntaxNode, locals: Locals): void {
+    if (this.assigned.has(node)) return
+    const [key, field] = pairParts(node) ?? []
+    const parts = assignmentParts(node)
+    if (key && field && this.occurrences.has(key)) this.assignments.push({ into: key, value: field })
+    else if (parts) this.assignments.push({ into: parts.target, value: parts.value })
+    else return
+    this.assigned.add(node)
+    const slot = parts && isName(parts.target) ? locals.find(parts.target.text) : undefined
+    if (slot && node.hasToken("+=")) this.held.delete(slot)
+    else if (slot && parts) this.held.set(slot, parts.value)
+  }
+}

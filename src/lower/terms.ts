@@ -1,0 +1,259 @@
+// Makes the IR's terms from the walk's notes. Each part of a term is worked out when it is asked for.
+import { type Expr, UNKNOWN } from "../ir/expr"
+import { has } from "../ir/facts"
+import { type Occurrence, OccurrenceFlag } from "../ir/occurrence"
+import type { Assignment, Extent, Invocation, ParameterTerm, Term, Terms } from "../ir/terms"
+import type { Text } from "../ir/wiring"
+import { SyntaxNode } from "../syntax/node"
+import {
+  addends,
+  isFunction,
+  isName,
+  isSymbol,
+  itemsOf,
+  memberParts,
+  pairParts,
+  pairsOf,
+  unwrap,
+} from "../syntax/shapes"
+import type { NotedCall, Notes, Origin } from "./notes"
+import { formatText, textOf } from "./texts"
+
+/** How many names are followed to what they were given. */
+const MAX_FOLLOWED = 8
+/** A longer text is no path, and strings that are joined to themselves would double at each step. */
+const MAX_TEXT_PARTS = 32
+
+export class NotedTerms implements Terms {
+  readonly calls: Invocation[] = []
+  readonly assignments: Assignment[]
+  readonly parameters: ParameterTerm[]
+  private readonly terms = new Map<SyntaxNode, Term>()
+  private readonly callsByNode = new Map<SyntaxNode, Invocation>()
+  /** What each variable of the file's top level is given, or undefined if that happens more than once. */
+  private readonly variables = new Map<string, SyntaxNode | undefined>()
+
+  constructor(readonly notes: Notes) {
+    for (const noted of notes.calls) {
+      const call = new NotedInvocation(this, noted)
+      this.calls.push(call)
+      this.callsByNode.set(noted.node, call)
+    }
+    this.parameters = notes.parameters
+    this.assignments = notes.assignments.map((noted) => {
+      const { into, value } = noted
+      const isNode = into instanceof SyntaxNode
+      const occurrence = isNode && isName(into) ? notes.occurrences.get(into) : undefined
+      if (occurrence?.source === -1)
+        this.variables.set(occurrence.name, occurrence.role === "declare" ? value : undefined)
+      return {
+        name: isNode ? this.termAt(into).name : into.name,
+        into: notes.targetOf(noted),
+        value: this.termAt(value),
+      }
+    })
+  }
+
+  termAt(written: SyntaxNode): Term {
+    const node = unwrap(written)
+    return this.terms.get(node) ?? this.terms.getOrInsert(node, new NotedTerm(this, node))
+  }
+
+  callAt(node: SyntaxNode | undefined): Invocation | undefined {
+    return node && this.callsByNode.get(node)
+  }
+
+  /** What a name was last given, or else the node itself. */
+  originOf(start: SyntaxNode): Origin {
+    let node = start
+    for (let followed = 0; followed < MAX_FOLLOWED && isName(node); followed++) {
+      const isVariable = this.notes.occurrences.get(node)?.target.k === "name"
+      const origin = isVariable ? this.variables.get(node.text) : this.notes.origins.get(node)
+      if (!(origin instanceof SyntaxNode)) return origin ?? node
+      node = unwrap(origin)
+    }
+    return node
+  }
+}
+
+class Written implements Extent {
+  readonly start: number
+  readonly end: number
+  readonly line: number
+  readonly endLine: number
+
+  constructor(
+    protected readonly file: NotedTerms,
+    protected readonly node: SyntaxNode,
+  ) {
+    this.start = node.start
+    this.end = node.end
+    this.line = node.line
+    this.endLine = node.endLine
+  }
+}
+
+class NotedTerm extends Written implements Term {
+  private known: { text: Text | undefined } | undefined
+
+  private get nameNode(): SyntaxNode | undefined {
+    return isName(this.node) ? this.node : memberParts(this.node)?.name
+  }
+
+  private get origin(): SyntaxNode {
+    const origin = this.file.originOf(this.node)
+    return origin instanceof SyntaxNode ? origin : this.node
+  }
+
+  get name(): string {
+    return this.nameNode?.text ?? ""
+  }
+
+  get occurrence(): Occurrence | undefined {
+    const { nameNode } = this
+    return nameNode && this.file.notes.occurrences.get(nameNode)
+  }
+
+  get value(): Expr {
+    return this.occurrence?.target ?? this.file.notes.values.get(this.node) ?? UNKNOWN
+  }
+
+  get holder(): Term | undefined {
+    const holder = memberParts(this.node)?.holder
+    return holder && this.file.termAt(holder)
+  }
+
+  get text(): Text | undefined {
+    if (this.known) return this.known.text
+    this.known = { text: undefined } // what a text that is made of itself comes to
+    const text = this.formatted ?? textOf(this.origin, (part) => textOrValue(this.file.termAt(part)))
+    const isText = text && text.length <= MAX_TEXT_PARTS && !this.items
+    this.known = { text: isText ? text : undefined }
+    return this.known.text
+  }
+
+  /** `Sprintf("/a/%d", id)`, `"/a/{}".format(id)` and `"/a/%d" % id`. */
+  private get formatted(): Text | undefined {
+    const { origin, call } = this
+    const isOperator = origin.type.startsWith("binary") && origin.hasToken("%")
+    const operands = isOperator ? origin.children.map((part) => this.file.termAt(part)) : []
+    const isCall = call && /^(s?printf|format(ted)?)$/i.test(call.name)
+    const [format, ...args] = isCall ? [...(call.receiver?.text ? [call.receiver] : []), ...call.args] : operands
+    const values = args.flatMap((argument) => argument.items ?? argument)
+    return format?.text && formatText(format.text, values.map(textOrValue))
+  }
+
+  get string(): string | undefined {
+    const { text } = this
+    return text?.every((part) => typeof part === "string") ? text.join("") : undefined
+  }
+
+  get isSymbol(): boolean {
+    return isSymbol(this.node)
+  }
+
+  get truth(): boolean | undefined {
+    const { type } = this.node
+    return type === "true" || type === "false" ? type === "true" : undefined
+  }
+
+  get items(): Term[] | undefined {
+    const { origin, file } = this
+    const parts = addends(origin)
+    if (!parts) return itemsOf(origin)?.map((item) => file.termAt(item))
+    const lists = parts.map((part) => (isName(part) ? undefined : file.termAt(part).items))
+    return lists.some(Boolean) ? parts.flatMap((part, at) => lists[at] ?? file.termAt(part)) : undefined
+  }
+
+  get entries(): Map<string, Term> | undefined {
+    const pairs = pairsOf(this.origin)
+    return pairs && new Map(pairs.map(([key, value]) => [keyOf(this.file, key), this.file.termAt(value)]))
+  }
+
+  get call(): Invocation | undefined {
+    return this.file.callAt(this.origin)
+  }
+
+  get function(): Extent | undefined {
+    return isFunction(this.node) || this.node.type === "method_definition" ? this.node : undefined
+  }
+
+  get parameter(): ParameterTerm | undefined {
+    const origin = this.file.originOf(this.node)
+    return origin instanceof SyntaxNode ? undefined : origin
+  }
+
+  get mentions(): Occurrence[] {
+    const { occurrences } = this.file.notes
+    const nodes = [this.origin]
+    for (const node of nodes) for (const child of node.children) nodes.push(child)
+    return nodes.flatMap((node) => occurrences.get(node) ?? [])
+  }
+}
+
+class NotedInvocation extends Written implements Invocation {
+  readonly name: string
+  readonly at: SyntaxNode
+  readonly occurrence: Occurrence
+  readonly callee: Expr
+  readonly result: Expr
+
+  constructor(
+    file: NotedTerms,
+    private readonly noted: NotedCall,
+  ) {
+    super(file, noted.node)
+    this.at = noted.at
+    this.name = noted.occurrence.name
+    this.occurrence = noted.occurrence
+    this.callee = noted.callee
+    this.result = noted.result
+  }
+
+  get receiver(): Term | undefined {
+    const name = this.at.parent?.type === "generic_name" ? this.at.parent : this.at
+    const first = name.parent?.children[0]
+    const isQualified = has(this.occurrence, OccurrenceFlag.qualified) && first && first !== name
+    return isQualified ? this.file.termAt(first) : undefined
+  }
+
+  get args(): Term[] {
+    return this.noted.args.flatMap(({ value, label }) =>
+      value && !label && !pairParts(value) ? this.file.termAt(value) : [],
+    )
+  }
+
+  get options(): Map<string, Term> {
+    const options = new Map<string, Term>()
+    for (const argument of this.noted.args) {
+      const [key, value] = (argument.value && pairParts(argument.value)) ?? [argument.label, argument.value]
+      if (key && value) options.set(keyOf(this.file, key), this.file.termAt(value))
+    }
+    return options
+  }
+
+  get block(): Term | undefined {
+    const block = this.node.field("block")
+    return block && this.file.termAt(block)
+  }
+
+  get next(): Invocation | undefined {
+    const { parent } = this.node
+    const next = this.file.callAt(parent) ?? this.file.callAt(parent?.parent)
+    return next?.receiver?.call === this ? next : undefined
+  }
+
+  get around(): Invocation | undefined {
+    let isInFunction = false
+    for (let node = this.node.parent; node; node = node.parent) {
+      const call = isInFunction ? this.file.callAt(node) : undefined
+      if (call) return call
+      isInFunction ||= isFunction(node)
+    }
+    return undefined
+  }
+}
+
+const textOrValue = (term: Term): Text => term.text ?? [term.value]
+const keyOf = (file: NotedTerms, key: SyntaxNode): string =>
+  isName(key) ? key.text : (file.termAt(key).string ?? key.text)
