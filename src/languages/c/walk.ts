@@ -8,6 +8,15 @@ import type { SyntaxNode } from "../../syntax/node"
 import { type Declarator, hasSpecifier, unwind } from "./declarator"
 import { definedIn, isSourceFile, promisedIn, TAG } from "./spaces"
 
+const RUN_BY_LOADER = /(?:__attribute__\s*\(\(|\[\[gnu::)[^)\]]*\b_*(?:constructor|destructor|used)/
+const MAX_HEAD = 200
+
+/** What is written before a declared name, with the attributes that the grammar never sees. */
+function headOf(source: string, name: SyntaxNode): string {
+  const before = source.slice(Math.max(0, name.start - MAX_HEAD), name.start)
+  return before.slice(Math.max(before.lastIndexOf(";"), before.lastIndexOf("}")) + 1)
+}
+
 /** The walk of C, on which that of C++ builds. A pointer or an array counts as what it holds. */
 export class CWalk extends Lowering {
   namespace = ""
@@ -37,10 +46,12 @@ export class CWalk extends Lowering {
     const isPromise = Boolean((options.flags ?? 0) & Flag.abstract)
     const isPublished = isShared && (this.inHeader || (links && !isPromise))
     const spaceOf = isPromise ? promisedIn : definedIn
+    const isHook = kind === "function" && RUN_BY_LOADER.test(headOf(this.facts.source, name))
+    const flags = (options.flags ?? 0) | (isHook ? Flag.implicit : 0)
     const decl = this.declare(node, name, kind, {
       space: isPublished ? spaceOf(this.namespace) : undefined,
       ...options,
-      flags: (options.flags ?? 0) | (links ? Flag.exported : 0) | (isStatic && this.inType ? Flag.static : 0),
+      flags: flags | (links ? Flag.exported : 0) | (isStatic && this.inType ? Flag.static : 0),
     })
     if (links && isPromise && this.inHeader) this.promised.add(decl.name)
     return decl

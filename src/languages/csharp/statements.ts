@@ -35,7 +35,11 @@ export const STATEMENTS: Table<CSharpHandler> = {
   },
   is_pattern_expression(cx, node) {
     const subject = cx.valueOrKeyword(node, node.field("expression"))
-    cx.visit(node.field("pattern"), () => subject)
+    const pattern = node.field("pattern")
+    // The grammar reads `moon is Moon.Waxing` as `(moon is Moon).Waxing`.
+    const isCutShort = pattern?.type === "constant_pattern" && node.parent?.type === "member_access_expression"
+    if (isCutShort) return cx.visit(pattern.children[0])
+    cx.visit(pattern, () => subject)
     return builtin("bool")
   },
   "declaration_expression declaration_pattern recursive_pattern catch_declaration var_pattern": designation,

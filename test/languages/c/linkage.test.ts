@@ -1,5 +1,6 @@
-import { test } from "bun:test"
-import { checkCalls } from "../../support/fixture"
+import { expect, test } from "bun:test"
+import { Flag, has } from "../../../src/ir/facts"
+import { analyzeFiles, checkCalls } from "../../support/fixture"
 
 test("a call goes to the definition, and a static stays in its file", () =>
   checkCalls(`
@@ -162,3 +163,10 @@ test("a function implements the fields that it is stored in", () =>
     const struct verb verbs[] = { {"hop", hop}, {.undo = &skip} };
     void set(struct verb *verb) { verb->act = jump; rest(1); }
   `))
+
+test("the loader runs a function that is marked as a constructor", async () => {
+  const { facts } = await analyzeFiles({
+    "a.c": "__attribute__((constructor)) static void a() {}\nstatic void b() {}\n",
+  })
+  expect(facts.get("a.c").decls.map((decl) => has(decl, Flag.implicit))).toEqual([true, false])
+})

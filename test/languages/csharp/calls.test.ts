@@ -160,3 +160,12 @@ test("a property named like its type, and overloads of an extension", () =>
       }
     }
   `))
+
+test("a qualified constant after is", () =>
+  checkCalls(`
+    // file: a.cs
+    enum /*def:moon*/Moon { /*def:waxing*/Waxing }
+    class Planner {
+      int Rows(object moon) => /*reference:moon*//*reference:waxing*/moon is Moon.Waxing ? 2 : 1;
+    }
+  `))
