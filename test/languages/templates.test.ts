@@ -48,6 +48,19 @@ test("without script setup, a Vue template sees only the options", () =>
     /*def:coin*/<template><p>1</p></template>
   `))
 
+test("Nuxt knows a component by its path", () =>
+  checkCalls(`
+    // file: nuxt.config.ts
+    export default {}
+    // file: pages/index.vue
+    <template>
+      /*call:field*/<LazyBaseFormField />
+      /*call:none*/<FormField />
+    </template>
+    // file: components/base/form/FormField.vue
+    /*def:field*/<template><input></template>
+  `))
+
 test("Svelte's blocks bind names, and its directives and snippets are calls", () =>
   checkCalls(`
     // file: Post.svelte

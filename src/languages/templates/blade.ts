@@ -12,7 +12,7 @@ import { PhpWalk } from "../php/walk"
 import { endOf, groupsIn, insideBracket, matchFrom, offsetOf, pascalCase, split } from "./scan"
 
 const MARK = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|(?<![\w@])@(\w+)[ \t]*(\()?|<(x-|livewire:)([\w.:-]+)/g
-const BOUND_ATTRIBUTE = /"[^"]*"|[-=]?>|\s:[\w.:-]+="([^"]*)"/dg
+const BOUND_ATTRIBUTE = /"[^"]*"|[-=]?>|<x-|\s:[\w.:-]+="([^"]*)"/dg
 const QUOTED = /^\s*["']\\?([\w\\./:-]+)["']\s*$/d
 /** These are at-rules of CSS, or may be any text. */
 const NO_PHP = /^(media|supports|import|container|layer|scope|keyframes|page)$/
@@ -101,7 +101,7 @@ function componentTag(out: Translation, prefix: string, name: Range): number {
   const { source } = out
   for (
     let match = matchFrom(BOUND_ATTRIBUTE, source, name.end);
-    match && match[0] !== ">";
+    match && match[0] !== ">" && match[0] !== "<x-";
     match = BOUND_ATTRIBUTE.exec(source)
   ) {
     const [start = 0, end = 0] = match.indices?.[1] ?? []

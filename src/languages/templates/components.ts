@@ -4,7 +4,7 @@ import { call, declared, type Expr, elementOf, instance, member } from "../../ir
 import { type Declared, Flag, has, isValueKind } from "../../ir/facts"
 import { baseName, folderOf } from "../../platform/paths"
 import type { Rules, Site } from "../../resolve/rules"
-import { filterSymbols, optionsOf, type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
+import { filterSymbols, optionsOf, type Sym, UNKNOWN_VALUE, type Value } from "../../resolve/values"
 import type { SyntaxNode } from "../../syntax/node"
 import { Translation } from "../../syntax/translation"
 import { defineLanguage, type Language } from "../language"
@@ -14,6 +14,7 @@ import { separateSignatures } from "../typescript/prepare"
 import { program } from "../typescript/program"
 import { typescriptRules } from "../typescript/rules"
 import { ScriptWalk } from "../typescript/walk"
+import { registeredComponent, VUE_COMPONENTS } from "./registered"
 import { nodeAt, pascalCase } from "./scan"
 import { translateSvelte } from "./svelte"
 import { hasScriptSetup, translateVue } from "./vue"
@@ -26,7 +27,6 @@ const HOLDS_DATA = /\btype=["']?(?!module|(?:text|application)\/(?:java|type)scr
 const MARKUP_LABEL = "$markup"
 /** It is declared before all else. */
 const COMPONENT = 0
-const VUE_COMPONENTS = "vue components"
 
 const vueRules: Rules = {
   ...typescriptRules,
@@ -93,7 +93,7 @@ function writeScripts(out: Translation, hasFrontMatter: boolean): void {
 
 function declareComponent({ facts }: ScriptWalk, isVue: boolean): Declared {
   const { path, source } = facts
-  const stem = baseName(path).replace(/\.\w+$/, "")
+  const stem = baseName(path).replace(/(\.(client|server|global))*\.\w+$/, "")
   const written = (stem === "index" && baseName(folderOf(path))) || stem
   const name = /^[\w-]+$/.test(written) ? pascalCase(written) : written
   // A router or a build tool may find it by its path. Without `<script setup>`, Vue's markup sees only the options.
@@ -139,15 +139,12 @@ function partsOf(options: Expr): Expr[] {
 
 /** A name that nothing declares may come from a plugin or a mixin, so it is not known to be a library's. */
 function inVueTemplate(name: string, site: Site): Value {
-  const { resolver, from, role } = site
+  const { resolver, from } = site
   const isSetup = !has(resolver.symbolAt(from, COMPONENT).decl, Flag.sealed)
   const found = (isSetup ? resolver.inSight(name, { ...site, scope: -1 }) : undefined) ?? resolver.inSight(name, site)
   // `data()` may start a field with a constant's value, which does not make the field that constant.
   const isCopy = ({ decl }: Sym): boolean => isValueKind(decl.kind) && decl.name !== name && /^[a-z]/.test(name)
   const holdsCopy = !isSetup && found && optionsOf(found).some((option) => filterSymbols(option, isCopy))
   if (found) return holdsCopy ? resolver.valueOf(found) : found
-  // It may be registered for the whole application, under the name of its file or any other.
-  const registered =
-    role !== "type" && /^[A-Z]/.test(name) ? symbolsOf(resolver.inSpace(VUE_COMPONENTS, name)) : undefined
-  return resolver.inPrelude(from, name) ?? (registered ? { ...registered, isGuess: true } : UNKNOWN_VALUE)
+  return resolver.inPrelude(from, name) ?? registeredComponent(name, site) ?? UNKNOWN_VALUE
 }

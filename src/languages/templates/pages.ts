@@ -45,20 +45,26 @@ export const jinja: Language = {
 /** A macro, a member of the component, what the views pass, or a global of the environment. */
 function findName(name: string, site: Site): Value {
   const { from, resolver, role } = site
-  const passed = (): Value[] =>
-    [Key.owner(from.path), ...namesOf(from.path).map(Key.context)]
-      .flatMap((key) => offersOf(key, resolver).filter((offer) => isMeant(offer, key, from.path, resolver)))
-      .flatMap(({ file, decl }) => resolver.member(resolver.evaluate(file, decl.type), name, role) ?? [])
   const own = resolver.inSight(name, site)
-  const values = own ? [own] : passed()
+  if (own) return own
+  const membersOf = (offers: Sym[]): Value[] =>
+    offers.flatMap(({ file, decl }) => resolver.member(resolver.evaluate(file, decl.type), name, role) ?? [])
+  const components = offersOf(Key.owner(from.path), resolver)
+  // A view's `user=self.current_user` gives the template a value. Its `user` is no use of that property.
+  const values =
+    components.length > 0
+      ? membersOf(components)
+      : membersOf(contextsOf(from.path, resolver)).map((found) => resolver.valueOf(found))
   if (values.length > 0) return unionOf(values)
-  const isAngular = offersOf(Key.owner(from.path), resolver).length > 0
-  return (isAngular ? undefined : meaningOf(offersOf(Key.global(name), resolver), resolver, role)) ?? UNKNOWN_VALUE
+  const globals = components.length > 0 ? [] : offersOf(Key.global(name), resolver)
+  return meaningOf(globals, resolver, role) ?? UNKNOWN_VALUE
 }
 
-/** Whether a view that renders a template of this name gets this file, and not a namesake. */
-function isMeant({ file }: Sym, key: string, path: string, resolver: Resolver): boolean {
-  return key === Key.owner(path) || templateNamed(key.slice(Key.context("").length), file.path, resolver) === path
+/** What is passed by the views that get this file, and not a namesake, for the name that they render. */
+function contextsOf(path: string, resolver: Resolver): Sym[] {
+  return namesOf(path).flatMap((name) =>
+    offersOf(Key.context(name), resolver).filter(({ file }) => templateNamed(name, file.path, resolver) === path),
+  )
 }
 
 /** What a loader may know a file as: its path below each folder of templates. */

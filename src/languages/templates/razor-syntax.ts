@@ -137,8 +137,8 @@ class RazorReader {
   }
 
   private directive(at: number): number | undefined {
-    const line = { start: at, end: offsetOf("\n", this.source, at) }
     if (!/(^|\n)[ \t]*$/.test(this.source.slice(Math.max(0, at - MAX_INDENT), at))) return undefined
+    const line = { start: at, end: offsetOf("\n", this.source, at) }
     const [keyword, value] = groupsIn(this.source, line, DIRECTIVE)
     if (!keyword || !value) return undefined
     if (value.end > value.start) this.directives.getOrInsert(this.out.textOf(keyword), []).push(value)
