@@ -62,6 +62,8 @@ export interface Resolver {
   workspace: Workspace
   /** The file that is being resolved. */
   file: SourceFile
+  /** One that remembers nothing, and so records all that it asks, for work that a `memo` shares with other files. */
+  detached(file: SourceFile): Resolver | undefined
   /** The module that a parsed file is. */
   moduleAt(path: string): Value | undefined
   /** What is declared as `name` in a shared space. */

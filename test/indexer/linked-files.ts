@@ -7,6 +7,16 @@ export const LINKED_FILES = {
   "ts/lib/index.ts":
     'import { Tank, Vat } from "./tank"\nexport * from "./tank"\nexport function make() {\n  return new Tank()\n}\n',
   "ts/main.ts": 'import { make, Tank } from "@lib"\nmake().fill().drain()\nnew Tank().fill()\n',
+  "ts/Gauge.vue":
+    '<script setup>\nimport { make } from "@lib"\n</script>\n<template>\n{{ make().fill() }}\n<Gauge />\n</template>\n',
+  "ts/pump.ts":
+    'import { Component } from "@angular/core"\nimport { Tank } from "@lib"\n@Component({\nselector: "app-pump",\ntemplateUrl: "pump.html",\n})\nexport class Pump extends Tank {}\n',
+  "ts/pump.html": '<app-pump (click)="drain()" />\n{{ fill().drain() }}\n',
+  "py/templatetags/tanks.py":
+    'import pkg\nregister = Library()\n@register.filter\ndef full(request):\n    render(request, "tank.html", {"tank": pkg.make()})\n',
+  "py/templates/tank.html": "{% load tanks %}\n{{ tank.drain()|full }}\n",
+  "app/helpers/tanks_helper.rb": "module TanksHelper\ndef fill\nend\nend\n",
+  "app/views/tanks/show.html.erb": "<%= fill %>\n",
   "js/tank.js": "class Tank {\n  fill() {}\n}\nexports.make = () => new Tank()\n",
   "js/main.js": 'const { make } = require("./tank")\nmake().fill()\n',
   "py/pkg/__init__.py": "from .tank import *\n",

@@ -97,7 +97,7 @@ function declaredBy(ancestors: Ancestor[], name: string, receiver: Value, resolv
   return undefined
 }
 
-function ancestryOf(type: Sym, singleton: boolean, resolver: Resolver, seen = new Set<string>()): Ancestry {
+export function ancestryOf(type: Sym, singleton: boolean, resolver: Resolver, seen = new Set<string>()): Ancestry {
   const space = type.decl.opens
   if (space === undefined) {
     // A class of the prelude, which the project may have reopened.

@@ -11,7 +11,7 @@ import { Translation } from "../../syntax/translation"
 import { defineLanguage } from "../language"
 import { RUBY } from "../ruby"
 import { methodCall } from "../ruby/calls"
-import { dispatch, findMethod, HELPER_METHOD, spaceIn, TOP } from "../ruby/methods"
+import { ancestryOf, dispatch, findMethod, HELPER_METHOD, spaceIn, TOP } from "../ruby/methods"
 import { rubyRules } from "../ruby/rules"
 import { RubyWalk } from "../ruby/walk"
 import { pascalCase } from "./scan"
@@ -96,7 +96,13 @@ interface View {
   /** A ViewComponent's class, which lies beside its template. */
   component?: Value
   controller?: Value
-  helpers: Value[]
+  helpers: Helper[]
+}
+
+interface Helper {
+  instance: Value
+  /** The names of its methods, and of those that it includes. */
+  names: Set<string>
 }
 
 const views = new WeakMap<Resolver, View>()
@@ -114,9 +120,11 @@ function inView({ name }: Send, site: Site): Value | undefined {
     const found = symbolsOf(declaredOn(controller), controller)
     return found && { ...found, isGuess: /\/_[^/]*$|\/layouts\//.test(from.path) }
   }
+  const offering = helpers.filter(({ names }) => names.has(name))
   const isLent = ({ file, decl }: Sym): boolean => resolver.boundIn(file, decl.parent, HELPER_METHOD + name).length > 0
   return (
-    symbolsOf(declaredOn(controller).filter(isLent), controller) ?? symbolsOf([...new Set(helpers.flatMap(declaredOn))])
+    symbolsOf(declaredOn(controller).filter(isLent), controller) ??
+    symbolsOf([...new Set(offering.flatMap(({ instance }) => declaredOn(instance)))])
   )
 }
 
@@ -136,15 +144,35 @@ function viewOf(path: string, resolver: Resolver): View {
     /mailer$/.test(folders[0] ?? "") ? folders[0] : undefined,
     "application_controller",
   ]
-  const helpers = folders.flatMap((folder) => {
-    const space = spaceOf(folder)
-    const names = resolver.namesIn(space, joinPath(app, "helpers", folder)).filter((name) => name.endsWith("Helper"))
-    return names.flatMap((name) => instanceOf(resolver.inSpace(space, name)[0]) ?? [])
-  })
+  const helpers = folders.flatMap((folder) => helpersIn(app, folder, resolver))
   return {
     controller: instanceOf(firstOf(owners, (owner) => (owner ? constantAt(owner, resolver) : undefined))),
     helpers,
   }
+}
+
+/** An application has many helpers, and asking each for every name would cost more than all else in a view. */
+function helpersIn(app: string, folder: string, asking: Resolver): Helper[] {
+  const home = joinPath(app, "helpers", folder)
+  return asking.workspace.memo(`helpers in ${home}`, () => {
+    const resolver = asking.detached(asking.file) ?? asking
+    const space = spaceOf(folder)
+    const names = resolver.namesIn(space, home).filter((name) => name.endsWith("Helper"))
+    return names
+      .flatMap((name) => resolver.inSpace(space, name).slice(0, 1))
+      .map((type) => ({
+        instance: { k: "instance", type, items: [] },
+        names: new Set(
+          ancestryOf(type, false, resolver).ancestors.flatMap(({ space }) => namesInModule(space, resolver)),
+        ),
+      }))
+  })
+}
+
+function namesInModule(space: string, resolver: Resolver): string[] {
+  const path = space.slice(TOP.length).split("::")
+  const parts = resolver.providers(path.slice(0, -1).reduce(spaceIn, TOP), path.at(-1) ?? "")
+  return [...new Set(parts.map(folderOf))].flatMap((folder) => resolver.namesIn(space, folder))
 }
 
 /** `admin/users_controller` is `Admin::UsersController`. */
