@@ -18,6 +18,12 @@ test("laravel: groups, resources, and every way to name an action", () =>
       function show() {}
       function __invoke() {}
     }
+    // file: app/Providers/Routes.php
+    <?php
+    Route::group(['prefix' => 'admin'], function () { require base_path('routes/admin.php'); });
+    // file: routes/admin.php
+    <?php
+    Route::view('/desk', 'desk');
     // file: routes/api.php
     <?php
     use App\\Http\\Controllers\\Ponies;
@@ -35,6 +41,7 @@ test("laravel: groups, resources, and every way to name an action", () =>
      GET /api/stable index
      POST /api/ride __invoke
      ANY /api/ping
+     GET /admin/desk
      GET /api/farms/{farm}/ponies index
      GET /api/farms/{farm}/ponies/{pony} show`,
   ))

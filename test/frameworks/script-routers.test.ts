@@ -57,7 +57,7 @@ test("express: mounts across files, constants, chains and wrappers", () =>
      ANY /old/*`,
   ))
 
-test("express: routers in fields, and one that is mounted in a loop", () =>
+test("express: routers in fields, in a table, and one whose mount cannot be seen", () =>
   checkRoutes(
     "express",
     `
@@ -67,7 +67,10 @@ test("express: routers in fields, and one that is mounted in a loop", () =>
     import lost from "./lost"
     const app = express()
     app.use("/shop", new Shop().router)
-    for (const { path, route } of [{ path: "/lost", route: lost }].reverse()) app.use(path, route())
+    const listed = express.Router()
+    listed.get("/row", () => {})
+    const table = [{ path: "/table", route: listed }]
+    table.forEach((row) => app.use(row.path, row.route))
     app.use(unknown.path, unknown.router)
     // file: shop.ts
     import { Router } from "express"
@@ -85,6 +88,7 @@ test("express: routers in fields, and one that is mounted in a loop", () =>
     router.get("/found", () => {})
     export default router`,
     `GET /shop/items list
+     GET /table/row
      GET {?}/found`,
   ))
 
@@ -146,7 +150,9 @@ test("nestjs: each application has its own global prefix", () =>
     {}
     // file: one/main.ts
     import { NestFactory } from "@nestjs/core"
-    async function start() { (await NestFactory.create(Root)).setGlobalPrefix("api") }
+    const app = await NestFactory.create(Root)
+    app.setGlobalPrefix("api")
+    app.enableVersioning({ type: VersioningType.URI, defaultVersion: "1" })
     // file: one/gliders.ts
     import { Controller, Get, Param, Post } from "@nestjs/common"
     @Controller({ path: "gliders" })
@@ -154,6 +160,7 @@ test("nestjs: each application has its own global prefix", () =>
       @Get([":id", "by/:id"])
       find(@Param("id") id: string) {}
       @Post()
+      @Version("2")
       launch() {}
     }
     // file: two/package.json
@@ -162,9 +169,9 @@ test("nestjs: each application has its own global prefix", () =>
     import { Controller, Get } from "@nestjs/common"
     @Controller()
     export class Home { @Get() index() {} }`,
-    `GET /api/gliders/:id find
-     GET /api/gliders/by/:id find
-     POST /api/gliders launch
+    `GET /api/v1/gliders/:id find
+     GET /api/v1/gliders/by/:id find
+     POST /api/v2/gliders launch
      GET / index`,
   ))
 

@@ -28,7 +28,14 @@ export function joinPaths(prefix: string, path: string): string {
   return prefix && path ? `${prefix.replace(/\/$/, "")}/${path.replace(/^\//, "")}` : prefix + path
 }
 
-export const wholePath = (path: string): string => (/^(\/|\*|\{\?\})/.test(path) ? path : `/${path}`)
+export function joinTexts(prefix: Text, path: Text): Text {
+  return prefix.length > 0 && path.length > 0 ? [...prefix, "/", ...path] : [...prefix, ...path]
+}
+
+/** With a slash at its start, and no two in a row. */
+export function wholePath(path: string): string {
+  return (/^(\*|\{\?\})/.test(path) ? path : `/${path}`).replace(/\/{2,}/g, "/")
+}
 
 /** A path that is not written out may still be a constant's. */
 export const pathIn = (term: Term | undefined): Text => (term ? (term.text ?? [term.value]) : [])

@@ -3,6 +3,7 @@
 import { type Expr, Op } from "../../ir/expr"
 import { isCallableKind } from "../../ir/facts"
 import type { Router, Tie } from "../../ir/wiring"
+import { onlyItem } from "../../platform/lists"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Context } from "../../resolve/context"
 import { heritageOf } from "../../resolve/heritage"
@@ -177,7 +178,7 @@ function holderOf(context: Context, expr: Expr): Sym | undefined {
 }
 
 function holderIn(context: Context, value: Value): Sym | undefined {
-  const [found] = optionsOf(value)
+  const found = onlyItem(optionsOf(value).filter(({ k }) => k !== "unknown" && k !== "external"))
   if (found?.k === "instance") return found.type
   const exported =
     found?.k === "module" && (context.member(found, Op.whole, "value") ?? context.member(found, "default", "value"))

@@ -41,15 +41,23 @@ export function readExpressStyle(file: FrameworkFile): void {
 }
 
 function mount({ routers }: FrameworkFile, call: Invocation): void {
-  const [first, ...rest] = call.args
-  const prefix = rest.length > 0 && isPrefix(first) ? first : undefined
   routers.claim(call)
-  for (const argument of prefix ? rest : call.args) {
-    // Koa mounts `router.routes()`.
-    const child = argument.call?.name === "routes" ? argument.call.receiver : argument
-    for (const path of argument.function ? [] : pathsIn(prefix))
-      routers.tie("under", routers.of(child), routers.of(call.receiver), path)
+  for (const args of argumentsInLoop(call)) {
+    const [first, ...rest] = args
+    const prefix = rest.length > 0 && isPrefix(first) ? first : undefined
+    for (const argument of (prefix ? rest : args).filter((each) => !each.function)) {
+      // Koa mounts `router.routes()`.
+      const child = argument.call?.name === "routes" ? argument.call.receiver : argument
+      for (const path of pathsIn(prefix)) routers.tie("under", routers.of(child), routers.of(call.receiver), path)
+    }
   }
+}
+
+/** For each time round in `table.forEach((row) => app.use(row.path, row.router))`, or else just once. */
+function argumentsInLoop({ args, around }: Invocation): Term[][] {
+  const rows = around?.name === "forEach" ? around.receiver?.items : undefined
+  const cellsOf = ({ entries }: Term): Term[] => args.map((argument) => (!argument.holder?.occurrence && entries?.get(argument.name)) || argument)
+  return rows ? rows.map(cellsOf) : [args]
 }
 
 function isPrefix(term: Term | undefined): boolean {
