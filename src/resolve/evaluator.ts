@@ -41,7 +41,6 @@ export class Evaluator implements Context {
   readonly memory = new Memory()
   private readonly found: Record<Role, Map<Expr, Value>> = { value: new Map(), type: new Map(), call: new Map() }
   private readonly active = new Set<object>()
-  private readonly notedLists = new Set<Sym[]>()
   private depth = 0
 
   constructor(
@@ -157,6 +156,7 @@ export class Evaluator implements Context {
   }
 
   private site(from: SourceFile, scope: number, role: Role): Site {
+    if (from !== this.file && !isPrelude(from)) this.workspace.note(scopesOf(from).key)
     return { resolver: this, from, scope, role }
   }
 
@@ -279,9 +279,8 @@ export class Evaluator implements Context {
 
   inSpace(space: string, name: string): Sym[] {
     const symbols = this.workspace.inSpace(space, name)
-    if (symbols.length >= MANY && this.notedLists.has(symbols)) return symbols
-    if (symbols.length >= MANY) this.notedLists.add(symbols)
-    for (const { file } of symbols) this.workspace.note(scopesOf(file).key)
+    // Of many namesakes, a file counts only once a name is looked up in it, or each user would pay for them all.
+    if (symbols.length < MANY) for (const { file } of symbols) this.workspace.note(scopesOf(file).key)
     return symbols
   }
 
@@ -320,6 +319,7 @@ export class Evaluator implements Context {
 
   /** An inner scope is part of a top-level declaration, which a member found through a space has not yet led to. */
   private dependOnName(file: SourceFile, scope: number, name: string): void {
+    if (file !== this.file && !isPrelude(file)) this.workspace.note(scopesOf(file).key)
     if (scope >= 0) this.symbolAt(file, scope)
     else if (file !== this.file) this.workspace.note(scopesOf(file).nameKey(name))
   }

@@ -10,6 +10,7 @@ import { measureChurn, measureEdits } from "./edits"
 import { measureParity } from "./parity"
 import { measureQuestions } from "./questions"
 import { measureScaling } from "./scaling"
+import { measureShapes } from "./shapes"
 import { measureSpeed } from "./speed"
 
 const { values, positionals } = parseArgs({
@@ -26,6 +27,9 @@ const PARTS = {
   edits: async () => measureEdits(await corpus("mongodb"), await corpus("go")),
   churn: async () => measureChurn(await corpus("mongodb")),
   scaling: async () => measureScaling(await corpus("django")),
+  async shapes() {
+    if ((await measureShapes()).length > 0) process.exitCode = 1
+  },
   async parity() {
     for (const name of ["mongodb", "django", "go"])
       if ((await measureParity(await corpus(name))) > 0) process.exitCode = 1

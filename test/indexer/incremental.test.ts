@@ -59,6 +59,7 @@ async function contentOf(sandbox, project) {
     await search("Tank"),
     await search("pour"),
     (await sandbox.api("search_graph", { project, query: "vat", limit: 1000 })).symbols,
+    (await sandbox.api("get_architecture", { project, aspects: ["routes"] })).routes,
   ]
   using db = new Database(indexFile(sandbox.home), { readonly: true })
   const rows = (sql) =>

@@ -19,6 +19,12 @@ export const LINKED_FILES = {
   "app/views/tanks/show.html.erb": "<%= fill %>\n",
   "js/tank.js": "class Tank {\n  fill() {}\n}\nexports.make = () => new Tank()\n",
   "js/main.js": 'const { make } = require("./tank")\nmake().fill()\n',
+  "web/paths.js": 'export const BASE = "/Tank"\nexport function make() {}\n',
+  "web/tanks.js":
+    'import { Router } from "express"\nimport { make } from "./paths"\nexport const tanks = Router()\ntanks.get("/fill", make)\ntanks.get("/:id", () => make())\n',
+  "web/app.js":
+    'import express from "express"\nimport { BASE } from "./paths"\nimport { tanks } from "./tanks"\nexpress().use(BASE, tanks)\n',
+  "web/client.js": 'fetch("/Tank/fill")\nfetch("/Vat/1")\nfetch("/pour")\n',
   "py/pkg/__init__.py": "from .tank import *\n",
   "py/pkg/base.py": "class Base:\n    def drain(self): pass\n",
   "py/pkg/tank.py":

@@ -1,131 +1,105 @@
 import { beforeAll, expect, test } from "bun:test"
+import { execSync } from "node:child_process"
 import { parseFixture } from "../support/fixture"
-import { Sandbox } from "../support/sandbox"
+import { Sandbox, writeFiles } from "../support/sandbox"
 
 const { files } = parseFixture(`
-  // file: express/app.js
+  // file: server/paths.js
+  export const BASE = "/api"
+  // file: server/app.js
   import express from "express"
-  import axios from "axios"
+  import { BASE } from "./paths.js"
   import { users } from "./users.js"
   const app = express()
-  function health(req, res) {}
-  app.get("/health", health)
-  app.post(
-    "/login",
-    limit({ max: 5, paths: ["a", "b"] }),
-    (req, res) => res.send(cache.get("/login", health)),
-  )
-  // app.get("/retired", health)
-  app.get("view engine")
-  axios.get("/remote", options)
-  app.use("/api/users", users)
-  // file: express/users.js
+  app.use(BASE + "/users", users)
+  // app.get("/retired", users)
+  // file: server/users.js
   import { Router } from "express"
-  import { showUser as show, saveUser } from "./handlers.js"
   export const users = Router()
-  users.route("/:id").get(show).put(auth, saveUser)
-  // file: express/handlers.js
-  export function showUser() {}
-  export function saveUser() {}
-  // file: hono/app.ts
-  import { Hono } from "hono"
-  function listBooks() {}
-  const books = new Hono().get("/", listBooks).delete("/:id", (c) => c.text("gone"))
-  const app = new Hono().basePath("/v1")
-  app.on(["PUT", "PATCH"], "/shelf", listBooks)
-  app.route("/books", books)
-  // file: flask/site.py
-  from flask import Blueprint, Flask
-  app = Flask(__name__)
-  blog = Blueprint("blog", __name__, url_prefix="/blog")
-  @app.route("/", methods=["GET", "POST"])
-  @login_required
-  def index(): pass
-  @blog.get("/<int:id>")
-  def post(id): pass
-  def about(): pass
-  app.add_url_rule("/about", view_func=about)
-  app.register_blueprint(blog, url_prefix="/news")
-  // file: api/__init__.py
-  // file: api/main.py
-  from fastapi import FastAPI
-  from api import items
-  app = FastAPI()
-  app.include_router(items.router, prefix="/v2")
-  // file: api/items.py
-  from fastapi import APIRouter
-  router = APIRouter(prefix="/items")
-  @router.put(
-      "/{id}",
-      status_code=201,
-  )
-  async def put_item(id): pass
-  // file: polls/__init__.py
-  // file: polls/root.py
-  from django.urls import include, path
-  urlpatterns = [path("polls/", include("polls.urls"))]
-  // file: polls/urls.py
-  from django.urls import include, path, re_path
-  from . import views
-  """For example: path("old/", views.vote)"""
-  urlpatterns = [
-      path("", views.Index.as_view(), name="index"),
-      path("<int:id>/", include([re_path(r"^vote/$", guard(views.vote))])),
-  ]
-  // file: polls/views.py
-  class Index: pass
-  def vote(request): pass
-  // file: gin/go.mod
-  module example.com/gin
-  // file: gin/main.go
-  package main
-  import "github.com/gin-gonic/gin"
-  func ping(c *gin.Context) {}
-  func main() {
-    r := gin.Default()
-    r.GET("/ping", ping)
-    v1 := r.Group("/v1")
-    admin := v1.Group("/admin")
-    admin.Handle("DELETE", "/cache", func(c *gin.Context) {})
+  users.get("/:id", show)
+  users.delete("/:id", (request) => {
+    query("DELETE")
+  })
+  function show() {
+    return query("SELECT")
   }
-  // file: spring/Orders.java
-  import org.springframework.web.bind.annotation.*;
-  @RequestMapping("/orders")
-  @RestController
-  public class Orders {
-    @GetMapping
-    public String list() { return ""; }
-    @RequestMapping(value = {"/{id}", "/by/{id}"}, method = RequestMethod.PUT)
-    public void replace(@PathVariable("id") long id) {}
-    @PostMapping(path = "/new", produces = "text/plain")
-    public void create() {}
+  function query(sql) {}
+  // file: web/Profile.tsx
+  export function Profile({ id }) {
+    return fetch(\`/api/users/\${id}\`)
   }
+  export const link = (id) => <a href={"/api/users/" + id} />
+  // file: web/src/pages/Home.tsx
+  export default function Home() {}
+  // file: tests/test_users.py
+  def test_show(client):
+      client.get("/api/users/1")
+  // file: tests/test_other.py
+  def test_other(client):
+      client.get("/api/other")
 `)
 
-const EXPECTED = {
-  express: ["GET /health health", "POST /login", "GET /api/users/:id showUser", "PUT /api/users/:id saveUser"],
-  hono: ["GET /v1/books listBooks", "DELETE /v1/books/:id", "PUT /v1/shelf listBooks", "PATCH /v1/shelf listBooks"],
-  flask: ["GET / index", "POST / index", "GET /news/<int:id> post", "GET /about about"],
-  fastapi: ["PUT /v2/items/{id} put_item"],
-  django: ["ANY /polls/ Index", "ANY /polls/<int:id>/vote/ vote"],
-  gin: ["GET /ping ping", "DELETE /v1/admin/cache"],
-  spring: [
-    "GET /orders Orders.list",
-    "PUT /orders/{id} Orders.replace",
-    "PUT /orders/by/{id} Orders.replace",
-    "POST /orders/new Orders.create",
-  ],
-}
-
 const sandbox = Sandbox.shared()
-let routes = []
-beforeAll(async () => {
-  routes = (await sandbox.call("get_architecture", { project: sandbox.project(files), aspects: ["routes"] })).routes
+let project = ""
+const ask = (tool, args) => sandbox.call(tool, { project, ...args })
+const routes = async () =>
+  (await ask("get_architecture", { aspects: ["routes"] })).routes.map(({ method, path, handler, framework }) =>
+    [method, path, handler?.name, framework].join(" "),
+  )
+const sites = ({ edges }) => edges.map(({ file, line, from, rule }) => `${file}:${line} ${from.name} by ${rule}`)
+
+beforeAll(() => {
+  project = sandbox.project(files)
+  execSync("git init -q && git add -A && git -c user.name=t -c user.email=t@example.test commit -qm first", {
+    cwd: project,
+  })
 })
 
-test.each(Object.keys(EXPECTED))("finds the routes of %s, with their prefixes and handlers", (name) => {
-  const found = routes.filter(({ framework }) => framework === name)
-  expect(found.map(({ method, path, handler }) => `${method} ${path} ${handler?.qualifiedName ?? ""}`.trim())).toEqual(
-    EXPECTED[name],
-  )
+test("routes have their whole paths, and a comment has none", async () => {
+  expect(await routes()).toEqual(["GET /api/users/:id show express", "DELETE /api/users/:id  express"])
+})
+
+test("a route is a symbol, found by kind, by a part of its path, or with its parameters written another way", async () => {
+  const names = async (args) => (await ask("search_graph", args)).symbols.map(({ name }) => name)
+  expect(await names({ kind: "route" })).toEqual(["GET /api/users/:id", "DELETE /api/users/:id"])
+  expect(await names({ query: "delete /api/u" })).toEqual(["DELETE /api/users/:id"])
+  expect((await names({ query: "GET /api/users/{user}" }))[0]).toBe("GET /api/users/:id")
+  const { rows } = await ask("query_graph", { sql: "SELECT name FROM symbols WHERE kind = 'route' ORDER BY line" })
+  expect(rows.flat()).toEqual(["GET /api/users/:id", "DELETE /api/users/:id"])
+})
+
+test("a handler's references are its route and its clients, each with its rule", async () => {
+  expect(sites(await ask("trace_path", { symbol: "show", relation: "references" }))).toEqual([
+    "server/users.js:3 GET /api/users/:id by express",
+    "web/Profile.tsx:2 Profile by http",
+    "tests/test_users.py:2 test_show by http",
+  ])
+})
+
+test("a path that no rule understood is among a route's unexplained lines", async () => {
+  const answer = await ask("trace_path", { symbol: "GET /api/users/:id", relation: "callers" })
+  expect(answer.edges.map(({ file }) => file)).toEqual(["web/Profile.tsx", "tests/test_users.py"])
+  expect(answer.unresolved.map(({ file, line }) => `${file}:${line}`)).toContain("web/Profile.tsx:4")
+  expect(answer.coverage).toMatchObject({ name: "users", here: 3 })
+})
+
+test("a trace leads from a component to the query, and a handler in place is its route's body", async () => {
+  const path = await ask("trace_path", { symbol: "Profile", to: "query", relation: "callees" })
+  expect(path.edges.map(({ to }) => to.name)).toEqual(["show", "query"])
+  const callers = await ask("trace_path", { symbol: "query", relation: "callers" })
+  expect(callers.edges.map(({ from }) => from.name)).toEqual(["DELETE /api/users/:id", "show"])
+})
+
+test("a change to a handler affects its clients, and the tests that reach it over HTTP", async () => {
+  writeFiles(project, { "server/users.js": files["server/users.js"].replace("SELECT", "SELECT 1") })
+  const { stdout } = await sandbox.run(["impact", "--project", project])
+  expect(stdout).toContain("Profile")
+  expect(stdout).toContain("tests/test_users.py")
+  expect(stdout).not.toContain("test_other")
+})
+
+test("changing a constant in another file moves the routes, and the requests then miss them", async () => {
+  writeFiles(project, { "server/paths.js": 'export const BASE = "/v2"\n' })
+  expect((await routes())[0]).toBe("GET /v2/users/:id show express")
+  expect((await ask("trace_path", { symbol: "show", relation: "callers" })).total).toBe(1)
 })

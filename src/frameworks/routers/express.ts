@@ -56,7 +56,8 @@ function mount({ routers }: FrameworkFile, call: Invocation): void {
 /** For each time round in `table.forEach((row) => app.use(row.path, row.router))`, or else just once. */
 function argumentsInLoop({ args, around }: Invocation): Term[][] {
   const rows = around?.name === "forEach" ? around.receiver?.items : undefined
-  const cellsOf = ({ entries }: Term): Term[] => args.map((argument) => (!argument.holder?.occurrence && entries?.get(argument.name)) || argument)
+  const cellsOf = ({ entries }: Term): Term[] =>
+    args.map((argument) => (!argument.holder?.occurrence && entries?.get(argument.name)) || argument)
   return rows ? rows.map(cellsOf) : [args]
 }
 

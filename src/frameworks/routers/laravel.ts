@@ -45,7 +45,8 @@ export const laravel: Framework = {
       mount(options.get("api"), options.get("apiPrefix")?.text ?? ["api"])
     for (const call of file.calls(/^group$/)) mount(call.args.at(-1), groupOf(call).prefix)
     // A group's function may `require` the file.
-    for (const { args, around } of file.calls(/^base_path$/)) if (around?.name === "group") mount(args[0], groupOf(around).prefix)
+    for (const { args, around } of file.calls(/^base_path$/))
+      if (around?.name === "group") mount(args[0], groupOf(around).prefix)
     for (const call of file.calls(ROUTE_CALL)) if (isOnRouter(call)) readRoute(file, call, router)
     for (const call of file.calls(/^(resource|apiResource)s?$/)) {
       const [name, controller] = call.args

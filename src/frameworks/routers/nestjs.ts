@@ -1,5 +1,5 @@
-import type { Term } from "../../ir/terms"
 import { declared } from "../../ir/expr"
+import type { Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { type Framework, importOf, SCRIPTS } from "../framework"
 import { joinTexts, pathIn, pathsIn } from "../http/paths"
@@ -28,7 +28,8 @@ export const nestjs: Framework = {
 /** A whole path is the global prefix, then the version, then the controller's path and the method's. */
 function readApplication(file: FrameworkFile): void {
   const { routers } = file
-  for (const { args } of file.calls(/^setGlobalPrefix$/)) routers.tie("own", routers.shared("nestjs"), NO_ROUTER, pathIn(args[0]))
+  for (const { args } of file.calls(/^setGlobalPrefix$/))
+    routers.tie("own", routers.shared("nestjs"), NO_ROUTER, pathIn(args[0]))
   for (const { args } of file.calls(/^enableVersioning$/)) {
     const options = args[0]?.entries
     const isInPath = (options?.get("type")?.name ?? "URI") === "URI"
@@ -47,5 +48,7 @@ function routersOf({ routers }: FrameworkFile, version: Term | undefined): numbe
     return routers.shared(name)
   }
   if (!version) return [under("nestjs version", [])]
-  return (version.items ?? [version]).map(({ string }) => (string ? under(`nestjs v${string}`, [`v${string}`]) : application))
+  return (version.items ?? [version]).map(({ string }) =>
+    string ? under(`nestjs v${string}`, [`v${string}`]) : application,
+  )
 }

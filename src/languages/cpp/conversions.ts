@@ -23,7 +23,8 @@ function familyOf(value: Value): Family | undefined {
   if (value.k === "instance") return value.type.decl.kind === "enum" ? "integer" : undefined
   if (value.k !== "external") return undefined
   if (/^(?:float|double|long double)$/.test(value.name)) return "real"
-  return INTEGER.test(value.name) ? "integer" : STRINGS.has(value.name) ? "string" : undefined
+  if (INTEGER.test(value.name)) return "integer"
+  return STRINGS.has(value.name) ? "string" : undefined
 }
 
 /** C++'s implicit conversions: between numbers, between strings, and through a constructor. */

@@ -1,6 +1,7 @@
 // What a trace's edges leave out: for callers and references, every other line that has the name; for callees, the
 // calls that have no target.
 
+import { shapeOf } from "../../frameworks/http/paths"
 import { countMentions } from "../../store/counts"
 import { isNamed, type NamedEdge } from "../../store/edges"
 import { fileAt } from "../../store/files"
@@ -66,7 +67,7 @@ export function remainderOf(graph: Graph, relation: Relation, roots: GraphNode[]
 function callSummary(graph: Graph, relation: Relation, symbols: SymbolRow[]): Summary {
   const aliases = symbols.flatMap((symbol) => graph.aliasesOf(symbol))
   const called = calledBy(aliases)
-  if (!called) return {}
+  if (!called || called.kind === "route") return {}
   const keys = [...new Set(aliases.map(({ key }) => key))]
   const mentions = relation === "callers" ? countMentions(graph.snapshot, keys) : undefined
   return { account: accountFor(graph, called.name, keys), mentions }
@@ -83,10 +84,17 @@ function symbolSubject(graph: Graph, relation: Relation, symbols: SymbolRow[]): 
   )
   const named = calledBy(declarations)
   if (!named) return undefined
+  if (named.kind === "route") return routeSubject(named, declarations)
   const subject = subjectOf(wordOf(named.name), declarations)
   if (relation !== "callers") return subject
   const bases = new Set(symbols.flatMap((symbol) => graph.overriddenBy(symbol)).map(({ key }) => key))
   return { ...subject, isMeantBy: (use) => subject.isMeantBy(use) || (use.role === UseRole.call && bases.has(use.key)) }
+}
+
+/** By the last word of its path, if that has any. */
+function routeSubject({ name }: SymbolRow, declarations: SymbolRow[]): Subject | undefined {
+  const word = shapeOf(name.replace(/^\w+ /, "")).findLast((segment) => /^\w/.test(segment))
+  return word === undefined ? undefined : { ...subjectOf(word, declarations), isRoute: true }
 }
 
 /** The word that uses of a name are written with: a setter `total=` and a field `@total` are both found by `total`. */

@@ -5,7 +5,7 @@
 import type { Span } from "../../ir/occurrence"
 import { cannotName } from "../../languages/families"
 import { languageNamed } from "../../languages/registry"
-import { SymbolFlag, UseFlag, UseStatus } from "../../store/model"
+import { SymbolFlag, USE_RULE_SHIFT, UseFlag, UseRole, UseStatus } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import { type SymbolRow, symbolsNamed } from "../../store/symbols"
 import type { StoredUse } from "../../store/use-list"
@@ -25,6 +25,8 @@ export interface Subject {
   /** None for a library's symbol. */
   declarations: SymbolRow[]
   isMeantBy(use: StoredUse): boolean
+  /** The name is a word of a route's path, which code writes in strings. */
+  isRoute?: boolean
 }
 
 export interface NamingLine extends Hit {
@@ -64,8 +66,21 @@ class NameReader {
     if (this.file?.id !== hit.fileId) this.file = new OpenFile(this.snapshot, hit.fileId)
     const { file } = this
     const uses = file.usesOn(hit.line)
+    const ofRoute = this.subject.isRoute ? this.standingOfPath(file, hit, uses) : undefined
+    if (ofRoute) return ofRoute
     const found = Array.from(hit.text.matchAll(this.word), ({ index }) => this.standingAt(file, hit, index, uses))
     return STANDINGS.find((standing) => found.includes(standing)) ?? "unexplained"
+  }
+
+  /** A request has no name, so it is known by its line. Any other string with such a path may be one too. */
+  private standingOfPath(file: OpenFile, { line, text }: Hit, uses: StoredUse[]): Standing | undefined {
+    if (uses.some(this.subject.isMeantBy)) return "here"
+    if (uses.some(({ flags }) => flags >> USE_RULE_SHIFT)) return "elsewhere"
+    const isImport = uses.some(({ role }) => role === UseRole.import)
+    const isInPath = ({ index, 0: word }: RegExpExecArray): boolean =>
+      [text[index - 1], text[index + word.length]].includes("/") &&
+      file.layout.spanAt({ line, column: index })?.kind === "string"
+    return !isImport && text.matchAll(this.word).some(isInPath) ? "unexplained" : undefined
   }
 
   private standingAt(file: OpenFile, hit: Hit, column: number, onLine: StoredUse[]): Standing {
