@@ -56,7 +56,7 @@ const VIEWS = {
     from: `main.symbols s JOIN main.files f ON f.id = s.file_id WHERE ${live("f")} AND ${nameOf("s")} IS NOT NULL`,
     columns: {
       id: "s.key",
-      name: "s.name",
+      name: nameOf("s"),
       qualified_name: qualified("s"),
       kind: "s.kind",
       file: "f.path",

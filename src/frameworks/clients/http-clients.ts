@@ -56,11 +56,15 @@ function request(
   isRequest = false,
 ): void {
   const { receiver } = call
-  const clientName = receiver ? `${receiver.name} ${receiver.call?.name ?? ""}` : "http"
-  const isClient =
-    isRequest || file.routers.isKnown(receiver) || clientName.split(" ").some((name) => CLIENT_NAME.test(name))
+  const isClient = isRequest || !receiver || file.routers.isKnown(receiver) || isNamedLikeClient(receiver)
   if (!url || !(isClient ? mayBeUrl(url) : startsLikePath(url))) return
   file.request(call, { client: file.routers.of(receiver), method, url: pathIn(url), isSure: isClient })
+}
+
+/** Any link of a chain counts, as in `$this->asAdmin()` and `request(app)`. */
+function isNamedLikeClient({ name, call }: Term): boolean {
+  if (CLIENT_NAME.test(name) || CLIENT_NAME.test(call?.name ?? "")) return true
+  return call?.receiver !== undefined && isNamedLikeClient(call.receiver)
 }
 
 /** A word alone may be a key, as in `session.get("user")`. One that names another host is no request to the project. */

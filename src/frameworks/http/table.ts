@@ -75,11 +75,11 @@ export class RouteTable {
     const handlers = route.handlers.map((handler) => findHandler(context, handler))
     const handler = likeliestHandler(handlers)
     const written = pathOf(context, file, route.path)
-    // Only Python's frameworks tell `/users` from `/users/`.
-    const own = written === "/" && file.surface.language !== "python" ? "" : written
+    // Only Python's frameworks tell a router's `/` from its prefix.
+    const isPrefix = file.surface.language !== "python" && /^\/?$/.test(written)
     const { settle } = frameworkNamed(route.framework) ?? {}
     return this.graph.placesOf(context, route.router).flatMap((place) => {
-      const whole = wholePath(joinPaths(place.path, own))
+      const whole = wholePath(isPrefix ? place.path.replace(/\/$/, "") : joinPaths(place.path, written))
       const isMounted = place.framework !== undefined
       const path = settle ? settle({ context, symbol, route, path: whole, isMounted, handlers }) : whole
       const framework = route.framework === ANY_ROUTER ? (place.framework ?? ANY_ROUTER) : route.framework
