@@ -8,7 +8,7 @@ import { allFiles, fileAt, filesEndingWith, pathExists } from "../store/files"
 import { FileState, type StoredFile } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
 
-const GLOB = /[*?[{]/
+export const GLOB = /[*?[{]/
 
 /**
  * A path argument as the index spells it, though it may lead through a symbolic link or spell its accents otherwise.

@@ -4,17 +4,33 @@ import { Family, WordField, wordKey } from "../store/keys"
 import { postingsOf } from "../store/postings"
 import type { Snapshot } from "../store/snapshot"
 import type { SymbolRow } from "../store/symbols"
-import { namesOfLength, symbolNames, symbolsByIds, symbolsSpelled, symbolsStartingWith } from "../store/symbols"
+import {
+  namesOfLength,
+  symbolIdsContaining,
+  symbolNames,
+  symbolsByIds,
+  symbolsInFile,
+  symbolsSpelled,
+  symbolsStartingWith,
+} from "../store/symbols"
 import { routesContaining } from "./routes"
 import { intersect } from "./search/candidates"
-import { byImportance, qualifiedName } from "./symbols"
+import { byImportance, dottedForm, qualifiedName } from "./symbols"
 
-export type Match = "exact" | "prefix" | "words" | "fuzzy"
+export type Match = "exact" | "prefix" | "words" | "fragment" | "fuzzy"
 
 /** From each of these lengths on, a name may have one more typo. */
 const TYPO_LENGTHS = [4, 6, 12]
 
-/** Symbols like `query` that pass `accept`: the exact ones, by prefix, by words, and failing all those by spelling. */
+/** A shorter piece is in too many names to tell anything. */
+const MIN_FRAGMENT = 3
+/** Far longer than a name, and within what SQLite's LIKE takes. */
+const MAX_FRAGMENT = 1000
+
+/**
+ * Symbols like `query` that pass `accept`: the exact ones, then by prefix, by words and by a piece of the name, and
+ * failing all those by spelling. `Cart.to` finds the members of Cart, and `get*Name` is a glob.
+ */
 export function symbolsLike(
   snapshot: Snapshot,
   query: string,
@@ -30,14 +46,30 @@ export function symbolsLike(
     one.role - other.role || one.name.length - other.name.length || byImportance(one, other)
   add(exact, "exact")
   add(symbolsStartingWith(snapshot, query).sort(shortestFirst), "prefix")
+  const [, owner, member] = dottedForm(query).match(/^(.+)\.([^.]*)$/) ?? []
+  const members = owner && member !== undefined ? membersLike(snapshot, owner, member).sort(shortestFirst) : []
+  add(
+    members.filter(({ name }) => name.toLowerCase().startsWith(member?.toLowerCase() ?? "")),
+    "prefix",
+  )
+  add(members, "fragment")
+  if (members.some(accept)) return [...found.values()]
+  if (found.size === 0 && /^[\w$*?]*[*?][\w$*?]*$/.test(query)) add(matchingGlob(snapshot, query, kind), "fragment")
   if (kind === "route" || query.includes("/")) add(routesContaining(snapshot, query), "words")
   add(withWords(snapshot, query).sort(shortestFirst), "words")
+  // This reads every name, which an exact match spares.
+  if (query.length >= MIN_FRAGMENT && !exact.some(accept))
+    add(containing(snapshot, query).sort(shortestFirst), "fragment")
   if (found.size === 0) add(spelledAlike(snapshot, query), "fuzzy")
   return [...found.values()]
 }
 
-export function symbolsMatching(snapshot: Snapshot, pattern: RegExp, kind: string | undefined): SymbolRow[] {
-  const ids = symbolNames(snapshot, kind).flatMap(([id, name]) => (pattern.test(name) ? id : []))
+export function symbolsMatching(
+  snapshot: Snapshot,
+  matches: (name: string) => boolean,
+  kind: string | undefined,
+): SymbolRow[] {
+  const ids = symbolNames(snapshot, kind).flatMap(([id, name]) => (matches(name) ? id : []))
   return symbolsByIds(snapshot, ids).sort(byImportance)
 }
 
@@ -48,6 +80,25 @@ export function nearNames(snapshot: Snapshot, name: string): string[] {
     ...withWords(snapshot, name).sort(byImportance),
   ]
   return [...new Set(alike.map(qualifiedName))].slice(0, 5)
+}
+
+function containing(snapshot: Snapshot, fragment: string): SymbolRow[] {
+  return fragment.length > MAX_FRAGMENT ? [] : symbolsByIds(snapshot, symbolIdsContaining(snapshot, fragment))
+}
+
+/** The symbols in a type or module called `owner` whose names hold `fragment`, in any case. */
+function membersLike(snapshot: Snapshot, owner: string, fragment: string): SymbolRow[] {
+  const tail = `.${owner.toLowerCase()}`
+  const piece = fragment.replace(/\*$/, "")
+  const isOwned = ({ container }: SymbolRow): boolean => `.${dottedForm(container).toLowerCase()}`.endsWith(tail)
+  if (piece) return containing(snapshot, piece).filter(isOwned)
+  const files = new Set(symbolsSpelled(snapshot, owner.replace(/.*\./, "")).map(({ fileId }) => fileId))
+  return [...files].flatMap((fileId) => symbolsInFile(snapshot, fileId)).filter(isOwned)
+}
+
+function matchingGlob(snapshot: Snapshot, written: string, kind: string | undefined): SymbolRow[] {
+  const glob = new Bun.Glob(written.toLowerCase())
+  return symbolsMatching(snapshot, (name) => glob.match(name.toLowerCase()), kind)
 }
 
 /** Symbols whose names hold every word of the query. */

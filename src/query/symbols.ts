@@ -30,6 +30,11 @@ export function qualifiedName({ container, name }: Pick<SymbolRow, "container" |
   return qualify(container, name)
 }
 
+/** `Cart::total`, `Cart->total` and `Cart#total` are all `Cart.total`. */
+export function dottedForm(name: string): string {
+  return name.replace(/::|->|\\|(?<=\w)#/g, ".")
+}
+
 export function toPublic(symbol: SymbolRow): PublicSymbol {
   const { key, name, kind, file, line, endLine, signature } = symbol
   return {

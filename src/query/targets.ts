@@ -7,7 +7,7 @@ import { filesNamed } from "./files"
 import { inheritedBy } from "./inherited"
 import { routesNamed } from "./routes"
 import { nearNames } from "./symbol-search"
-import { byImportance, enclosingSymbol, qualifiedName } from "./symbols"
+import { byImportance, dottedForm, enclosingSymbol, qualifiedName } from "./symbols"
 
 /** Every definition that `name`, `Type.name`, `Type::name`, `file:name`, `file:line` or an id stands for. */
 export function findSymbols(snapshot: Snapshot, written: string): SymbolRow[] {
@@ -76,8 +76,4 @@ function matching(symbols: SymbolRow[], target: string): SymbolRow[] {
   const found = symbols.filter((symbol) => fullName(symbol).endsWith(tail))
   const ofCode = found.filter(({ kind }) => !["impl", "section", "key"].includes(kind))
   return ofCode.length > 0 ? ofCode : found
-}
-
-function dottedForm(name: string): string {
-  return name.replace(/::|->|\\|(?<=\w)#/g, ".")
 }

@@ -155,6 +155,12 @@ export function symbolNames(snapshot: Snapshot, kind?: string): [id: number, nam
   )
 }
 
+/** In any case of ASCII. It reads only the index of names. */
+export function symbolIdsContaining(snapshot: Snapshot, fragment: string): number[] {
+  const like = `%${fragment.replace(/[\\%_]/g, "\\$&")}%`
+  return selectColumn(snapshot, "SELECT id FROM symbols WHERE name LIKE $like ESCAPE '\\'", { like })
+}
+
 /** Names that differ only in case count as one. */
 export function namesOfLength(snapshot: Snapshot, least: number, most: number): string[] {
   const sql = "SELECT DISTINCT name COLLATE NOCASE FROM symbols WHERE length(name) BETWEEN $least AND $most"

@@ -48,7 +48,7 @@ export const searchCode = defineTool({
   profile: "scout",
   input: {
     pattern: text("Literal text, matched within one line"),
-    regex: flag("pattern is a JavaScript regex"),
+    regex: flag("pattern is a regex, as ripgrep's"),
     word: flag("Whole words only"),
     ignore_case: v.optional(v.boolean(), false),
     ...FILTERS,
@@ -77,12 +77,11 @@ export const searchCode = defineTool({
   list: ["matches", "files"],
 
   read(snapshot, args): Found {
-    if (args.pattern.includes("\n"))
-      throw new CairnError(
-        "invalid_argument",
-        "pattern holds a line break, but text is matched a line at a time; search for one line",
-      )
     const pattern = compilePattern(args.pattern, { regex: args.regex, word: args.word, ignoreCase: args.ignore_case })
+    if (pattern.needsLineEnd || args.pattern.includes("\n")) {
+      const problem = "pattern holds a line break, but text is matched a line at a time, without its end"
+      throw new CairnError("invalid_argument", problem, { fix: "search for one line; in a regex, `$` is its end" })
+    }
     const filter = SiteFilter.of(snapshot, args)
     const noteIfNone = (total: number) => (total === 0 ? gapNote(snapshot, "text", filter.acceptsPath) : undefined)
     if (args.output !== "lines") {
@@ -120,7 +119,11 @@ export const searchCode = defineTool({
       return {
         file,
         line,
-        text: clipLine(text, text.search(pattern.line), args.format === "json" ? MAX_JSON_LINE : undefined),
+        text: clipLine(
+          text,
+          pattern.matchesIn(text).next().value?.index,
+          args.format === "json" ? MAX_JSON_LINE : undefined,
+        ),
         symbol: symbol ? qualifiedName(symbol) : null,
         definition: definitions.some((known) => known.fileId === fileId && known.line === line) || undefined,
         before: around(line - args.context, line - 1),
@@ -175,6 +178,7 @@ function countByFile(snapshot: Snapshot, pattern: Pattern, filter: SiteFilter): 
 function noMatch(pattern: string, regex: boolean, doubt: string | undefined): string {
   const quoted = JSON.stringify(pattern)
   const verdict = doubt ? `${quoted} was not found, but ${doubt}.` : `No line matches ${quoted}.`
-  const looksLikeRegex = !regex && /[|\\]|\.[*+]/.test(pattern)
+  if (regex && pattern.includes("\\|")) return `${verdict} \\| is the sign itself; | separates alternatives.`
+  const looksLikeRegex = !regex && /[|\\]|[.\])][*+?]|^\^|\$$|\[.+[-:].+\]|\(\?/.test(pattern)
   return looksLikeRegex ? `${verdict} It was taken literally; set regex for a pattern.` : verdict
 }

@@ -1,16 +1,19 @@
 import * as v from "valibot"
 import { SYMBOL_KINDS } from "../ir/facts"
 import { CairnError } from "../platform/errors"
-import { parseRegex } from "../query/search/pattern"
+import { baseName } from "../platform/paths"
+import { fileAsSymbol, filesLike } from "../query/file-search"
+import { compilePattern } from "../query/search/pattern"
 import { SiteFilter } from "../query/site-filter"
 import { type Match, symbolsLike, symbolsMatching } from "../query/symbol-search"
 import { type PublicSymbol, toPublic } from "../query/symbols"
 import { findSymbols } from "../query/targets"
+import { FileRole } from "../store/model"
 import type { SymbolRow } from "../store/symbols"
 import { defineTool, paging, text } from "./define"
 import { FILTERS } from "./filters"
 import { gapNote, gapNoteFor } from "./gaps"
-import { lines, place, plural } from "./wording"
+import { inProject, lines, place, plural } from "./wording"
 
 interface Found {
   total: number
@@ -18,15 +21,17 @@ interface Found {
   note?: string
 }
 
+const KINDS = [...SYMBOL_KINDS, "file"]
+
 export const searchGraph = defineTool({
   name: "search_graph",
   kind: "reader",
-  description: "Find symbols by name: exact, then prefix, words, fuzzy.",
+  description: "Find symbols or files by name, or any piece of it.",
   profile: "scout",
   input: {
-    query: v.optional(text("Name, Type.name or words")),
+    query: v.optional(text("Name, Type.prefix, words or glob")),
     name_pattern: v.optional(text("Regex on names")),
-    kind: v.optional(text("function, method, class, test, route, ...")),
+    kind: v.optional(text("function, method, class, test, route, file, ...")),
     ...FILTERS,
     ...paging(20),
   },
@@ -35,7 +40,7 @@ export const searchGraph = defineTool({
       name: "find",
       description: "Find symbols by name",
       positional: "query",
-      examples: ["parseHeader", "--name-pattern '^handle' --kind method"],
+      examples: ["parseHeader", "Cart.to", "--name-pattern '^handle' --kind method", "'*.test.ts' --kind file"],
     },
   ],
   list: ["symbols"],
@@ -43,18 +48,32 @@ export const searchGraph = defineTool({
   read(snapshot, { query, name_pattern, kind, path, tests, offset, limit }): Found {
     if (!query && !name_pattern && !kind && !path)
       throw new CairnError("invalid_argument", "search_graph needs `query`, `name_pattern`, `kind` or `path`")
-    const wanted = SYMBOL_KINDS.find((known) => known === kind?.toLowerCase())
+    const wanted = KINDS.find((known) => known === kind?.toLowerCase())
     if (kind && !wanted)
-      throw new CairnError("invalid_argument", `\`kind\` must be one of ${SYMBOL_KINDS.join(", ")}, not "${kind}"`)
-    const pattern = parseRegex(name_pattern?.replace(/^\(\?i\)/, "") ?? "", name_pattern?.startsWith("(?i)"))
+      throw new CairnError("invalid_argument", `\`kind\` must be one of ${KINDS.join(", ")}, not "${kind}"`)
+    const { matches } = compilePattern(name_pattern ?? "", { regex: true })
     const filter = SiteFilter.of(snapshot, { path, tests })
     const accept = (symbol: SymbolRow): boolean =>
-      (!wanted || symbol.kind === wanted) && filter.acceptsSymbol(symbol) && pattern.test(symbol.name)
+      (!wanted || symbol.kind === wanted) && filter.acceptsSymbol(symbol) && matches(symbol.name)
+    const findFiles = (): Found => {
+      const files = filesLike(snapshot, query?.trim() ?? "").filter(
+        ({ file }) =>
+          filter.acceptsFile(file.path, file.role) &&
+          (tests !== "only" || file.role === FileRole.test) &&
+          matches(baseName(file.path)),
+      )
+      const page = files.slice(offset, offset + limit)
+      return { total: files.length, symbols: page.map(({ file, match }) => ({ ...fileAsSymbol(file), match })) }
+    }
+    if (wanted === "file") return findFiles()
     const found: { symbol: SymbolRow; match?: Match }[] = query
       ? symbolsLike(snapshot, query.trim(), findSymbols(snapshot, query), accept, wanted)
-      : symbolsMatching(snapshot, pattern, wanted)
+      : symbolsMatching(snapshot, matches, wanted)
           .filter(accept)
           .map((symbol) => ({ symbol }))
+    const mayMeanFile = !wanted && /[./]/.test(query ?? "") && !["exact", "prefix"].includes(found[0]?.match ?? "")
+    const files = mayMeanFile && !found.some((one) => one.symbol.kind === "route") ? findFiles() : undefined
+    if (files?.total) return files
     const symbols = found
       .slice(offset, offset + limit)
       .map(({ symbol, match }) => ({ ...toPublic(symbol), doc: symbol.doc ?? undefined, match }))
@@ -68,7 +87,9 @@ export const searchGraph = defineTool({
 
   merge: (parts) => ({ total: parts.reduce((sum, { total }) => sum + total, 0), symbols: [] }),
 
-  render({ total, symbols, note }, { query }, doubt) {
+  render({ total, symbols, note }, { query, kind }, doubt) {
+    if (symbols[0]?.kind === "file") return lines(plural(total, "file"), symbols.map(fileLine))
+    if (total === 0 && !doubt && kind?.toLowerCase() === "file") return "No file matches; get_outline lists the files."
     if (total === 0 && doubt) return lines(`${query ?? "A match"} was not found, but ${doubt}.`, note)
     if (total === 0)
       return lines(
@@ -83,3 +104,7 @@ export const searchGraph = defineTool({
     )
   },
 })
+
+function fileLine(file: PublicSymbol): string {
+  return `${inProject(file)} ${file.signature}`
+}

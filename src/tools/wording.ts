@@ -9,9 +9,19 @@ export function some(items: string[], most = 8): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "")
 }
 
-/** `file:line`, after its project's name in an answer across projects. */
-export function place({ project, file, line }: { project?: string; file: string; line: number }): string {
-  return `${project ? `[${project}] ` : ""}${file}:${line}`
+export interface Place {
+  project?: string
+  file: string
+  line: number
+}
+
+/** A file, after its project's name in an answer across projects. */
+export function inProject({ project, file }: Omit<Place, "line">): string {
+  return project ? `[${project}] ${file}` : file
+}
+
+export function place(where: Place): string {
+  return `${inProject(where)}:${where.line}`
 }
 
 export function megabytes(bytes: number): string {

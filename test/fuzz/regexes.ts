@@ -48,7 +48,25 @@ const SYNTAX = [
     "(a|b)",
   ],
   ...["{0}", "{1}", "{2}", "{0,1}", "{1,}", "*?", "+?", "\\1", "\\k<n>", "\\0", "\\ca", "\\c", "\\x61", "\\u{1F600}"],
-  ...["\\ud83d", "\\p{Lu}", "\\P{L}", ...[..."bBdDsSwWnr"].map((letter) => `\\${letter}`), ")", ")", ")"],
+  ...[
+    "\\ud83d",
+    "\\p{Lu}",
+    "\\P{L}",
+    "\\pL",
+    "[:upper:]",
+    "&&",
+    "--",
+    "\\A",
+    "\\z",
+    "\\<",
+    "\\b{end}",
+    "(?x)",
+    "(?-u)",
+    ...[..."bBdDsSwWnr"].map((letter) => `\\${letter}`),
+    ")",
+    ")",
+    ")",
+  ],
 ]
 const joined = (parts, maxLength) =>
   fc.array(fc.noBias(fc.constantFrom(...parts)), { maxLength }).map((chosen) => chosen.join(""))
@@ -72,7 +90,7 @@ export const regexes = {
   }),
   run({ pattern, options, lines }) {
     const compiled = compilePattern(pattern, options)
-    const matching = lines.flatMap((line, at) => (compiled.line.test(line) ? at : []))
+    const matching = lines.flatMap((line, at) => (compiled.matches(line) ? at : []))
     for (const at of matching) assert(admits(compiled.plan, lines[at]), "the plan admits every line that matches")
     const found = []
     forEachMatch(`${lines.join("\n")}\n`, compiled, (before) => found.push(before))

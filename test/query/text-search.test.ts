@@ -73,6 +73,13 @@ const { regex } = fc.letrec((tie) => ({
     .map((options) => options.join("|")),
 }))
 
+/** ripgrep's `\w` and `\b`, for the letters above. */
+const inUnicode = (source) =>
+  source
+    .replaceAll("\\b", "(?:(?<=\\w)(?!\\w)|(?<!\\w)(?=\\w))")
+    .replaceAll("\\w", "[\\p{L}1_]")
+    .replaceAll("\\W", "[^\\p{L}1_]")
+
 /** An index with a compacted segment, a small one, recent documents, dead versions and files of several chunks. */
 function indexOf(texts, chunkBytes = 30) {
   const db = new Database(":memory:", { strict: true })
@@ -116,10 +123,7 @@ test("the trigram path finds exactly what a plain scan does", () => {
     const body = regex ? source : RegExp.escape(source)
     let plain = null
     try {
-      plain = new RegExp(
-        word ? `(?<!\\w)(?:${body})(?!\\w)` : body,
-        `s${ignoreCase ? "i" : ""}${/😀|\\p/.test(source) ? "u" : ""}`,
-      )
+      plain = new RegExp(inUnicode(word ? `(?<!\\w)(?:${body})(?!\\w)` : body), `su${ignoreCase ? "i" : ""}`)
     } catch {
       return expect(() => compilePattern(source, { regex, word, ignoreCase })).toThrow("invalid regex")
     }
@@ -145,10 +149,10 @@ test("the trigram path finds exactly what a plain scan does", () => {
 })
 
 test("a plan needs every part of a sequence, and one of the alternatives", () => {
-  expect(planRegex("get(User|Group)s?", false, false)).toEqual({
+  expect(planRegex("get(User|Group)s?", false)).toEqual({
     any: ["getUsers", "getUser", "getGroups", "getGroup"],
   })
-  expect(JSON.stringify(planRegex("open.*close", false, false))).toMatch(/"all".*"open".*"close"/)
+  expect(JSON.stringify(planRegex("open.*close", false))).toMatch(/"all".*"open".*"close"/)
 })
 
 test("any text is either planned or refused as a bad regex", () => {

@@ -1,5 +1,7 @@
-import { CairnError } from "../../platform/errors"
+import { CairnError, messageOf } from "../../platform/errors"
 import { type Plan, planRegex } from "./plan"
+import { literal } from "./regex/sets"
+import { NO_WORD_AFTER, NO_WORD_BEFORE, type Piece, translate } from "./regex/translate"
 
 export interface PatternOptions {
   regex?: boolean
@@ -8,44 +10,72 @@ export interface PatternOptions {
 }
 
 export interface Pattern {
-  /** Decides whether one line matches. */
-  line: RegExp
+  /** Whether one line matches. */
+  matches(line: string): boolean
+  matchesIn(line: string): RegExpStringIterator<RegExpExecArray>
   /** Finds the lines worth testing in a whole text, or is absent if every line must be tested. */
   prefilter: RegExp | undefined
   plan: Plan
+  /** It asks for a line's end as a character, which no line holds. */
+  needsLineEnd: boolean
 }
 
-export function compilePattern(pattern: string, { regex, word, ignoreCase }: PatternOptions): Pattern {
-  const inline = regex === true && pattern.startsWith("(?i)")
-  const body = regex ? pattern.slice(inline ? 4 : 0) : pattern.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-  const insensitive = inline || ignoreCase === true
-  const { unicode, ignoreCase: folded } = parseRegex(body, insensitive)
-  const source = word ? `(?<!\\w)(?:${body})(?!\\w)` : body
-  const flags = (folded ? "i" : "") + (unicode ? "u" : "")
-  // A lookaround sees past the ends of a line in a whole text, and a class that admits "\n" can make a scan quadratic.
-  const isLineBound = !regex || !/\(\?<?!|\(\?-?[ims]|\[\^|\\[DWP]|\\s.*\\S|\\S.*\\s/.test(body)
-  return {
-    line: new RegExp(source, `${flags}s`),
-    prefilter: isLineBound ? new RegExp(regex ? withoutLeadingRepeat(body) : body, `${flags}gm`) : undefined,
-    plan: planRegex(body, insensitive, unicode),
-  }
-}
+const NOT_ASCII = /[\u0080-\uffff]/
+const LINE_ENDS = [literal("\n"), literal("\r")]
 
-/** Unicode mode is used only where the pattern needs it, since it refuses harmless escapes such as `\-`. */
-export function parseRegex(source: string, ignoreCase = false): RegExp {
-  const needsUnicode = /\\[pP]\{|\\u\{|[\u{10000}-\u{10FFFF}]/u.test(source)
+/** A regex is in ripgrep's dialect. One that cannot be read is refused, with the reason. */
+export function compilePattern(pattern: string, options: PatternOptions): Pattern {
   try {
-    return new RegExp(source, (ignoreCase ? "i" : "") + (needsUnicode ? "u" : ""))
+    return compile(pattern, options)
   } catch (error) {
-    const cause = (error as Error).message.replace(/^Invalid regular expression: /, "")
-    throw new CairnError(
-      "invalid_argument",
-      `invalid regex ${JSON.stringify(source)}: ${cause}; escape special characters with a backslash`,
-    )
+    if (!(error instanceof SyntaxError)) throw error
+    const cause = messageOf(error).replace(/^Invalid regular expression: /, "")
+    const fix = "escape special characters with a backslash"
+    throw new CairnError("invalid_argument", `invalid regex ${JSON.stringify(pattern)}: ${cause}`, { fix })
   }
+}
+
+function compile(pattern: string, { regex, word, ignoreCase = false }: PatternOptions): Pattern {
+  const body: Piece[] = regex ? translate(pattern) : [{ kind: "character", source: literal(pattern) }]
+  const flags = `${ignoreCase ? "i" : ""}${regex ? "v" : "u"}`
+  const written = (form: "source" | "ascii"): RegExp => {
+    const source = sourceOf(body, form)
+    return new RegExp(word ? `${NO_WORD_BEFORE[form]}(?:${source})${NO_WORD_AFTER[form]}` : source, flags)
+  }
+  const forAscii = written("ascii")
+  const hasBoundary = word || body.some(({ kind }) => kind === "boundary")
+  let forAny = hasBoundary ? undefined : forAscii
+  const regexFor = (line: string): RegExp => {
+    if (!hasBoundary || !NOT_ASCII.test(line)) return forAscii
+    forAny ??= written("source")
+    return forAny
+  }
+  const everywhere = new Map<RegExp, RegExp>()
+  // To loosen what must not match would tighten the whole.
+  const hasNegation = body.some(({ source }) => source === "(?!" || source === "(?<!")
+  const loose = body.filter((piece, at) => (piece.kind === "repeat" ? body[at - 1] : piece)?.loose !== "")
+  return {
+    matches: (line) => regexFor(line).test(line),
+    matchesIn: (line) =>
+      line.matchAll(everywhere.getOrInsertComputed(regexFor(line), (one) => new RegExp(one, `${flags}g`))),
+    prefilter: hasNegation ? undefined : new RegExp(sourceOf(withoutLeadingRepeat(loose), "loose"), `${flags}gm`),
+    plan: planRegex(sourceOf(loose, "loose"), ignoreCase),
+    needsLineEnd: body.some((piece, at) => LINE_ENDS.includes(piece.source) && !isOptional(body[at + 1])),
+  }
+}
+
+function sourceOf(pieces: Piece[], form: "source" | "ascii" | "loose"): string {
+  return pieces.map((piece) => piece[form] ?? piece.source).join("")
+}
+
+function isOptional(repeat: Piece | undefined): boolean {
+  return repeat?.kind === "repeat" && /^(\?|\*|\{0)/.test(repeat.source)
 }
 
 /** A line has `\w+x` if and only if it has `\wx`, and the engine need not then run through every word again and again. */
-function withoutLeadingRepeat(source: string): string {
-  return source.replace(/^(\[[^\]\\]+\]|\\[wdS]|\.)([+*])\??/, (_, atom, repeat) => (repeat === "+" ? atom : ""))
+function withoutLeadingRepeat(pieces: Piece[]): Piece[] {
+  const [first, repeat, ...rest] = pieces
+  if (first?.kind !== "set" || repeat?.kind !== "repeat") return pieces
+  if (isOptional(repeat)) return rest
+  return repeat.source.startsWith("+") ? [first, ...rest] : pieces
 }

@@ -12,18 +12,19 @@ type Summary = { exact: string[] } | { plan: Plan }
 const ANYTHING: Plan = { all: [] }
 const MAX_EXACT = 16
 
-export function planRegex(source: string, ignoreCase: boolean, unicode: boolean): Plan {
-  const foldsCase = ignoreCase || /\(\?[a-z]*i/.test(source)
-  // Postings fold ASCII only. With Unicode folding, k and s have partners outside it.
-  const isReliable = (code: number): boolean =>
-    !foldsCase || (code < 128 && !(unicode && /[ks]/i.test(String.fromCharCode(code))))
+/** The only letters of ASCII that Unicode folds with one outside it: the Kelvin sign and the long s. */
+const PARTNERS = new Map([
+  ["k", "\u212a"],
+  ["s", "\u017f"],
+])
 
+/** `source` is written for the `v` flag. */
+export function planRegex(source: string, ignoreCase: boolean): Plan {
+  const foldsCase = ignoreCase || source.includes("(?i:")
   const summarize = (node: AST.Element): Summary => {
     switch (node.type) {
       case "Character":
-        return isReliable(node.value) && !isSurrogate(node.value)
-          ? { exact: [String.fromCodePoint(node.value)] }
-          : { plan: ANYTHING }
+        return spellingsOf(node.value, foldsCase)
       case "CharacterClass": {
         const characters = node.elements.flatMap((element) => (element.type === "Character" ? element : []))
         const isSmallSet = !node.negate && characters.length === node.elements.length && characters.length <= 4
@@ -46,10 +47,21 @@ export function planRegex(source: string, ignoreCase: boolean, unicode: boolean)
   const alternatives = (options: AST.Alternative[]): Summary =>
     either(options.map(({ elements }) => sequence(elements.map(summarize))))
   try {
-    return planOf(alternatives(new RegExpParser().parsePattern(source, 0, source.length, { unicode }).alternatives))
+    const pattern = new RegExpParser().parsePattern(source, 0, source.length, { unicodeSets: true })
+    return planOf(alternatives(pattern.alternatives))
   } catch {
     return ANYTHING // the engine accepts it, so a scan of everything still answers rightly
   }
+}
+
+/** Postings fold ASCII only. */
+function spellingsOf(code: number, foldsCase: boolean): Summary {
+  if (isSurrogate(code)) return { plan: ANYTHING }
+  const character = String.fromCodePoint(code)
+  if (!foldsCase) return { exact: [character] }
+  if (code >= 128) return { plan: ANYTHING }
+  const partner = PARTNERS.get(character.toLowerCase())
+  return { exact: partner ? [character, partner] : [character] }
 }
 
 function isSurrogate(code: number): boolean {

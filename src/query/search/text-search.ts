@@ -87,12 +87,10 @@ function chunksFor(snapshot: Snapshot, { plan }: Pattern, filter: SiteFilter): C
 /** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */
 export function forEachMatch(
   text: string,
-  { line, prefilter }: Pattern,
+  { matches, prefilter }: Pattern,
   found: (before: number, start: number, end: number) => void,
 ): void {
-  // The prefilter's `.` stops at these characters, which do not end a line here, so it could miss a match.
-  const couldMiss = prefilter?.source.includes(".") && /[\r\u2028\u2029]/.test(text)
-  let finder = couldMiss ? undefined : prefilter
+  let finder = prefilter
   for (let start = 0, before = 0; start < text.length; before++) {
     let end = text.indexOf("\n", start)
     const index = finder ? scan(finder, text, start) : start
@@ -106,7 +104,7 @@ export function forEachMatch(
       if (start >= text.length) return
     }
     if (end < 0) end = text.length
-    if (line.test(text.slice(start, end))) found(before, start, end)
+    if (matches(text.slice(start, end))) found(before, start, end)
     start = end + 1
   }
 }

@@ -10,7 +10,7 @@ import type { Snapshot } from "../../store/snapshot"
 import { type SymbolRow, symbolsNamed } from "../../store/symbols"
 import type { StoredUse } from "../../store/use-list"
 import { usesInFile } from "../../store/uses"
-import { compilePattern } from "../search/pattern"
+import { compilePattern, type Pattern } from "../search/pattern"
 import { type Hit, hitsByChunk } from "../search/text-search"
 import type { SiteFilter } from "../site-filter"
 import { FileLayout } from "./layout"
@@ -41,7 +41,7 @@ export function subjectOf(name: string, declarations: SymbolRow[]): Subject {
 /** Production code first, then by place. They are found as they are asked for. */
 export function* linesNaming(snapshot: Snapshot, subject: Subject, filter: SiteFilter): Generator<NamingLine> {
   const pattern = compilePattern(subject.name, { word: true })
-  const reader = new NameReader(snapshot, subject, new RegExp(pattern.line, `${pattern.line.flags}g`))
+  const reader = new NameReader(snapshot, subject, pattern)
   for (const hits of hitsByChunk(snapshot, pattern, filter)) {
     for (const hit of hits) yield { ...hit, standing: reader.standingOf(hit) }
   }
@@ -55,7 +55,7 @@ class NameReader {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly subject: Subject,
-    private readonly word: RegExp,
+    private readonly word: Pattern,
   ) {
     this.declared = new Set(subject.declarations.map(placeOf))
   }
@@ -68,7 +68,7 @@ class NameReader {
     const uses = file.usesOn(hit.line)
     const ofRoute = this.subject.isRoute ? this.standingOfPath(file, hit, uses) : undefined
     if (ofRoute) return ofRoute
-    const found = Array.from(hit.text.matchAll(this.word), ({ index }) => this.standingAt(file, hit, index, uses))
+    const found = Array.from(this.word.matchesIn(hit.text), ({ index }) => this.standingAt(file, hit, index, uses))
     return STANDINGS.find((standing) => found.includes(standing)) ?? "unexplained"
   }
 
@@ -80,7 +80,7 @@ class NameReader {
     const isInPath = ({ index, 0: word }: RegExpExecArray): boolean =>
       [text[index - 1], text[index + word.length]].includes("/") &&
       file.layout.spanAt({ line, column: index })?.kind === "string"
-    return !isImport && text.matchAll(this.word).some(isInPath) ? "unexplained" : undefined
+    return !isImport && this.word.matchesIn(text).some(isInPath) ? "unexplained" : undefined
   }
 
   private standingAt(file: OpenFile, hit: Hit, column: number, onLine: StoredUse[]): Standing {

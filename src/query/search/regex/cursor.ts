@@ -1,0 +1,27 @@
+/** A place in a pattern that is being read. Its regexes must be sticky. */
+export class Cursor {
+  at = 0
+
+  constructor(readonly text: string) {}
+
+  get isAtEnd(): boolean {
+    return this.at >= this.text.length
+  }
+
+  /** Moves past `token` if it comes next. */
+  take(token: RegExp): RegExpExecArray | null {
+    token.lastIndex = this.at
+    const match = token.exec(this.text)
+    this.at += match?.[0].length ?? 0
+    return match
+  }
+
+  sees(token: RegExp): boolean {
+    token.lastIndex = this.at
+    return token.test(this.text)
+  }
+
+  takeCharacter(): string {
+    return this.take(/./suy)?.[0] ?? ""
+  }
+}
