@@ -1,9 +1,11 @@
 // Turns what a tool found into its answer: JSON with its provenance, or text within the caller's budget. If 200 rows
-// do not fit, the text has as many as do, and ends with `… more: repeat with offset=N` and the footer.
+// do not fit, the text has as many as do, and ends with `… more: search_code(pattern="x", offset=N)` and
+// the footer.
 
 import type { ErrorBody } from "../platform/errors"
 import { onOneLine, withoutControls } from "../platform/escape"
-import { type CommonArgs, DEFAULT_BUDGET, type Outcome, type Tool } from "./define"
+import { callText } from "./arguments"
+import { type Again, type CommonArgs, DEFAULT_BUDGET, type Outcome, type Tool } from "./define"
 import { some } from "./wording"
 
 export interface Answer {
@@ -43,19 +45,30 @@ export function presentAnswer(tool: Tool, args: CommonArgs, outcome: Outcome<obj
       empty,
     }
   }
-  if (isExact || tool.bare?.(args)) return { text: tool.render(data, args), empty }
+  const again = repeaterOf(tool, args)
+  if (isExact || tool.bare?.(args)) return { text: tool.render(data, args, undefined, again), empty }
   const footer = footerOf(args, outcome, remarks)
   const room = (args.budget ?? DEFAULT_BUDGET) - footer.length - 2
   const render = (shown: number): string => {
     const page = Object.fromEntries(lists.map(({ field, rows }) => [field, rows.slice(0, shown)]))
-    const body = withoutControls(tool.render({ ...data, ...page }, args, doubtOf(outcome, remarks))).replace(
+    const body = withoutControls(tool.render({ ...data, ...page }, args, doubtOf(outcome, remarks), again)).replace(
       LIKE_A_FOOTER,
       " $&",
     )
-    return nextOffset(shown) === undefined ? body : `${body}\n… more: repeat with offset=${nextOffset(shown)}`
+    return nextOffset(shown) === undefined ? body : `${body}\n… more: ${again({ offset: nextOffset(shown) })}`
   }
   const fitting = mostThatFit(rowCount, (shown) => render(shown).length <= room)
-  return { text: `${cutToFit(render(fitting), room)}\n${footer}`, empty }
+  return { text: `${cutToFit(render(fitting), room, again)}\n${footer}`, empty }
+}
+
+/** A call that would take much of the answer's room is given as what to change. */
+function repeaterOf(tool: Tool, args: CommonArgs): Again {
+  return (changes) => {
+    const call = onOneLine(callText(tool, { ...args, ...changes }))
+    if (call.length <= (args.budget ?? DEFAULT_BUDGET) / 3) return call
+    const changed = Object.entries(changes).filter(([name, value]) => name !== "offset" || value !== 0 || args.offset)
+    return `repeat with ${changed.map(([name, value]) => `${name}=${JSON.stringify(value)}`).join(", ")}`
+  }
 }
 
 /** A line break in a file's name, or in any note that repeats the name, must not start a line of the answer. */
@@ -95,9 +108,9 @@ function mostThatFit(count: number, fits: (shown: number) => boolean): number {
   return low
 }
 
-function cutToFit(text: string, room: number): string {
+function cutToFit(text: string, room: number, again: Again): string {
   if (text.length <= room) return text
-  const note = `\n… cut: ask for less, or raise budget to ${text.length + 500}`
+  const note = `\n… cut: ${again({ budget: text.length + 500 })}`
   const kept = text.slice(0, Math.max(0, room - note.length))
   return (kept.includes("\n") ? kept.slice(0, kept.lastIndexOf("\n")) : kept.toWellFormed()) + note
 }

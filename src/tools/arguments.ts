@@ -1,5 +1,6 @@
 import * as v from "valibot"
 import { CairnError } from "../platform/errors"
+import { withOwnNames } from "./aliases"
 import type { CommonArgs, Tool } from "./define"
 import { withinLimits } from "./limits"
 
@@ -46,7 +47,7 @@ export function parseArguments(tool: Tool, given: unknown): { args: CommonArgs; 
   if (typeof given !== "object" || given === null || Array.isArray(given)) {
     throw new CairnError("invalid_argument", `the arguments of ${tool.name} must be a JSON object`)
   }
-  const raw = given as Record<string, unknown>
+  const raw = withOwnNames(tool, given as Record<string, unknown>)
   const args: Record<string, unknown> = {}
   for (const [name, schema] of Object.entries(tool.input)) {
     const argument = describeArgument(name, schema)
@@ -61,8 +62,19 @@ export function parseArguments(tool: Tool, given: unknown): { args: CommonArgs; 
   return { args: args as CommonArgs, ignored }
 }
 
+/** A call as an agent would write it, without the arguments that have their defaults: `get_outline(offset=200)`. */
+export function callText(tool: Tool, args: object): string {
+  const values = new Map(Object.entries(args))
+  const written = argumentsOf(tool).flatMap(({ name, fallback }) => {
+    const value = values.get(name)
+    return value === undefined || value === fallback ? [] : `${name}=${JSON.stringify(value)}`
+  })
+  return `${tool.name}(${written.join(", ")})`
+}
+
 function coerce(value: unknown, { type }: Argument): unknown {
   if (value === null) return undefined
+  if (Array.isArray(value) && value.length === 1 && type === "string") return value[0]
   if (typeof value === "number" && type === "string") return value === 0 ? "" : String(value)
   if (typeof value !== "string" || value === "") return value
   if (type === "number") return Number.isNaN(Number(value)) ? value : Number(value)

@@ -46,6 +46,9 @@ export interface Outcome<Data> extends Partial<Reading<Data>> {
   unanswered?: string[]
 }
 
+/** Words the call that was made, with some arguments changed. */
+export type Again = (changes: Record<string, unknown>) => string
+
 export interface Context {
   host: Host
   caller: Caller
@@ -74,7 +77,7 @@ interface Shared<Entries extends v.ObjectEntries, Data, Args> {
   /** A second list, which is paged with the same `offset`. */
   alongside?: string
   /** With `doubt`, the snapshot may lack something, and the text must not say that there is none. */
-  render(data: Data, args: Args, doubt?: string): string
+  render(data: Data, args: Args, doubt: string | undefined, again: Again): string
   /** The JSON answer, where that is not the data itself. */
   json?(data: Data, args: Args): object
   /** Whether nothing was found, if an empty `list` does not tell. */

@@ -3,8 +3,9 @@ import { CairnError } from "../platform/errors"
 import { type ChangedFile, editOf, findChangedFiles, withFormerVersions } from "../query/impact/edits"
 import { findImpact, type Impact } from "../query/impact/impact"
 import { type CommonArgs, defineTool, flag, type Outcome, paging, type Tool, text, texts } from "./define"
+import { MAX_ANSWER_LENGTH } from "./limits"
 import { retrieve } from "./retrieve"
-import { fitSections, roomIn, type Section, wholeSection } from "./sections"
+import { budgetFor, fitSections, roomIn, type Section, wholeSection } from "./sections"
 import { lines, place, plural, some } from "./wording"
 
 interface Report extends Impact {
@@ -78,7 +79,7 @@ export const detectChanges: Tool = defineTool({
   exact: (args) => args.null,
   isEmpty: (report, { tests_only }) => (report as Report)[tests_only ? "tests" : "changed"].length === 0,
 
-  render(reading, { tests_only, null: endsInNul, base, offset, budget }, doubt) {
+  render(reading, { tests_only, null: endsInNul, base, offset, budget }, doubt, again) {
     const { changed, affected, totalAffected, tests, untraced, unfollowed, incomplete } = reading as Report
     if (endsInNul) return tests.map(({ file }) => `${asOperand(file)}\0`).join("")
     if (tests_only) return lines(tests.map(({ file }) => asOperand(file)))
@@ -90,21 +91,24 @@ export const detectChanges: Tool = defineTool({
       unfollowed > 0 && `Not followed: ${plural(unfollowed, "dependent")} that only a string of guesses leads to.`,
       incomplete && "The change reaches so much that the search stopped early; run all tests.",
     )
-    const sections = [
+    const sectionsWith = (remedy: string): Section[] => [
       wholeSection(
         `Changed (${changed.length})`,
         changed.map((one) => `${one.change} ${label(one)}`),
+        remedy,
       ),
-      ...testSections(tests),
+      ...testSections(tests, remedy),
       {
         title: `Dependents (${totalAffected}), by distance`,
         rows: affected.map(
           (one) =>
             `${one.distance} ${label({ ...one, line: one.via.line })} ${TIES[one.via.tie]} ${one.via.name}${mark(one)}`,
         ),
-        more: (shown: number) => offset + shown < totalAffected && `… more: repeat with offset=${offset + shown}`,
+        more: (shown: number) => offset + shown < totalAffected && `… more: ${again({ offset: offset + shown })}`,
       },
     ]
+    const enough = budgetFor(sectionsWith(again({ budget: MAX_ANSWER_LENGTH })), notes.length)
+    const sections = sectionsWith(again({ budget: enough }))
     return lines(fitSections(sections, roomIn(budget) - notes.length), notes || false)
   },
 })
@@ -115,17 +119,18 @@ function asOperand(path: string): string {
 }
 
 /** The long tail gets a path each, so that it cannot bury the few that matter most. */
-function testSections(tests: Impact["tests"]): Section[] {
+function testSections(tests: Impact["tests"], remedy: string): Section[] {
   if (tests.length === 0) return [wholeSection("No test was seen to reach the change", [])]
   const certain = tests.filter(({ confidence }) => confidence === "certain")
   const tail = tests.filter(({ confidence }) => confidence !== "certain")
   const withChain = (test: Impact["tests"][number]): string =>
     `${place(test)}: ${test.distance > 0 ? chainText(test) : "changed"}`
   const sections = [
-    wholeSection(`Tests that reach it for certain (${certain.length}), nearest first`, certain.map(withChain)),
+    wholeSection(`Tests that reach it for certain (${certain.length}), nearest first`, certain.map(withChain), remedy),
     wholeSection(
       `Tests that may reach it (${tail.length}), likeliest first`,
       tail.map((test, at) => (at < EXPLAINED_GUESSES ? withChain(test) : test.file)),
+      remedy,
     ),
   ]
   return sections.filter(({ rows }) => rows.length > 0)

@@ -1,6 +1,7 @@
 // The arguments that narrow a list of sites, or ask for less of it, and the `files` form of such a list.
 import * as v from "valibot"
 import { TEST_CHOICES } from "../query/site-filter"
+import { byFolder } from "./by-file"
 import { choice, text } from "./define"
 
 export const FILTERS = {
@@ -18,6 +19,8 @@ export interface FileCount {
   unresolved?: number
 }
 
-export function fileRow({ project, file, count, unresolved }: FileCount): string {
-  return `${project ? `[${project}] ` : ""}${file}: ${count}${unresolved ? `, ${unresolved} unresolved` : ""}`
+export function fileRows(counts: FileCount[]): string[] {
+  return byFolder(
+    counts.map((row) => ({ ...row, text: `: ${row.count}${row.unresolved ? `, ${row.unresolved} unresolved` : ""}` })),
+  )
 }

@@ -4,7 +4,7 @@ import { type Aspect, type Aspects, describeArchitecture } from "../query/archit
 import { pathFilter } from "../query/files"
 import { filesUnder } from "../store/files"
 import type { Snapshot } from "../store/snapshot"
-import { defineTool, paging, text, texts } from "./define"
+import { type Again, defineTool, paging, text, texts } from "./define"
 import { fitSections, roomIn, type Section } from "./sections"
 import { lines, place, plural, some } from "./wording"
 
@@ -121,8 +121,8 @@ export const getArchitecture = defineTool({
     }
   },
 
-  render(report, { aspects, budget, offset }, doubt) {
-    const sections = NAMES.flatMap((name) => sectionOf(name, report, offset, doubt) ?? [])
+  render(report, { aspects, budget, offset }, doubt, again) {
+    const sections = NAMES.flatMap((name) => sectionOf(name, report, offset, again, doubt) ?? [])
     const skipped = !aspects && !report.unused && "Unused code was not looked for: aspects=unused, best with path"
     return lines(fitSections(sections, roomIn(budget)), skipped)
   },
@@ -145,6 +145,7 @@ function sectionOf<Name extends Aspect>(
   name: Name,
   report: Report,
   offset: number,
+  again: Again,
   doubt?: string,
 ): Section | undefined {
   const total = report.totals[name]
@@ -157,6 +158,6 @@ function sectionOf<Name extends Aspect>(
   return {
     title: `${title} (${total === 0 ? none : count})`,
     rows: found,
-    more: (shown) => offset + shown < total && `… more: aspects=${argument} offset=${offset + shown}`,
+    more: (shown) => offset + shown < total && `… more: ${again({ aspects: [argument], offset: offset + shown })}`,
   }
 }

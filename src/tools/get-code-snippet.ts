@@ -114,7 +114,7 @@ export const getCodeSnippet: Tool = defineTool({
     return { total: spans.length, snippets, missing: failures.map(({ message }) => message), wanted }
   },
 
-  render: ({ total, snippets, missing }) =>
+  render: ({ total, snippets, missing }, _args, _doubt, again) =>
     lines(
       total > 1 && plural(total, "snippet"),
       missing,
@@ -122,7 +122,7 @@ export const getCodeSnippet: Tool = defineTool({
         `${file}:${line}-${endLine}${symbol ? ` ${symbol}` : ""}`,
         ...text.split("\n").map((source, at) => `${line + at}\t${source}`),
         ...(omitted ? [`… ${plural(omitted, "more line")} in that file`] : []),
-        ...(rest ? [`… the rest: ${rest}`] : []),
+        ...(rest ? [`… the rest: ${again({ targets: [rest], offset: 0 })}`] : []),
       ]),
     ),
 })

@@ -5,6 +5,7 @@ import { fileAt, filesUnder } from "../store/files"
 import { FileState, type StoredFile, SymbolFlag } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
 import { symbolsInFile } from "../store/symbols"
+import { byFolder } from "./by-file"
 import { defineTool, flag, text, whole } from "./define"
 import { lines, plural } from "./wording"
 
@@ -87,8 +88,8 @@ export const getOutline = defineTool({
         `${plural(total, "symbol")} in ${path}`,
         note,
         symbols.map(
-          ({ file, line, endLine, depth, signature }) =>
-            `${file}:${line}${endLine > line ? `-${endLine}` : ""} ${"  ".repeat(depth)}${signature}`,
+          ({ line, endLine, depth, signature }) =>
+            `${" ".repeat(depth)}${line}${endLine > line ? `-${endLine}` : ""} ${signature}`,
         ),
       )
     const summarized = offset === 0 && files.length < total ? folders : []
@@ -96,10 +97,9 @@ export const getOutline = defineTool({
       `${plural(total, "file")} in ${path}${recent ? ", latest change first" : ""}`,
       summarized.slice(0, MAX_FOLDERS).map(({ folder, files: count }) => `${folder} ${plural(count, "file")}`),
       summarized.length > MAX_FOLDERS && `… and ${summarized.length - MAX_FOLDERS} more folders`,
-      files.map(
-        ({ file, lines: count, modified }) =>
-          `${file} ${plural(count, "line")}${recent ? `, ${modified.slice(0, 19)}Z` : ""}`,
-      ),
+      recent
+        ? files.map(({ file, lines: count, modified }) => `${file} ${plural(count, "line")}, ${modified.slice(0, 19)}Z`)
+        : byFolder(files.map(({ file, lines: count }) => ({ file, text: ` ${plural(count, "line")}` }))),
     )
   },
 })

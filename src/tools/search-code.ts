@@ -10,11 +10,12 @@ import { addTo, sum } from "../query/tally"
 import type { Snapshot } from "../store/snapshot"
 import type { SymbolSpan } from "../store/symbols"
 import { symbolSpans, symbolsSpelled } from "../store/symbols"
+import { byFile, type Row } from "./by-file"
 import { defineTool, flag, paging, text, whole } from "./define"
-import { FILTERS, type FileCount, fileRow, OUTPUT } from "./filters"
+import { FILTERS, type FileCount, fileRows, OUTPUT } from "./filters"
 import { gapNote } from "./gaps"
 import { MAX_ANSWER_LENGTH, MAX_ROWS } from "./limits"
-import { lines, place, plural } from "./wording"
+import { inProject, lines, plural } from "./wording"
 
 interface Match {
   project?: string
@@ -44,7 +45,7 @@ const SHORT = { i: "ignore_case", w: "word", e: "regex", C: "context" }
 export const searchCode = defineTool({
   name: "search_code",
   kind: "reader",
-  description: "Find text in all files. Hits are grouped under their enclosing symbol, definitions first.",
+  description: "Grep, from an index. Each hit names its enclosing symbol; definitions come first.",
   profile: "scout",
   input: {
     pattern: text("Literal text, matched within one line"),
@@ -144,30 +145,28 @@ export const searchCode = defineTool({
 
   render({ total, totalExact, matches, files = [], filesTotal = 0, note }, { pattern, regex }, doubt) {
     if (total === 0) return lines(noMatch(pattern, regex, doubt), note)
-    if (!matches) return lines(`${plural(total, "matching line")} in ${plural(filesTotal, "file")}`, files.map(fileRow))
-    const rows = matches.flatMap((match, at) => {
-      const [previous, next] = [matches[at - 1], matches[at + 1]].map((other) =>
-        other?.file === match.file && other.project === match.project ? other : undefined,
-      )
-      const heading =
-        previous?.symbol === match.symbol
-          ? []
-          : [(match.symbol ?? match.file) + (match.definition ? " (definition)" : "")]
-      const shownUpTo = previous && previous.line < match.line ? previous.line + (previous.after?.length ?? 0) : 0
-      const context = (texts: string[] | undefined, first: number, keep: (line: number) => boolean): string[] =>
-        (texts ?? []).flatMap((text, offset) =>
-          keep(first + offset) ? `  ${place({ ...match, line: first + offset })}- ${text}` : [],
-        )
-      return [
-        ...heading,
-        ...context(match.before, match.line - (match.before?.length ?? 0), (line) => line > shownUpTo),
-        `  ${place(match)}: ${match.before ? match.text : match.text.trim()}`,
-        ...context(match.after, match.line + 1, (line) => !next || next.line < match.line || line < next.line),
-      ]
-    })
+    if (!matches) return lines(`${plural(total, "matching line")} in ${plural(filesTotal, "file")}`, fileRows(files))
+    const rows = byFile([...Map.groupBy(matches, inProject).values()].flatMap(rowsOf))
     return lines(`${totalExact ? "" : "At least "}${plural(total, "matching line")}`, rows)
   },
 })
+
+/** The matches of one file in its own order, with the lines around them, each once. */
+function rowsOf(matches: Match[]): Row[] {
+  const rows = new Map<number, Row>()
+  const hasSymbols = matches.some(({ symbol }) => symbol)
+  for (const match of matches.toSorted((one, other) => one.line - other.line)) {
+    const { project, file, line, text, symbol, definition, before, after = [] } = match
+    const name = symbol ?? (hasSymbols ? "(top level)" : undefined)
+    const label = definition ? `${name} (definition)` : name
+    const first = line - (before?.length ?? 0)
+    for (const [at, around] of [...(before ?? []), text, ...after].entries()) {
+      rows.getOrInsert(first + at, { project, file, line: first + at, text: `- ${around}` })
+    }
+    rows.set(line, { project, file, line, label, text: `: ${before ? text : text.trim()}` })
+  }
+  return [...rows.values()]
+}
 
 function countByFile(snapshot: Snapshot, pattern: Pattern, filter: SiteFilter): FileCount[] {
   const counts = new Map<string, number>()

@@ -10,10 +10,11 @@ import { type PublicSymbol, toPublic } from "../query/symbols"
 import { findSymbols } from "../query/targets"
 import { FileRole } from "../store/model"
 import type { SymbolRow } from "../store/symbols"
+import { byFile, byFolder, gathered } from "./by-file"
 import { defineTool, paging, text } from "./define"
 import { FILTERS } from "./filters"
 import { gapNote, gapNoteFor } from "./gaps"
-import { inProject, lines, place, plural } from "./wording"
+import { lines, plural } from "./wording"
 
 interface Found {
   total: number
@@ -88,7 +89,8 @@ export const searchGraph = defineTool({
   merge: (parts) => ({ total: parts.reduce((sum, { total }) => sum + total, 0), symbols: [] }),
 
   render({ total, symbols, note }, { query, kind }, doubt) {
-    if (symbols[0]?.kind === "file") return lines(plural(total, "file"), symbols.map(fileLine))
+    if (symbols[0]?.kind === "file")
+      return lines(plural(total, "file"), byFolder(symbols.map((file) => ({ ...file, text: ` ${file.signature}` }))))
     if (total === 0 && !doubt && kind?.toLowerCase() === "file") return "No file matches; get_outline lists the files."
     if (total === 0 && doubt) return lines(`${query ?? "A match"} was not found, but ${doubt}.`, note)
     if (total === 0)
@@ -100,11 +102,15 @@ export const searchGraph = defineTool({
       symbols[0]?.match === "fuzzy"
         ? `Symbol ${query} not found; ${plural(total, "near name")}:`
         : plural(total, "symbol"),
-      symbols.map((symbol) => `${place(symbol)} ${symbol.kind} ${symbol.qualifiedName}: ${symbol.signature}`),
+      byFile(gathered(symbols).map((symbol) => ({ ...symbol, text: ` ${described(symbol)}` }))),
     )
   },
 })
 
-function fileLine(file: PublicSymbol): string {
-  return `${inProject(file)} ${file.signature}`
+/** A signature holds the name, and often the kind, so they are said apart only where they add to it. */
+function described({ kind, name, qualifiedName, signature }: PublicSymbol): string {
+  const words = new Set(signature.split(/[^\p{L}\p{N}_$]+/u))
+  const heading = [!words.has(kind) && kind, (qualifiedName !== name || !words.has(name)) && qualifiedName]
+  const said = heading.filter(Boolean).join(" ")
+  return said ? `${said}: ${signature}` : signature
 }

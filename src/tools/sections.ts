@@ -9,9 +9,9 @@ export interface Section {
   more(shown: number): string | false
 }
 
-/** A list that has no pages. */
-export function wholeSection(title: string, rows: string[]): Section {
-  return { title, rows, more: (shown) => shown < rows.length && `… and ${rows.length - shown} more; raise budget` }
+/** A list that has no pages. `remedy` says how to see all of it. */
+export function wholeSection(title: string, rows: string[], remedy = "raise budget"): Section {
+  return { title, rows, more: (shown) => shown < rows.length && `… and ${rows.length - shown} more: ${remedy}` }
 }
 
 /** What an answer's footer may take of its budget. */
@@ -19,6 +19,12 @@ const FOOTER = 300
 
 export function roomIn(budget = DEFAULT_BUDGET): number {
   return budget - FOOTER
+}
+
+/** The least budget within which these lists are whole, given room for what else the answer says. */
+export function budgetFor(sections: Section[], others: number): number {
+  const size = sum(sections, ({ title, rows, more }) => lines(title, rows, more(0)).length + 2 * rows.length)
+  return Math.ceil((size + others + 2 * FOOTER) / 1000) * 1000
 }
 
 /** Several lists within `room` characters. The longest gives up rows first, so that none crowds out another. */

@@ -3,7 +3,8 @@ import type { Account } from "../query/trace/account"
 import type { Relation } from "../query/trace/relations"
 import { isOutward, type Question, type Trace, type TracedEdge } from "../query/trace/trace"
 import { type Coverage, MAX_LINES } from "../query/uses/coverage"
-import { fileRow } from "./filters"
+import { byFile, type Row } from "./by-file"
+import { fileRows } from "./filters"
 import { lines, place, plural, some } from "./wording"
 
 export interface TraceAnswer extends Trace {
@@ -49,7 +50,7 @@ function siteLines(answer: Trace, question: Question, hedge: string | undefined)
     return treeLines(answer, question, hedge)
   const { total, files = [], filesTotal, relation } = answer
   const where = filesTotal === undefined ? "" : ` in ${plural(filesTotal, "file")}`
-  return [`${plural(total, NOUNS[relation][0])} found${where}`, ...files.map(fileRow)]
+  return [`${plural(total, NOUNS[relation][0])} found${where}`, ...fileRows(files)]
 }
 
 function pathLines(
@@ -64,7 +65,7 @@ function pathLines(
   const start = first && (isOutward(relation) ? first.from : first.to)
   return [
     `Shortest path${start ? ` from ${start.qualifiedName}` : ""}, ${plural(total, "step")}:`,
-    ...edges.map((edge) => siteLine(edge, `${edge.from.qualifiedName} → ${edge.to.qualifiedName}`, true)),
+    ...byFile(edges.map((edge) => siteRow(edge, `${edge.from.qualifiedName} → ${edge.to.qualifiedName}`, true))),
   ]
 }
 
@@ -97,20 +98,23 @@ function heading(symbol: PublicSymbol): string {
 }
 
 function branchLines(edges: TracedEdge[], relation: Relation): string[] {
-  const firstGuess = edges.find(({ depth, confidence }) => depth === 1 && confidence === "guess")
-  return edges.flatMap((edge) => {
-    const line = "  ".repeat(edge.depth) + siteLine(edge, farEnd(edge, relation), relation === "references")
-    return edge === firstGuess ? [" Guesses, to be checked:", line] : line
-  })
+  const rows = edges.map((edge) => ({
+    ...siteRow(edge, farEnd(edge, relation), relation === "references"),
+    indent: "  ".repeat(edge.depth - 1),
+  }))
+  const firstGuess = edges.findIndex(({ depth, confidence }) => depth === 1 && confidence === "guess")
+  if (firstGuess < 0) return byFile(rows)
+  return [...byFile(rows.slice(0, firstGuess)), "Guesses, to be checked:", ...byFile(rows.slice(firstGuess))]
 }
 
-function farEnd({ from, to, kind }: TracedEdge, relation: Relation): string {
-  if (isOutward(relation)) return `→ ${to.qualifiedName}${kind === "call" ? ` (${place(to)})` : ""}`
+function farEnd({ from, to, kind, file }: TracedEdge, relation: Relation): string {
+  const where = to.file === file ? `line ${to.line}` : place(to)
+  if (isOutward(relation)) return `→ ${to.qualifiedName}${kind === "call" ? ` (${where})` : ""}`
   if (from.kind !== "file") return from.qualifiedName
   return kind === "import" ? "" : "(top level)"
 }
 
-function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
+function siteRow(edge: TracedEdge, label: string, withKind: boolean): Row {
   const { kind, role, confidence, via, samples, rule, test, text } = edge
   const marks = [
     !["call", "import", "reference"].includes(kind) && (withKind || label.startsWith("→")) && kind,
@@ -121,7 +125,12 @@ function siteLine(edge: TracedEdge, label: string, withKind: boolean): string {
     samples !== undefined && plural(samples, "sample"),
     test && "test",
   ].filter(Boolean)
-  return `${[place(edge), label, marks.length > 0 && `[${marks.join(", ")}]`].filter(Boolean).join(" ")}: ${text}`
+  return {
+    file: edge.file,
+    line: edge.line,
+    label,
+    text: `${marks.length > 0 ? ` [${marks.join(", ")}]` : ""}: ${text}`,
+  }
 }
 
 function accountLine({ name, total, here, elsewhere, external, unresolved }: Account): string {
@@ -153,9 +162,9 @@ function coverageLine({ name, total, exact, here, unexplained, elsewhere, extern
 }
 
 function unresolvedLines({ unresolved = [] }: Trace): string[] {
-  return unresolved.map((site) => {
-    const { name, candidate, text } = site
+  const rows = unresolved.map(({ file, line, name, candidate, text }) => {
     const guess = candidate ? ` [guess: ${candidate.qualifiedName}, ${place(candidate)}]` : ""
-    return `  ${place(site)} ${name} [unresolved]${guess}: ${text}`
+    return { file, line, label: name, text: ` [unresolved]${guess}: ${text}` }
   })
+  return byFile(rows)
 }

@@ -4,6 +4,7 @@ import { parseArgs } from "node:util"
 import { BINARY } from "../support/sandbox"
 import { checkAccuracy } from "./accuracy"
 import { measureAgents, measureFairness } from "./agents"
+import { measureAnswers } from "./answers"
 import { corpus } from "./corpora"
 import { measureCrashes } from "./crashes"
 import { measureChurn, measureEdits } from "./edits"
@@ -22,6 +23,7 @@ const kernel = values.kernel && resolve(values.kernel)
 
 const PARTS = {
   agents: async () => measureAgents(await corpus("mongodb")),
+  answers: async () => measureAnswers(await corpus("mongodb"), BINARY),
   django: async () => measureSpeed(await corpus("django"), { withPeer, builds: 3 }),
   go: async () => measureSpeed(await corpus("go"), { withPeer, builds: 1 }),
   edits: async () => measureEdits(await corpus("mongodb"), await corpus("go")),

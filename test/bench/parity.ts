@@ -19,9 +19,14 @@ const KINDS = [
   (_, word) => ({ pattern: `(?i)${word.slice(0, 3)}[a-z_]?${word.slice(4)}[^a-z]`, regex: true }),
   (_, word, other) => ({ pattern: `(${word}|${other})s?[(,;]$`, regex: true }),
   (_, word) => ({ pattern: `[A-Z]\\w{${word.length + 12}}\\d`, regex: true }),
+  (_, word) => ({ pattern: `[[:upper:]][[:alnum:]_]*${word.slice(-4)}[[:^alpha:]]`, regex: true }),
+  (_, word) => ({ pattern: `\\A\\s*\\pL+\\PL+${word}|${word}\\p{Punctuation}+\\z`, regex: true }),
+  (_, word) => ({ pattern: `(?P<name>\\x{${word.charCodeAt(0).toString(16)}}${word.slice(1)})\\B`, regex: true }),
+  (_, word) => ({ pattern: `(?x) ${word[0]} (?i) ${word.slice(1).toUpperCase()} [\\w&&[^a-m]]? \\b`, regex: true }),
+  (_, word) => ({ pattern: `[\\w--[:ascii:]]{${word.length - 5}}\\b|\\p{Greek}\\S{${word.length}}`, regex: true }),
 ]
 
-/** Holds `search_code` to ripgrep's lines, over the indexed UTF-8 files, with ASCII classes. Returns the mismatches. */
+/** Holds `search_code` to ripgrep's lines, over the indexed UTF-8 files. Returns the mismatches. */
 export async function measureParity(project) {
   await using sandbox = new Sandbox({ CAIRN_QUERY_TIMEOUT_MS: "120000" })
   await sandbox.run(["index", project])
@@ -48,11 +53,10 @@ export async function measureParity(project) {
     const [matches, { total }] = [pages.flatMap((page) => page.matches), pages.at(-1)]
     const ours = new Set(matches.filter(({ file }) => files.has(file)).map(({ file, line }) => `${file}:${line}`))
     const flags = [args.regex ? [] : "-F", args.word ? "-w" : [], args.ignore_case ? "-i" : []].flat()
-    const output =
-      await Bun.$`rg --hidden --no-require-git --no-unicode --crlf --text -n --null ${flags} -e ${args.pattern} .`
-        .cwd(project)
-        .nothrow()
-        .text()
+    const output = await Bun.$`rg --hidden --no-require-git --crlf --text -n --null ${flags} -e ${args.pattern} .`
+      .cwd(project)
+      .nothrow()
+      .text()
     const theirs = new Set(
       [...output.matchAll(/^\.\/([^\0\n]+)\0(\d+):/gm)].flatMap(([, file, line]) =>
         files.has(file) ? `${file}:${line}` : [],
