@@ -9,6 +9,7 @@ import { alters, type Change, makeChange, planChange } from "../setup/config/fil
 import { entryStates, serverEntry, sessionHook } from "../setup/entries"
 import { proveEntry } from "../setup/prove"
 import { serviceStatus } from "../setup/service"
+import { skillsFor } from "../setup/skill"
 import { changeData, describeChange, previewChange } from "./change-report"
 import { repeated } from "./check-arguments"
 import { command, JSON_FLAG } from "./command"
@@ -33,6 +34,7 @@ export const setup = command({
     print: { type: "boolean", description: "Print the entries, to paste them yourself" },
     http: { type: "boolean", description: "Connect over HTTP where the agent can; needs the service" },
     hook: { type: "boolean", description: "Also add a Claude Code start hook that reports cairn's health" },
+    skill: { type: "boolean", default: true, negativeDescription: "Leave out the skill that says when to use cairn" },
     ...JSON_FLAG,
   },
   async run({ args, rawArgs }) {
@@ -43,7 +45,8 @@ export const setup = command({
     const url = args.http ? await endpoint(!args.print) : undefined
     const additions = [...agents.map((agent) => serverEntry(agent, url)), ...(args.hook ? [sessionHook()] : [])]
     if (args.print) return printEntries(additions, args.json)
-    const plan = additions.map((addition) => planChange(addition, "add"))
+    const skills = args.skill ? skillsFor(agents) : []
+    const plan = [...additions, ...skills].map((addition) => planChange(addition, "add"))
     if (args["dry-run"]) {
       if (args.json) printJson({ changes: plan.map((change) => changeData(change, true)) })
       else print(plan.map(previewChange).join("\n"))

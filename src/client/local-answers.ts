@@ -1,9 +1,9 @@
 import type { Manifest } from "../mcp/manifest"
 import manifestJson from "../mcp/manifest.prebuilt"
+import { discovery, SERVER_INFO } from "../mcp/stateless"
 import type { Message } from "../mcp/wire"
-import { VERSION } from "../platform/build-info"
 
-const manifest: Manifest = JSON.parse(manifestJson)
+export const manifest: Manifest = JSON.parse(manifestJson)
 
 /** The result of a request that the relay answers itself, since one host waits only a second for the tool list. */
 export function localResult({ method, params }: Message, profile: string, readOnly: boolean): object | undefined {
@@ -13,9 +13,11 @@ export function localResult({ method, params }: Message, profile: string, readOn
         protocolVersion:
           manifest.protocols.find((known) => known === params?.protocolVersion) ?? manifest.latestProtocol,
         capabilities: manifest.capabilities,
-        serverInfo: { name: "cairn", version: VERSION },
+        serverInfo: SERVER_INFO,
         instructions: manifest.instructions,
       }
+    case "server/discover":
+      return discovery(manifest)
     case "tools/list":
       return {
         tools: manifest.tools

@@ -1,7 +1,10 @@
-import type { Message } from "../mcp/wire"
-import { ErrorNumber, type Incoming, incomingOf, type RequestId } from "./framing"
+import { completed, emptySubscription, isStateless, refusalOf, withoutRevision } from "../mcp/stateless"
+import { ErrorNumber, type Message } from "../mcp/wire"
+import { folderInCall, lacksRoots, needsFolder, ROOTS_QUESTION } from "../mcp/workplace"
+import { type Incoming, incomingOf, type RequestId } from "./framing"
 import { exitWithLauncher } from "./launcher-watch"
-import { localResult } from "./local-answers"
+import { localResult, manifest } from "./local-answers"
+import { Roots } from "./roots"
 import { type Mode, Session } from "./session"
 
 export interface RelayOptions {
@@ -9,11 +12,8 @@ export interface RelayOptions {
   mode: Mode
 }
 
-interface Call {
-  id: RequestId
-  cancel: AbortController
-  done: Promise<void>
-}
+type Write = (message: Message | Message[]) => void
+type Outcome = Pick<Message, "result" | "error">
 
 /** Once its input has closed, calls in hand get this long, so that a piped request still has its answer. */
 const LAST_ANSWERS_MS = 5000
@@ -26,51 +26,98 @@ export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
   const session = new Session({ folder, profile, mode, name: `stdio ${process.pid}` })
   await session.open()
   const output = Bun.stdout.writer()
-  const calls = new Set<Call>()
-
-  const write = (message: Omit<Message, "jsonrpc">): void => {
+  const write: Write = (message) => {
     try {
-      output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
+      output.write(`${JSON.stringify(message)}\n`)
       Promise.resolve(output.flush()).catch(() => process.exit())
     } catch {
       process.exit() // nobody is listening any more
     }
   }
-  const forward = (id: RequestId, request: Message): void => {
-    const cancel = new AbortController()
-    const done = session.send(request, cancel.signal, write).then((response) => {
-      calls.delete(call)
-      if (!cancel.signal.aborted) write({ ...response, id })
+  const relay = new Relay(session, profile, write)
+  const inHand = new Set<Promise<unknown>>()
+  for await (const incoming of incomingOf(Bun.stdin.stream())) {
+    wasSpokenTo = true
+    const done = relay.answer(incoming).then((response) => {
+      inHand.delete(done)
+      if (response) write(response)
     })
-    const call = { id, cancel, done }
-    calls.add(call)
+    inHand.add(done)
   }
-  const answerHere = (id: RequestId, request: Message): void => {
-    const result = localResult(request, profile, session.mode === "in-process")
-    if (result) write({ id, result })
-    else write({ id, error: { code: ErrorNumber.noSuchMethod, message: `there is no method ${request.method}` } })
+  await Promise.race([Promise.all(inHand).then(() => output.end()), Bun.sleep(LAST_ANSWERS_MS)])
+  process.exit()
+}
+
+class Relay {
+  private readonly calls = new Map<AbortController, RequestId>()
+  private readonly roots: Roots
+
+  constructor(
+    private readonly session: Session,
+    private readonly profile: string,
+    private readonly write: Write,
+  ) {
+    this.roots = new Roots(write)
   }
-  const handle = (incoming: Incoming): void => {
+
+  /** The line to send back, if there is one. */
+  async answer(incoming: Incoming): Promise<Message | Message[] | undefined> {
     switch (incoming.is) {
+      case "batch": {
+        const answers = await Promise.all(incoming.parts.map((part) => this.answer(part)))
+        const responses = answers.flatMap((response) => response ?? [])
+        return responses.length > 0 ? responses : undefined
+      }
       case "call":
-        forward(incoming.id, incoming.request)
-        break
-      case "request":
-        answerHere(incoming.id, incoming.request)
-        break
-      case "cancellation":
-        for (const { id, cancel } of calls) if (id === incoming.id) cancel.abort()
-        break
+      case "request": {
+        const { id, request } = incoming
+        const outcome = await (isStateless(request) ? this.serveStateless(id, request) : this.serve(id, request))
+        return outcome && { jsonrpc: "2.0", id, ...outcome }
+      }
       case "mistake":
-        write({ id: incoming.id, error: incoming.error })
+        return { jsonrpc: "2.0", id: incoming.id, error: incoming.error }
+      case "cancellation":
+        for (const [call, id] of this.calls) if (id === incoming.id) call.abort()
+        return undefined
+      case "response":
+        this.roots.receive(incoming.response)
+        return undefined
+      case "roots changed":
+        this.roots.changed()
+        return undefined
     }
   }
 
-  for await (const incoming of incomingOf(Bun.stdin.stream())) {
-    wasSpokenTo = true
-    handle(incoming)
+  private async serveStateless(id: RequestId, request: Message): Promise<Outcome | undefined> {
+    const { method } = request
+    const error = refusalOf(request, manifest)
+    if (error) return { error }
+    if (method === "subscriptions/listen") {
+      const [acknowledgement, { result }] = emptySubscription(request)
+      this.write(acknowledgement)
+      return { result }
+    }
+    if (method === "tools/call" && lacksRoots(request)) return { result: completed(method, ROOTS_QUESTION) }
+    const outcome = await this.serve(id, withoutRevision(request))
+    return outcome?.result ? { result: completed(method, outcome.result as object) } : outcome
   }
-  const answered = Promise.all(calls.values().map(({ done }) => done)).then(() => output.end())
-  await Promise.race([answered, Bun.sleep(LAST_ANSWERS_MS)])
-  process.exit()
+
+  private serve(id: RequestId, request: Message): Outcome | Promise<Outcome | undefined> {
+    if (request.method === "tools/call") return this.forward(id, request)
+    if (request.method === "initialize") this.roots.initialize(request)
+    const result = localResult(request, this.profile, this.session.mode === "in-process")
+    if (result) return { result }
+    return { error: { code: ErrorNumber.noSuchMethod, message: `there is no method ${request.method}` } }
+  }
+
+  /** A call that was cancelled has no answer. */
+  private async forward(id: RequestId, request: Message): Promise<Outcome | undefined> {
+    const call = new AbortController()
+    this.calls.set(call, id)
+    const folder = needsFolder(request) ? await this.roots.current() : folderInCall(request)
+    const { result, error } = await this.session.send(request, call.signal, this.write, folder)
+    this.calls.delete(call)
+    if (call.signal.aborted) return undefined
+    return error ? { error } : { result }
+  }
 }

@@ -11,7 +11,7 @@ import { traitsOf } from "./local-answers"
 export type Mode = "auto" | "no-start" | "in-process" | "standalone"
 
 export interface SessionOptions {
-  /** Whose project is the default. */
+  /** Whose project is the default, where the host names no other. */
   folder: string
   profile: string
   /** How the daemon lists this client. */
@@ -48,12 +48,17 @@ export class Session {
   }
 
   /** Sends a `tools/call`, and returns its response. A failure on the way becomes a failed answer. */
-  async send(request: Message, signal: AbortSignal, onNotification: Notify): Promise<Message> {
+  async send(
+    request: Message,
+    signal: AbortSignal,
+    onNotification: Notify,
+    folder = this.options.folder,
+  ): Promise<Message> {
     const args = request.params?.arguments
-    const { writes, keyed } = traitsOf(request.params?.name)
+    const { keyed } = traitsOf(request.params?.name)
     if (keyed && typeof args === "object" && args) args.idempotency_key ||= crypto.randomUUID()
     try {
-      return await this.deliver(request, writes, signal, onNotification)
+      return await this.deliver(request, folder, signal, onNotification)
     } catch (error) {
       const failure = errorBody(error)
       if (failure.code === "outcome_unknown" && args?.idempotency_key) {
@@ -71,11 +76,12 @@ export class Session {
     }
   }
 
-  private async deliver(request: Message, writes: boolean, signal: AbortSignal, notify: Notify): Promise<Message> {
+  private async deliver(request: Message, folder: string, signal: AbortSignal, notify: Notify): Promise<Message> {
+    const { writes } = traitsOf(request.params?.name)
     const headers = {
       accept: "application/json, text/event-stream",
       "content-type": "application/json",
-      [Header.folder]: encodeURIComponent(this.options.folder),
+      [Header.folder]: encodeURIComponent(folder),
       [Header.profile]: this.options.profile,
       [Header.client]: this.options.name,
     }

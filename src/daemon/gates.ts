@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono"
 import { bodyLimit } from "hono/body-limit"
-import { clientIdOf } from "../mcp/server"
+import { clientIdOf } from "../mcp/caller"
 import { CairnError, errorBody } from "../platform/errors"
 import { OWNER, type Principal } from "../tools/host"
 import type { ServedDaemon } from "./served"

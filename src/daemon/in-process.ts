@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs"
-import { handleMcp } from "../mcp/server"
+import { handleMcp } from "../mcp/http"
 import { CairnError } from "../platform/errors"
 import { type Lock, tryLock } from "../platform/flock"
 import type { Home } from "../platform/home"

@@ -2,12 +2,10 @@ import { LATEST_PROTOCOL_VERSION, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcont
 import { toolNamed } from "../tools/catalog"
 import { PROFILES, type Profile } from "../tools/host"
 import { CAPABILITIES, INSTRUCTIONS, type ListedTool, listTools } from "./listing"
+import type { Offer } from "./stateless"
 
-export interface Manifest {
+export interface Manifest extends Offer {
   latestProtocol: string
-  protocols: string[]
-  capabilities: object
-  instructions: string
   tools: { listed: ListedTool; profiles: Profile[]; writes: boolean; keyed: boolean }[]
 }
 

@@ -1,81 +1,50 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js"
-import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js"
 import {
   CallToolRequestSchema,
+  CancelledNotificationSchema,
   ListPromptsRequestSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
+  SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js"
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv"
 import type { Progress } from "../indexer/pipeline"
-import { VERSION } from "../platform/build-info"
-import { CairnError } from "../platform/errors"
 import { callTool } from "../tools/call"
 import type { Context } from "../tools/define"
-import { type Caller, type Host, PROFILES, type Principal } from "../tools/host"
 import { describeProgress } from "../tools/wording"
+import type { Cancellable } from "./cancellation"
 import { CAPABILITIES, INSTRUCTIONS, listTools } from "./listing"
-import { Header, type Message, Meta } from "./wire"
+import { completed, type Offer, SERVER_INFO } from "./stateless"
+import { Meta } from "./wire"
 
 /** Each server would otherwise make its own, which costs more than most answers. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator()
 
-/** Answers one stateless Streamable HTTP request. */
-export async function handleMcp(host: Host, principal: Principal, request: Request): Promise<Response> {
-  let parsedBody: Message | undefined
-  try {
-    parsedBody = (await request.json()) as Message
-  } catch {
-    const error = { code: -32700, message: "the body is not valid JSON; send one JSON-RPC message" }
-    return Response.json({ jsonrpc: "2.0", id: null, error }, { status: 400 })
-  }
-  // Progress needs a stream; everything else is cheaper without one.
-  const transport = new WebStandardStreamableHTTPServerTransport({
-    enableJsonResponse: parsedBody?.params?._meta?.progressToken === undefined,
+export const OFFER: Offer = {
+  protocols: SUPPORTED_PROTOCOL_VERSIONS,
+  capabilities: CAPABILITIES,
+  instructions: INSTRUCTIONS,
+}
+
+/** The SDK's server, for one HTTP request. */
+export function createServer({ host, caller }: Context, calls: Cancellable, stateless: boolean): Server {
+  const server = new Server(SERVER_INFO, {
+    capabilities: CAPABILITIES,
+    instructions: INSTRUCTIONS,
+    jsonSchemaValidator,
   })
-  await createServer({ host, caller: callerOf(request, principal) }).connect(transport)
-  return transport.handleRequest(request, { parsedBody })
-}
-
-/** A limited token is one client, whatever it calls itself. Hosts that speak HTTP differ only in their user agent. */
-export function clientIdOf({ headers }: Request, principal: Principal): string {
-  return principal.id ?? [Header.client, Header.folder, "user-agent"].map((name) => headers.get(name)).join(" ")
-}
-
-export function callerOf(request: Request, principal: Principal): Caller {
-  const { headers, signal, url } = request
-  const asked =
-    headers.get(Header.profile) ?? (url.includes("?") ? new URL(url).searchParams.get("profile") : null) ?? "all"
-  const profile = PROFILES.find((known) => known === asked)
-  if (!profile) throw new CairnError("invalid_argument", `there is no profile "${asked}"; use ${PROFILES.join(", ")}`)
-  const folder = headers.get(Header.folder)
-  try {
-    return {
-      id: clientIdOf(request, principal),
-      principal,
-      profile,
-      folder: folder ? decodeURIComponent(folder) : undefined,
-      client: headers.get(Header.client) ?? undefined,
-      signal,
-    }
-  } catch {
-    throw new CairnError("invalid_argument", `${Header.folder} must be percent-encoded`)
-  }
-}
-
-function createServer({ host, caller }: Context): Server {
-  const server = new Server(
-    { name: "cairn", version: VERSION },
-    { capabilities: CAPABILITIES, instructions: INSTRUCTIONS, jsonSchemaValidator },
+  const finish = <Result extends object>({ method }: { method: string }, result: Result): Result =>
+    stateless ? completed(method, result) : result
+  server.setRequestHandler(ListToolsRequestSchema, (request) =>
+    finish(request, { tools: listTools(caller.profile, !host.owner || caller.principal.readOnly) }),
   )
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: listTools(caller.profile, !host.owner || caller.principal.readOnly),
-  }))
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }))
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }))
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }))
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification }) => {
+  server.setRequestHandler(ListResourcesRequestSchema, (request) => finish(request, { resources: [] }))
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, (request) => finish(request, { resourceTemplates: [] }))
+  server.setRequestHandler(ListPromptsRequestSchema, (request) => finish(request, { prompts: [] }))
+  server.setNotificationHandler(CancelledNotificationSchema, ({ params }) => calls.cancel(params.requestId))
+  server.setRequestHandler(CallToolRequestSchema, async (request, { requestId, sendNotification }) => {
+    const { params } = request
     const progressToken = params._meta?.progressToken
     let last = 0
     const onProgress = (progress: Progress): void => {
@@ -84,16 +53,16 @@ function createServer({ host, caller }: Context): Server {
       const notice = { progressToken, progress: last, total: 100, message: describeProgress(progress) }
       sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined) // the caller has left
     }
-    const answer = await callTool(
-      { host, caller: progressToken === undefined ? caller : { ...caller, onProgress } },
-      params.name,
-      params.arguments,
-    )
-    return {
-      content: [{ type: "text", text: answer.text }],
+    const answer = await calls.run(requestId, (cancelled) => {
+      const signal = AbortSignal.any([caller.signal, cancelled])
+      const asking = { ...caller, signal, ...(progressToken !== undefined && { onProgress }) }
+      return callTool({ host, caller: asking }, params.name, params.arguments)
+    })
+    return finish(request, {
+      content: [{ type: "text" as const, text: answer.text }],
       ...(answer.error && { isError: true, _meta: { [Meta.error]: answer.error } }),
       ...(answer.empty && { _meta: { [Meta.empty]: true } }),
-    }
+    })
   })
   return server
 }

@@ -1,13 +1,29 @@
-/** What cairn's own clients add to MCP. It loads nothing else, since the relay loads it. */
+/** MCP's messages, and what cairn's own clients add to them. It loads nothing else, since the relay loads it. */
 export const Header = {
   /** Percent-encoded. */
   folder: "x-cairn-folder",
   profile: "x-cairn-profile",
   client: "x-cairn-client",
+  session: "mcp-session-id",
 } as const
 
 /** In a result's `_meta`. */
 export const Meta = { empty: "cairn/empty", error: "cairn/error" } as const
+
+export const ErrorNumber = {
+  parse: -32700,
+  invalidRequest: -32600,
+  noSuchMethod: -32601,
+  invalidParams: -32602,
+  headerMismatch: -32020,
+  noSuchRevision: -32022,
+}
+
+export interface RpcError {
+  code: number
+  message: string
+  data?: object
+}
 
 export interface Message {
   jsonrpc: "2.0"
@@ -16,7 +32,7 @@ export interface Message {
   // biome-ignore lint/suspicious/noExplicitAny: the relay passes parameters on without knowing their shapes
   params?: Record<string, any>
   result?: unknown
-  error?: { code: number; message: string }
+  error?: RpcError
 }
 
 export interface ToolResult {

@@ -10,6 +10,7 @@ export const AGENT_IDS = [
   "claude-code",
   "claude-desktop",
   "codex",
+  "copilot",
   "cursor",
   "vscode",
   "gemini",
@@ -32,6 +33,8 @@ export interface Agent {
   section: string
   /** The key of an entry's variables; by default `env`. */
   variablesKey?: string
+  /** The folder in which it looks for the user's skills. */
+  skills?: string
   stdio(command: string[]): Config
   /** Absent where the host cannot take the token from a variable. */
   http?(url: string): Config
@@ -59,6 +62,7 @@ export function knownAgents(): Agent[] {
     join(home, ".config/devin/mcp_config.json"),
     join(home, ".codeium/windsurf/mcp_config.json"),
   ]
+  const sharedSkills = join(home, ".agents/skills")
   const isOldWindsurf = existsSync(dirname(codeium)) && !existsSync(dirname(devin))
   return [
     {
@@ -66,6 +70,7 @@ export function knownAgents(): Agent[] {
       name: "Claude Code",
       file: claudeFile,
       signs: [claudeFile, claudeFolder()],
+      skills: join(claudeFolder(), "skills"),
       section: "mcpServers",
       stdio: typed,
       http: (url) => ({ type: "http", url, ...SHELL_STYLE }),
@@ -82,9 +87,18 @@ export function knownAgents(): Agent[] {
       name: "Codex",
       file: join(userFolder("CODEX_HOME", ".codex"), "config.toml"),
       format: toml,
+      skills: sharedSkills,
       section: "mcp_servers",
       stdio: plain,
       http: (url) => ({ url, bearer_token_env_var: "CAIRN_TOKEN" }),
+    },
+    {
+      id: "copilot",
+      name: "GitHub Copilot CLI",
+      file: join(userFolder("COPILOT_HOME", ".copilot"), "mcp-config.json"),
+      skills: sharedSkills,
+      section: "mcpServers",
+      stdio: (command) => ({ type: "local", ...plain(command), tools: ["*"] }),
     },
     {
       id: "cursor",
@@ -106,6 +120,7 @@ export function knownAgents(): Agent[] {
       id: "gemini",
       name: "Gemini CLI",
       file: join(userFolder("GEMINI_CLI_HOME", ""), ".gemini/settings.json"),
+      skills: join(userFolder("GEMINI_CLI_HOME", ""), ".agents/skills"),
       section: "mcpServers",
       stdio: plain,
       http: (url) => ({ type: "http", url, ...SHELL_STYLE }),
@@ -115,6 +130,7 @@ export function knownAgents(): Agent[] {
       name: "OpenCode",
       file: opencode.find((file) => existsSync(file)) ?? opencodeJson,
       otherFiles: opencode,
+      skills: sharedSkills,
       section: "mcp",
       variablesKey: "environment",
       stdio: (command) => ({ type: "local", command }),

@@ -5,11 +5,13 @@ import { stopDaemon } from "../client/daemon-control"
 import { CairnError } from "../platform/errors"
 import { isInside, readText } from "../platform/files"
 import { Home } from "../platform/home"
+import { knownAgents } from "./agents"
 import { alters, backupOf, type Change, makeChange, planChange } from "./config/file"
 import { allAdditions } from "./entries"
 import { inFolderLock } from "./folder-lock"
 import { BINARY, installation, PREVIOUS, RECEIPT, userFolder } from "./installation"
 import { serviceStatus, uninstallService } from "./service"
+import { skillsFor } from "./skill"
 
 export interface Removal {
   /** Edits to other programs' files, and the files that cannot be edited. */
@@ -24,7 +26,7 @@ export interface Removal {
 export async function planRemoval(purge: boolean): Promise<Removal> {
   const home = Home.fromEnvironment()
   const { manager } = installation()
-  const planned = allAdditions().map((addition) => planChange(addition, "remove"))
+  const planned = [...allAdditions(), ...skillsFor(knownAgents())].map((addition) => planChange(addition, "remove"))
   const service = await serviceStatus()
   const hasData = existsSync(home.dir)
   const ownsBinary = !manager && existsSync(RECEIPT)

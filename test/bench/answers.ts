@@ -5,7 +5,7 @@ import { report } from "./measure"
 const CALLS = [
   ["search_code", { pattern: "retryWrites" }],
   ["search_code", { pattern: "MongoServerSelectionError", word: true }],
-  ["search_code", { pattern: "throw new Mongo\\w+Timeout\\w*\\(", regex: true }],
+  ["search_code", { pattern: "new Mongo\\w+Timeout\\w*\\(", regex: true }],
   ["search_code", { pattern: "heartbeatFrequencyMS", context: 2, limit: 15 }],
   ["search_code", { pattern: "todo", ignore_case: true, limit: 30 }],
   ["search_code", { pattern: "ClientSession", output: "files" }],

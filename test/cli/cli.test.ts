@@ -120,7 +120,7 @@ test("export prints every page, and a slow reader gets all of it", async () => {
 })
 
 test("--limit lifts the budget, and a closed pipe ends the command quietly", async () => {
-  expect((await run(`search generated_ --limit ${MANY}`)).stdout).toContain(`many.py:${MANY}:`)
+  expect((await run(`search generated_ --limit ${MANY}`)).stdout).toContain(`\n ${MANY} generated_${MANY - 1}:`)
   expect((await inShell("sh", "{ cairn export symbols; echo $? >&2; } | head -1")).stderr).toBe("0\n")
 })
 

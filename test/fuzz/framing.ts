@@ -30,7 +30,7 @@ export const framing = {
     assert(summary(inPieces) === summary(whole), "where the pipe cuts the bytes makes no difference")
     assert.equal(whole.at(-1)?.id, "last", "no line spoils the next")
     for (const { is, id, request } of whole) {
-      assert(id === null || JSON.parse(JSON.stringify(id)) === id, "an id can be sent back")
+      assert(id == null || JSON.parse(JSON.stringify(id)) === id, "an id can be sent back")
       if (is === "request") localResult(request, "all", false)
       if (is === "call") assert(typeof request.params.arguments === "object")
     }

@@ -22,3 +22,11 @@ test("annotations say which tools write, and which can lose data", () => {
   expect(namesWith("destructiveHint", true)).toEqual(["delete_project", "manage_adr", "ingest_traces"])
   expect(namesWith("openWorldHint", false)).toHaveLength(15)
 })
+
+test("the main tools load at once, and are named in as much of the instructions as Codex shows", () => {
+  const eager = listTools("scout", false).flatMap(({ name, _meta }) => (_meta?.["anthropic/alwaysLoad"] ? name : []))
+  expect(eager).toEqual(["explore", "search_code", "search_graph", "trace_path"])
+  const [firstLine] = INSTRUCTIONS.split("\n")
+  expect(firstLine.length).toBeLessThanOrEqual(250)
+  for (const name of eager) expect(firstLine).toContain(name)
+})

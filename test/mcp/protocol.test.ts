@@ -75,7 +75,7 @@ test.each(["all", "analysis", "scout"])(
 test("the relay answers a handshake without a daemon, and serves on after bad lines", async () => {
   await using empty = new Sandbox()
   await using relay = new StdioClient(empty)
-  expect((await relay.request("server/discover")).error.code).toBe(-32601)
+  expect((await relay.request("tools/fetch")).error.code).toBe(-32601)
   for (const line of ["{oops", "", "null", "[]", '{"id":"x"}']) relay.writeLine(line)
   expect((await relay.request("tools/call", { arguments: 1 })).error.code).toBe(-32602)
   expect(relay.others.map(({ error }) => error.code)).toEqual([-32700, -32600, -32600, -32600])

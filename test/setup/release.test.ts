@@ -50,7 +50,7 @@ beforeAll(async () => {
   const built = await shared.run(args, {
     binary: process.execPath,
     cwd: ROOT,
-    env: { ...env, CAIRN_BUILD_VERSION: NEW, GZIP: "-1" },
+    env: { ...env, CAIRN_BUILD_VERSION: NEW, GZIP: "-1", ZIPOPT: "-0" },
   })
   if (built.status !== 0) throw new Error(built.stderr)
   smallRelease("1.0.1", "echo cairn 1.0.1", { sums: () => `${sha256("")}  ${ARCHIVE}\n` })
@@ -71,6 +71,22 @@ function userWithCairn() {
 const versionOf = async (sandbox) => (await sandbox.run(["--version"])).stdout.trim().split(" ")[1]
 
 describe("a release", () => {
+  test("has a bundle that runs as its manifest says, a server.json that names it, and the plugin", async () => {
+    const name = `cairn-${ownTarget()}.mcpb`
+    const [listed] = (await Bun.file(join(folder, "server.json")).json()).packages
+    expect(listed).toMatchObject({
+      identifier: `${server.url.origin}/download/v${NEW}/${name}`,
+      fileSha256: sha256(readFileSync(join(folder, name))),
+    })
+    const unpacked = join(shared.dir, "bundle")
+    await Bun.$`unzip -q ${join(folder, name)} -d ${unpacked}`
+    const { command, args } = (await Bun.file(join(unpacked, "manifest.json")).json()).server.mcp_config
+    const stdin = Buffer.from('{"id":1,"method":"initialize"}')
+    const { stdout } = await shared.run(args, { binary: command.replace(/^\$\{__dirname\}/, unpacked), stdin })
+    expect(JSON.parse(stdout).result.serverInfo.version).toBe(NEW)
+    expect(await Bun.$`tar -tzf ${join(folder, "cairn-plugin.tar.gz")}`.text()).toContain(".claude-plugin/plugin.json")
+  })
+
   test("has a manifest and checksums that agree with its archive", () => {
     const bytes = readFileSync(join(folder, ARCHIVE))
     const archives = { [ownTarget()]: { file: ARCHIVE, sha256: sha256(bytes), bytes: bytes.length } }

@@ -12,6 +12,7 @@ const CONFIGS = {
   ".claude/settings.json": '{\n  "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}]}\n}\n',
   [`${APPS}/Claude/claude_desktop_config.json`]: "\uFEFF{}\r\n",
   ".codex/config.toml": '# mine\nmodel = "x"',
+  ".copilot/config.json": "{}",
   ".cursor/argv.json": "{}",
   [`${APPS}/Code/User/mcp.json`]: '{\n\t"servers": {}, // mine\n}',
   ".gemini/settings.json": "",
@@ -31,13 +32,13 @@ function userWithAgents(env) {
 }
 const read = (sandbox, path) => readFileSync(join(sandbox.user, path), "utf8")
 
-test("setup connects all nine hosts, twice changes nothing, and uninstall restores every byte", async () => {
+test("setup connects all ten hosts, twice changes nothing, and uninstall restores every byte", async () => {
   await using sandbox = userWithAgents()
   const before = filesIn(sandbox.user)
   const { stdout, status } = await sandbox.run(["setup", "--yes", "--hook", "--json"])
   const { changes, proofs } = JSON.parse(stdout)
   expect(status).toBe(0)
-  expect(changes.map(({ changed }) => changed)).toEqual(Array(10).fill(true))
+  expect(changes.map(({ changed }) => changed)).toEqual(Array(13).fill(true))
   expect(proofs).toHaveLength(1)
   expect(proofs[0].tools).toBeGreaterThan(8)
 
@@ -51,6 +52,13 @@ test("setup connects all nine hosts, twice changes nothing, and uninstall restor
     command: [BINARY, "stdio"],
     environment: env,
   })
+  expect(parse(read(sandbox, ".copilot/mcp-config.json")).mcpServers.cairn).toEqual({
+    type: "local",
+    tools: ["*"],
+    ...entry,
+  })
+  for (const host of [".claude", ".agents"])
+    expect(read(sandbox, `${host}/skills/cairn/SKILL.md`)).toStartWith("---\nname: cairn\n")
   expect(lstatSync(join(sandbox.user, ".config/zed/settings.json")).isSymbolicLink()).toBe(true)
   expect(statSync(join(sandbox.user, "dotfiles/zed.json")).mode & 0o777).toBe(0o664)
   expect(filesIn(sandbox.user)[".claude.json.cairn-backup"]).toBe(before[".claude.json"])
@@ -67,6 +75,18 @@ test("setup connects all nine hosts, twice changes nothing, and uninstall restor
   expect((await sandbox.run(["uninstall", "--yes"])).status).toBe(0)
   expect(filesIn(sandbox.user)).toEqual(before)
   expect(existsSync(BINARY)).toBe(true)
+})
+
+test("a skill that the user made their own stays, and --no-skill writes none", async () => {
+  await using sandbox = userWithAgents()
+  const [theirs, ours] = [".claude", ".agents"].map((host) => `${host}/skills/cairn/SKILL.md`)
+  writeFiles(sandbox.user, { [theirs]: "mine\n" })
+  await sandbox.run(["setup", "--yes", "--no-skill"])
+  expect(existsSync(join(sandbox.user, ours))).toBe(false)
+  await sandbox.run(["setup", "--yes"])
+  expect(existsSync(join(sandbox.user, ours))).toBe(true)
+  await sandbox.run(["uninstall", "--yes"])
+  expect([read(sandbox, theirs), existsSync(join(sandbox.user, ".agents/skills/cairn"))]).toEqual(["mine\n", false])
 })
 
 test("setups at once converge, and what the host wrote since survives uninstall", async () => {

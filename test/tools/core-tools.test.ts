@@ -28,17 +28,13 @@ const places = (rows) => rows.map(({ file, line }) => `${file}:${line}`)
 beforeAll(() => sandbox.run(["index", project]))
 
 describe("search_code", () => {
-  test("groups hits under their symbols: definitions first, tests last", async () => {
+  test("names the symbol of each hit: definitions first, tests last", async () => {
     expect(await body("search_code", { pattern: "total", word: true })).toEqual([
       "4 matching lines",
-      "Cart.total (definition)",
-      "  src/cart.ts:3: total(): number {",
-      "Order.total (definition)",
-      "  src/order.py:2: def total(self):",
-      "checkout",
-      "  src/app.ts:4: return cart.total()",
-      "app.test.ts",
-      "  app.test.ts:1: total",
+      "src/cart.ts:3 Cart.total (definition): total(): number {",
+      "src/order.py:2 Order.total (definition): def total(self):",
+      "src/app.ts:4 checkout: return cart.total()",
+      "app.test.ts:1: total",
     ])
   })
 
@@ -56,18 +52,19 @@ describe("search_code", () => {
 
   test("gives context once, however hits overlap", async () => {
     const rows = await body("search_code", { pattern: "number [23]$", regex: true, context: 1 })
-    expect(rows.slice(2)).toEqual([
-      "  notes.txt:1- note number 1",
-      "  notes.txt:2: note number 2",
-      "  notes.txt:3: note number 3",
-      "  notes.txt:4- note number 4",
+    expect(rows.slice(1)).toEqual([
+      "notes.txt",
+      " 1- note number 1",
+      " 2: note number 2",
+      " 3: note number 3",
+      " 4- note number 4",
     ])
   })
 
   test("stays within its budget, and says how to get the rest", async () => {
     const text = await say("search_code", { pattern: "note", limit: 3000 })
     const offset = Number(text.match(/offset=(\d+)/)[1])
-    expect([text.length <= 10_000, text.includes(`notes.txt:${offset}:`)]).toEqual([true, true])
+    expect([text.length <= 10_000, text.includes(`\n ${offset}: note number ${offset}\n…`)]).toEqual([true, true])
     expect(await ask("search_code", { pattern: "note", offset, limit: 1 })).toMatchObject({
       truncated: true,
       nextOffset: offset + 1,
@@ -122,15 +119,17 @@ describe("get_code_snippet", () => {
       "2\tnote number 2",
       "3\tnote number 3",
     ])
-    expect(await say("get_code_snippet", { targets: ["notes.txt"] })).toMatch(/the rest: notes\.txt:\d+-3000/)
+    expect(await say("get_code_snippet", { targets: ["notes.txt"] })).toMatch(
+      /the rest: get_code_snippet\(targets=\["notes\.txt:\d+-3000"\]/,
+    )
   })
 })
 
 test("get_outline gives a file's symbols, a folder's files, and the latest changes", async () => {
   expect(await body("get_outline", { path: "src/order.py" })).toEqual([
     "2 symbols in src/order.py",
-    "src/order.py:1-3 class Order",
-    "src/order.py:2-3   def total(self)",
+    "1-3 class Order",
+    " 2-3 def total(self)",
   ])
   expect((await ask("get_outline", { path: "src" })).files.map(({ file }) => file)).toEqual([
     "src/app.ts",

@@ -84,7 +84,7 @@ test("many folders are rolled up without inventing a cycle, and path drills down
     cwd: project,
   })
   expect(stdout.length).toBeLessThanOrEqual(600)
-  expect(stdout).toMatch(/more: aspects=packages offset=\d+/)
+  expect(stdout).toMatch(/more: get_architecture\(path=".*lib", aspects=\["packages"\], offset=\d+, budget=600\)/)
 })
 
 test("clusters follow use, not folders", async () => {

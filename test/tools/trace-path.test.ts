@@ -122,7 +122,7 @@ test("`to` gives the shortest path, whichever end is named first", async () => {
 
 test("guesses stand apart, and a tree does not go on behind one", async () => {
   const answer = await text("Twins.cs:2", { depth: 3 })
-  expect(answer).toMatch(/Guesses, to be checked:\n {2}Twins.cs:3 Twins.either \[guess\]/)
+  expect(answer).toMatch(/Guesses, to be checked:\nTwins.cs:3 Twins.either \[guess\]/)
   expect(answer).not.toContain("outer")
   expect(pairs(await trace("outer", { to: "Twins.cs:2" }))).toEqual([
     "Twins.outer > Twins.either",

@@ -6,9 +6,11 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
+  rmdirSync,
   rmSync,
   statSync,
 } from "node:fs"
@@ -21,9 +23,17 @@ import { type Addition, withAddition, withoutAddition } from "./addition"
 
 export type Direction = "add" | "remove"
 
+/** A file that is all cairn's for as long as it holds `mark`. Without that it is the user's, and is left alone. */
+export interface OwnFile {
+  label: string
+  file: string
+  text: string
+  mark: string
+}
+
 /** An undefined text is a file that is not there. */
 export interface Change {
-  addition: Addition
+  addition: Addition | OwnFile
   before?: string
   after?: string
   /** Why the file is left alone. */
@@ -32,9 +42,13 @@ export interface Change {
 
 const BYTE_ORDER_MARK = "\uFEFF"
 
-export function planChange(addition: Addition, direction: Direction): Change {
+export function planChange(addition: Addition | OwnFile, direction: Direction): Change {
   try {
     const before = readExactly(addition.file)
+    if ("mark" in addition) {
+      const wanted = direction === "add" ? addition.text : undefined
+      return { addition, before, after: before === undefined || before.includes(addition.mark) ? wanted : before }
+    }
     const mark = before?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : ""
     const text = before?.slice(mark.length)
     const edited =
@@ -50,15 +64,18 @@ export function planChange(addition: Addition, direction: Direction): Change {
 }
 
 /** Plans afresh under a lock, since the file's owner, or another cairn, may have written it meanwhile. */
-export async function makeChange(addition: Addition, direction: Direction): Promise<Change> {
+export async function makeChange(addition: Addition | OwnFile, direction: Direction): Promise<Change> {
   try {
     const target = linkTarget(addition.file)
-    mkdirSync(dirname(target), { recursive: true })
-    return await inFolderLock(dirname(target), () => {
+    const folder = dirname(target)
+    mkdirSync(folder, { recursive: true })
+    const made = await inFolderLock(folder, () => {
       const change = planChange(addition, direction)
       if (alters(change)) write(change, target, direction)
       return change
     })
+    if ("mark" in addition && readdirSync(folder).length === 0) rmdirSync(folder)
+    return made
   } catch (error) {
     return { addition, problem: messageOf(error) }
   }
@@ -80,7 +97,9 @@ export function backupOf(file: string): string {
   return `${file}.cairn-backup`
 }
 
-function write({ addition: { file }, before, after }: Change, target: string, direction: Direction): void {
+function write({ addition, before, after }: Change, target: string, direction: Direction): void {
+  const { file } = addition
+  const isOwn = "mark" in addition
   const stats = statSync(target, { throwIfNoEntry: false })
   const replace = (path: string, text: string): void => {
     writeAtomically(path, text)
@@ -88,7 +107,7 @@ function write({ addition: { file }, before, after }: Change, target: string, di
     if (process.getuid?.() === 0) chownSync(path, stats.uid, stats.gid)
     chmodSync(path, stats.mode & 0o7777)
   }
-  if (direction === "add" && before !== undefined) replace(backupOf(file), before)
+  if (direction === "add" && before !== undefined && !isOwn) replace(backupOf(file), before)
   if (after === undefined) rmSync(target)
   else replace(target, after)
   if (direction === "remove") rmSync(backupOf(file), { force: true })

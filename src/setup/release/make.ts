@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs"
-import { basename, join } from "node:path"
+import { basename, dirname, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { runProgram } from "../programs"
 import { packFiles, unpackProgram } from "./archive"
+import { bundleManifest, bundleName, packBundle, renderServerJson } from "./catalogs"
 import { renderFormula } from "./formula"
 import * as layout from "./layout"
 
@@ -41,6 +42,11 @@ export async function makeRelease(plan: ReleasePlan, names: readonly string[] = 
     console.error(`${file}  ${Math.round(bytes.length / 1e6)} MB`)
   }
   const address = plan.releaseUrl || pathToFileURL(out).href
+  const bundles = new Map<string, string>()
+  for (const file of targets.map(bundleName)) {
+    const sha256 = Bun.CryptoHasher.hash("sha256", await Bun.file(join(folder, file)).bytes(), "hex")
+    bundles.set(`${address}/${layout.versionFolder(version)}/${file}`, sha256)
+  }
   const installer = await Bun.file(join(root, "install.sh")).text()
   const entryPoints = {
     [layout.MANIFEST]: `${JSON.stringify(manifest, null, 2)}\n`,
@@ -51,7 +57,9 @@ export async function makeRelease(plan: ReleasePlan, names: readonly string[] = 
     ...entryPoints,
     [layout.CHECKSUMS]: checksums.join(""),
     "cairn.rb": renderFormula(manifest, address),
+    "server.json": renderServerJson(version, address, bundles),
   })
+  await packPlugin(join(root, "src/setup/plugin"), join(folder, "cairn-plugin.tar.gz"))
   writeAll(join(out, layout.LATEST), entryPoints)
 }
 
@@ -68,9 +76,15 @@ async function makeArchive(plan: ReleasePlan, target: layout.Target, archive: st
       paths.set(`licenses/${basename(path)}`, join(plan.root, path))
     }
     await packFiles(archive, paths)
+    await packBundle(join(dirname(archive), bundleName(target)), paths, bundleManifest(plan.version, target))
   } finally {
     rmSync(stage, { recursive: true })
   }
+}
+
+function packPlugin(plugin: string, archive: string): Promise<void> {
+  const names = [...new Bun.Glob("**").scanSync({ cwd: plugin, dot: true })]
+  return packFiles(archive, new Map(names.map((name) => [name, join(plugin, name)])))
 }
 
 /** Bun's runtime for another platform comes through npm, which checks its integrity and honours mirrors. */
