@@ -68,7 +68,9 @@ test("a limited token sees one project and writes nothing", async () => {
   }
   for (const tool of ["index_repository", "delete_project"])
     expect((await ask(tool, { project })).error.code).toBe("forbidden")
-  expect((await ask("search_code", { project: other, pattern: ["schema first"] })).error.code).toBe("invalid_argument")
+  expect((await ask("search_code", { project: other, pattern: ["schema", "first"] })).error.code).toBe(
+    "invalid_argument",
+  )
   for (const route of ["POST /api/shutdown", "POST /api/chores", "POST /api/ui-code", "GET /api/activity"])
     expect(await statusOf(route, headers)).toBe(403)
   expect(readFileSync(join(sandbox.home, "principals.json"), "utf8")).not.toContain(token)
