@@ -1,4 +1,4 @@
-import { shapeOf } from "../frameworks/http/paths"
+import { Segment, shapeOf } from "../frameworks/http/paths"
 import { FileRole } from "../store/model"
 import { allRoutes, type RouteRow } from "../store/routes"
 import type { Snapshot } from "../store/snapshot"
@@ -41,6 +41,21 @@ export function routesNamed(snapshot: Snapshot, name: string): SymbolRow[] {
   const isMeant = (route: RouteRow): boolean =>
     (!method || methods.includes(route.method)) && shapeOf(route.path).join("/") === shape
   return symbolsOf(snapshot, isMeant)
+}
+
+/** The routes of production code that serve a request such as `GET /users/42`, those with fewest parameters only. */
+export function routesServing(snapshot: Snapshot, request: string): RouteRow[] {
+  const [path = "", method] = request.split(" ").reverse()
+  const asked = shapeOf(path)
+  const serving = allRoutes(snapshot).flatMap((route) => {
+    const shape = shapeOf(route.path)
+    const isOffered = route.role !== FileRole.test && (!method || [method, "ANY"].includes(route.method))
+    const fits =
+      shape.length === asked.length && shape.every((part, at) => part === asked[at] || part === Segment.parameter)
+    return isOffered && fits ? { route, literals: shape.filter((part) => part !== Segment.parameter).length } : []
+  })
+  const most = serving.reduce((highest, { literals }) => Math.max(highest, literals), 1)
+  return serving.filter(({ literals }) => literals === most).map(({ route }) => route)
 }
 
 export function routesContaining(snapshot: Snapshot, text: string): SymbolRow[] {

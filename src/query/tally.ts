@@ -17,5 +17,15 @@ export function heaviest<Item, Key>(items: Item[], key: (item: Item) => Key, amo
 
 /** The first of the items with the largest amount. There must be an item. */
 export function largest<Item>(items: Item[], amount: (item: Item) => number): Item {
-  return items.reduce((best, item) => (amount(item) > amount(best) ? item : best))
+  const measured = items.map((item) => ({ item, amount: amount(item) }))
+  return measured.reduce((most, next) => (next.amount > most.amount ? next : most)).item
+}
+
+/** The items with the highest scores above 0. Ties keep their order. */
+export function best<Item>(items: Item[], scoreOf: (item: Item) => number, count: number): Item[] {
+  const scored = items.map((item) => ({ item, score: scoreOf(item) })).filter(({ score }) => score > 0)
+  return scored
+    .sort((one, other) => other.score - one.score)
+    .slice(0, count)
+    .map(({ item }) => item)
 }

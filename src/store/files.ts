@@ -75,3 +75,24 @@ export function productionFiles(snapshot: Snapshot): CodeFileRow[] {
        OR EXISTS (SELECT 1 FROM symbols WHERE file_id = f.id AND kind NOT IN ('section', 'key'))) ORDER BY path`,
   )
 }
+
+/** A file with the rows of its symbols, which are consecutive. */
+export interface FileRange {
+  id: number
+  path: string
+  role: FileRole
+  language: string | null
+  firstSymbol: number
+  lastSymbol: number
+}
+
+/** The files that have text, by path. One without symbols has an empty range. */
+export function fileRanges(snapshot: Snapshot): FileRange[] {
+  return selectAll(
+    snapshot,
+    `SELECT id, path, role, language,
+       coalesce((SELECT min(id) FROM symbols WHERE file_id = f.id), 0) AS firstSymbol,
+       coalesce((SELECT max(id) FROM symbols WHERE file_id = f.id), -1) AS lastSymbol
+     ${LIVE_FILES} AND state != ${FileState.skipped} ORDER BY path`,
+  )
+}

@@ -42,8 +42,11 @@ function foldedAt(bytes: Uint8Array, at: number): number {
   return LOWER_CASE[bytes[at]!]!
 }
 
-/** Where in a symbol a word stands. `body` is all of its own text, doc comment included; `often` is three times or more. */
-export const WordField = { name: 1, body: 2, often: 3 } as const
+/**
+ * Where in a symbol a word stands. `body` is all of its own text, doc comment included; `often` is three times or more.
+ * A file's first symbol also stands for the text that is `outside` every symbol.
+ */
+export const WordField = { name: 1, body: 2, often: 3, outside: 4 } as const
 export type WordField = (typeof WordField)[keyof typeof WordField]
 
 export function wordKey(term: string, field: WordField): number {

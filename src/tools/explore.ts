@@ -11,7 +11,7 @@ type Explored = (Findings & { note?: string }) | RepositoryMap
 
 /** Less than other tools take, since this is the one that agents call most. */
 const BUDGET = 8000
-const ARROWS = { certain: " → ", guess: " →? ", dispatch: " ⇒ " }
+const ARROWS = { certain: " → ", guess: " →? ", dispatch: " ⇒ ", callback: " ⇢ " }
 
 export const explore = defineTool({
   name: "explore",
@@ -20,7 +20,7 @@ export const explore = defineTool({
     "Start here. Gives the symbols that answer a question, the calls between them and their source. No query: a map of the repository.",
   profile: "scout",
   input: {
-    query: v.optional(text("Plain words, symbol names or an error message")),
+    query: v.optional(text("A question, symbol names, a stack trace or a whole issue")),
     path: v.optional(text("File, folder or glob")),
     budget: v.optional(whole(200), BUDGET),
   },
@@ -42,7 +42,7 @@ export const explore = defineTool({
       return map
     }
     const sizeOf = (findings: Findings): number => renderFindings(findings).length
-    const findings = findAnswer(snapshot, query, path ? accept : undefined, { room, sizeOf })
+    const findings = findAnswer(snapshot, query, accept, { room, sizeOf })
     return findings.symbols.length > 0 ? findings : { ...findings, note: gapNote(snapshot, "symbols", accept) }
   },
 
@@ -59,13 +59,19 @@ export const explore = defineTool({
   isEmpty: (data) => ("packages" in data ? data.languages.length === 0 : data.symbols.length === 0 && !data.decision),
 })
 
-function renderFindings({ symbols, flow, decision }: Findings): string {
+function renderFindings({ symbols, flow, decision, tests, weak, linked }: Findings): string {
   const withoutSource = symbols.filter(({ source }) => !source)
   const listed = [...Map.groupBy(withoutSource, ({ file }) => file)]
   const vias = new Set(flow.flat().map(({ via }) => via))
-  const notes = [vias.has("guess") && "→? is a guess", vias.has("dispatch") && "⇒ leads to an override"]
+  const notes = [
+    vias.has("guess") && "→? is a guess",
+    vias.has("dispatch") && "⇒ leads to an override",
+    vias.has("callback") && "⇢ passes a function on",
+  ]
   const legend = notes.filter(Boolean)
   const parts = [
+    weak && renderWeakness(weak.unknownWords),
+    linked === false && "No chain was found between the two ends. Name a function at each, or use trace_path.",
     flow.length > 0 &&
       lines(
         `Flow${legend.length > 0 ? ` (${legend.join(", ")})` : ""}`,
@@ -79,13 +85,23 @@ function renderFindings({ symbols, flow, decision }: Findings): string {
     ...symbols.filter(({ source }) => source).map(renderSource),
     listed.length > 0 &&
       lines("Also relevant", ...listed.map(([file, inFile]) => [file, ...inFile.map(renderDeclaration)])),
+    tests.length > 0 &&
+      lines(
+        "Tests",
+        tests.map((test) => `  ${place(test)}  ${test.name}  (reaches ${test.covers})`),
+      ),
   ]
   return parts.filter(Boolean).join("\n\n")
 }
 
-function renderSource({ qualifiedName, file, line, endLine, source = [] }: Finding): string {
+function renderWeakness(unknownWords: string[]): string {
+  const lacking = unknownWords.length > 0 ? `no code has ${some(unknownWords, 4)}` : "no symbol has most of the words"
+  return `Weak match: ${lacking}. Try the code's own terms, a symbol or an exact message, or search_code.`
+}
+
+function renderSource({ kind, qualifiedName, file, line, endLine, source = [] }: Finding): string {
   return lines(
-    `${qualifiedName}  ${file}:${line}-${endLine}`,
+    `${kind === "file" ? "(top level)" : qualifiedName}  ${file}:${line}-${endLine}`,
     source.map((row) => `  ${row.line}  ${row.text}${row.cutAfter ? "\n  ⋮" : ""}`),
   )
 }

@@ -3,18 +3,21 @@ import { join } from "node:path"
 import { BINARY, Sandbox } from "../support/sandbox"
 import { corpus, GOLD } from "./corpora"
 
-/** The weights were tuned on the first set only. Both are model-labelled. */
-const SETS = { tuned: "questions.jsonl", heldOut: "questions-held-out.jsonl" }
+/** The questions are model-labelled. */
+const FILES = ["questions.jsonl", "questions-held-out.jsonl"]
+/** The weights are tuned on these corpora only. */
+const TUNING = ["mongodb", "rich", "go-git"]
 
 /** Asks `explore` each question. An answer symbol is shown if the text has its file and its declaration line. */
 export async function measureQuestions(binary) {
   await using sandbox = new Sandbox()
   sandbox.binary = binary
-  return { tuned: await measureSet(sandbox, SETS.tuned), heldOut: await measureSet(sandbox, SETS.heldOut) }
+  const questions = FILES.flatMap((file) => Bun.JSONL.parse(readFileSync(join(GOLD, file), "utf8")))
+  const { tuned, heldOut } = Object.groupBy(questions, ({ corpus }) => (TUNING.includes(corpus) ? "tuned" : "heldOut"))
+  return { tuned: await measureSet(sandbox, tuned), heldOut: await measureSet(sandbox, heldOut) }
 }
 
-async function measureSet(sandbox, file) {
-  const questions = Bun.JSONL.parse(readFileSync(join(GOLD, file), "utf8"))
+async function measureSet(sandbox, questions) {
   const [ranks, sizes] = [[], []]
   for (const [name, asked] of Map.groupBy(questions, (question) => question.corpus)) {
     const project = join(sandbox.dir, name)

@@ -1,6 +1,7 @@
 import { clipLine } from "../source-text"
+import { sum } from "../tally"
 import type { Matcher } from "./matcher"
-import type { Ranked, Ranking } from "./rank"
+import type { Ranked } from "./pool"
 import type { Line } from "./symbol-text"
 
 export interface ShownLine extends Omit<Line, "isComment"> {
@@ -11,6 +12,7 @@ export interface ShownLine extends Omit<Line, "isComment"> {
 /** What a line costs beside its text: its number, and a share of the marks for gaps. */
 const LINE_OVERHEAD = 10
 const MAX_LINE = 160
+const MAX_MARKED = 3
 /** What follows a match, such as the body of an `if`, tells more than what comes before it. */
 const NEIGHBOUR_GAPS = [-1, 1, 2, 3]
 
@@ -19,21 +21,21 @@ const NEIGHBOUR_GAPS = [-1, 1, 2, 3]
  * are always there; then come the lines that match or that call another answer, then their surroundings.
  */
 export function excerptOf(
-  { symbol, lines }: Ranked,
-  { matcher, quoted }: Ranking,
+  { symbol, lines, marked }: Ranked,
+  matcher: Matcher,
   callLines: number[],
   room: number,
 ): ShownLine[] {
   const written = lines.filter(({ text }) => text.trim() !== "")
-  const margin = Math.min(...written.map(({ text }) => text.search(/\S/)))
+  const margin = marginOf(written)
   const scored = scoreLines(written, symbol.line, matcher, callLines)
   const rows = scored.map(({ line, text, score, isBest }, at) => {
-    const isQuoted = quoted.some((hit) => hit.fileId === symbol.fileId && hit.line === line)
+    const isQuoted = marked.slice(0, MAX_MARKED).includes(line)
     const fromNeighbours = NEIGHBOUR_GAPS.map((gap) => (scored[at - gap]?.score ?? 0) * 0.6 ** Math.abs(gap))
     const shown = dedented(text, margin)
     return {
       line,
-      text: clipLine(shown, line === symbol.line ? 0 : matcher.column(shown), MAX_LINE),
+      text: clipLine(shown, line === symbol.line || shown.length <= MAX_LINE ? 0 : matcher.column(shown), MAX_LINE),
       priority: Math.max(score, ...fromNeighbours),
       required: line === symbol.line || isQuoted || isBest,
     }
@@ -50,6 +52,17 @@ export function excerptOf(
     const cutAfter = (next && !kept.has(next)) || undefined
     return kept.has(row) ? { line: row.line, text: row.text, cutAfter } : []
   })
+}
+
+/** The room in which `excerptOf` leaves nothing out. */
+export function wholeSize({ lines }: Ranked): number {
+  const written = lines.filter(({ text }) => text.trim() !== "")
+  const margin = marginOf(written)
+  return sum(written, ({ text }) => Math.min(dedented(text, margin).length, MAX_LINE + 2) + LINE_OVERHEAD)
+}
+
+function marginOf(lines: Line[]): number {
+  return Math.min(...lines.map(({ text }) => text.search(/\S/)))
 }
 
 /** What each line is worth by itself. The best is the first that holds most of the question, if any holds some. */

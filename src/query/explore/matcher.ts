@@ -1,7 +1,8 @@
-import { splitWords, termsOf } from "../../platform/words"
+import { hash32 } from "../../platform/hash"
+import { forEachTerm, splitWords } from "../../platform/words"
 import type { SymbolRow } from "../../store/symbols"
-import { addTo, sum } from "../tally"
-import type { Word } from "./candidates"
+import { addTo, best, sum } from "../tally"
+import type { Word } from "./rough-scores"
 import type { Line } from "./symbol-text"
 import { WEIGHTS } from "./weights"
 
@@ -26,8 +27,8 @@ const NONE: Match[] = []
 
 /** Scores real text against the words of one question. */
 export class Matcher {
-  private readonly byTerm = new Map<string, Match[]>()
-  private readonly bySpelling = new Map<string, Match[]>()
+  /** By the hash of a term. */
+  private readonly byTerm = new Map<number, Match[]>()
   private readonly words: Asked[] = []
   private readonly whole: number
 
@@ -40,7 +41,7 @@ export class Matcher {
         word.neighbours.push({ word: previous, pair: at })
       }
       this.words.push(word)
-      for (const [term, worth] of variants) this.byTerm.getOrInsert(term, []).push({ word, worth })
+      for (const [term, worth] of variants) this.byTerm.getOrInsert(hash32(term), []).push({ word, worth })
     }
     this.whole = sum(this.words, ({ worth }) => worth) || 1
   }
@@ -71,8 +72,8 @@ export class Matcher {
 
   /** Where in a line its most telling word stands. */
   column(text: string): number {
-    const [best] = splitWords(text).sort((one, other) => this.share(other) - this.share(one))
-    return best && this.share(best) > 0 ? text.toLowerCase().indexOf(best) : 0
+    const [word] = best(splitWords(text), (spelling) => this.share(spelling), 1)
+    return word ? text.toLowerCase().indexOf(word) : 0
   }
 
   /** How often each word stands in the lines, how many words they have, and what their pairs of words are worth. */
@@ -83,9 +84,9 @@ export class Matcher {
     let length = 0
     for (const { line, text } of lines) {
       const weight = line < symbol.line ? WEIGHTS.doc : 1
-      for (const spelling of splitWords(text)) {
+      forEachTerm(text, 0, text.length, (term) => {
         length++
-        for (const { word, worth } of this.matches(spelling)) {
+        for (const { word, worth } of this.byTerm.get(term) ?? NONE) {
           addTo(counts, word, weight * (worth / word.worth) ** 2)
           lastSeen.set(word, length)
           for (const { word: other, pair } of word.neighbours) {
@@ -94,7 +95,7 @@ export class Matcher {
             if (isNear) raiseTo(pairs, pair, Math.min(worth, other.worth))
           }
         }
-      }
+      })
     }
     return { counts, length, pairs: sum(pairs.values(), (worth) => worth) }
   }
@@ -102,19 +103,16 @@ export class Matcher {
   /** What the best variant of each word in a text is worth. */
   private worthsIn(text: string): Map<Asked, number> {
     const found = new Map<Asked, number>()
-    for (const spelling of splitWords(text)) {
-      for (const { word, worth } of this.matches(spelling)) raiseTo(found, word, worth)
-    }
+    forEachTerm(text, 0, text.length, (term) => {
+      for (const { word, worth } of this.byTerm.get(term) ?? NONE) raiseTo(found, word, worth)
+    })
     return found
   }
 
   /** Adds in the question's order, so that texts with the same words tie exactly. */
   private total(amounts: Map<Asked, number>, counted = (amount: number, _word: Asked) => amount): number {
+    if (amounts.size === 0) return 0
     return sum(this.words, (word) => counted(amounts.get(word) ?? 0, word))
-  }
-
-  private matches(spelling: string): Match[] {
-    return this.bySpelling.getOrInsertComputed(spelling, () => this.byTerm.get(termsOf(spelling)[0] ?? "") ?? NONE)
   }
 }
 

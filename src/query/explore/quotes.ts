@@ -1,11 +1,17 @@
+import { preferring } from "../../platform/lists"
+import { FileRole } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
-import { matchingLines } from "../search/matching-lines"
-import type { Hit } from "../search/text-search"
+import { compilePattern } from "../search/pattern"
+import { type Hit, hitsByChunk } from "../search/text-search"
+import { SiteFilter } from "../site-filter"
 import { isFiller } from "./vocabulary"
 
 /** A run of words that stands in more places than this identifies none of them. */
 const MAX_PLACES = 8
-const MAX_SEARCHES = 16
+const MAX_HITS = MAX_PLACES * 4
+/** Of the chunks that have the trigrams of a text, no more are read. */
+const MAX_CHUNKS = 30
+const MAX_SEARCHES = 8
 const MAX_WORDS = 40
 const SHORTEST = 12
 /** A run with fewer letters outside filler words is too common to search for. */
@@ -22,8 +28,7 @@ export function linesQuoting(snapshot: Snapshot, message: string, accept: (path:
     .split(/\s+/)
     .slice(0, MAX_WORDS)
   const run = (from: number, to: number): string => words.slice(from, to).join(" ")
-  const search = (text: string): Hit[] =>
-    matchingLines(snapshot, new RegExp(RegExp.escape(text)), accept, MAX_PLACES * 4)
+  const search = (text: string): Hit[] => firstLines(snapshot, text, false, accept)
   const all = words.join(" ")
   const whole = words.length > 1 || all.length >= SHORTEST ? search(all) : []
   if (whole.length > 0) return whole.length > MAX_PLACES ? [] : whole
@@ -41,4 +46,21 @@ export function linesQuoting(snapshot: Snapshot, message: string, accept: (path:
     from = to - 1
   }
   return best.hits
+}
+
+/** The lines that hold a name as a whole word, unless it is all over the project. */
+export function linesSpelling(snapshot: Snapshot, name: string, accept: (path: string) => boolean): Hit[] {
+  const hits = name.length >= LEAST_TELLING ? firstLines(snapshot, name, true, accept) : []
+  const inProduction = preferring(hits, ({ role }) => role === FileRole.source)
+  return inProduction.length < MAX_HITS ? inProduction : []
+}
+
+function firstLines(snapshot: Snapshot, text: string, word: boolean, accept: (path: string) => boolean): Hit[] {
+  const chunks = hitsByChunk(snapshot, compilePattern(text, { word }), new SiteFilter(snapshot, accept))
+  const hits: Hit[] = []
+  for (const inChunk of chunks.take(MAX_CHUNKS)) {
+    hits.push(...inChunk.slice(0, MAX_HITS - hits.length))
+    if (hits.length === MAX_HITS) break
+  }
+  return hits
 }

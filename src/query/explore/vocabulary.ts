@@ -17,6 +17,22 @@ export function isFiller(word: string): boolean {
   return FILLER.has(word.toLowerCase())
 }
 
+/** Words that reports and searches use of any code. */
+const VAGUE = new Set(
+  termsOf(`handle implementation internals logic support general helper utility functionality mechanism fix bug issue
+  problem crash fail incorrect correctly properly wrong unexpected expected actual behavior behaviour reproduce example
+  following seems think please thanks version currently possible need try see look`),
+)
+
+export function isVague(term: string): boolean {
+  return VAGUE.has(term)
+}
+
+/** Whether a file of this name, less its extension, is known by the name of its folder. */
+export function standsForFolder(stem: string): boolean {
+  return ["index", "__init__", "mod"].includes(stem)
+}
+
 /** How code shortens words, and forms that the stemmer does not bring together. */
 export const ABBREVIATIONS = terms(`
   address addr, allocate alloc, argument arg, attribute attr, authenticate auth, authorization auth, buffer buf
@@ -32,7 +48,8 @@ export const ABBREVIATIONS = terms(`
   statistics stats, string str, synchronize sync, temporary temp tmp, transaction txn tx, utility util, value val
   variable var, colour color, behaviour behavior, children child, indices index, broken break, built build
   caught catch, chosen choose, drawn draw, found find, held hold, hidden hide, kept keep, lost lose, sent send
-  shown show, stolen steal, taken take, thrown throw, written wrote write, woken wake, bound bind`)
+  shown show, stolen steal, taken take, thrown throw, written wrote write, woken wake, bound bind, resolution resolve
+  validation validator, registration register, cancellation cancel, creation create, websocket ws`)
 
 /** Words that programmers use for one another. */
 export const SYNONYMS = terms(`
