@@ -17,6 +17,8 @@ interface Report extends Impact {
 /** A diff takes two readings of one snapshot, because the base's versions are parsed in between. */
 type Reading = Report | { files: ChangedFile[] }
 
+type Dependent = Impact["affected"][number]
+
 const EXPLAINED_GUESSES = 5
 
 const TIES = {
@@ -100,10 +102,7 @@ export const detectChanges: Tool = defineTool({
       ...testSections(tests, remedy),
       {
         title: `Dependents (${totalAffected}), by distance`,
-        rows: affected.map(
-          (one) =>
-            `${one.distance} ${label({ ...one, line: one.via.line })} ${TIES[one.via.tie]} ${one.via.name}${mark(one)}`,
-        ),
+        rows: affected.map((one, at) => dependentRow(one, affected[at - 1])),
         more: (shown: number) => offset + shown < totalAffected && `… more: ${again({ offset: offset + shown })}`,
       },
     ]
@@ -134,6 +133,13 @@ function testSections(tests: Impact["tests"], remedy: string): Section[] {
     ),
   ]
   return sections.filter(({ rows }) => rows.length > 0)
+}
+
+/** Why it depends on the change is a heading, which the dependents that follow for the same reason share. */
+function dependentRow(dependent: Dependent, above: Dependent | undefined): string {
+  const reason = ({ distance, via }: Dependent): string => `${distance}: ${TIES[via.tie]} ${via.name}`
+  const heading = above && reason(above) === reason(dependent) ? "" : `${reason(dependent)}\n  `
+  return `${heading} ${label({ ...dependent, line: dependent.via.line })}${mark(dependent)}`
 }
 
 function label(unit: { kind: string; qualifiedName: string; file: string; line: number }): string {

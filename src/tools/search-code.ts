@@ -154,10 +154,11 @@ export const searchCode = defineTool({
 /** The matches of one file in its own order, with the lines around them, each once. */
 function rowsOf(matches: Match[]): Row[] {
   const rows = new Map<number, Row>()
-  const hasSymbols = matches.some(({ symbol }) => symbol)
+  let followsSymbol = false
   for (const match of matches.toSorted((one, other) => one.line - other.line)) {
     const { project, file, line, text, symbol, definition, before, after = [] } = match
-    const name = symbol ?? (hasSymbols ? "(top level)" : undefined)
+    const name = symbol ?? (followsSymbol ? "(top level)" : undefined)
+    followsSymbol ||= symbol !== null
     const label = definition ? `${name} (definition)` : name
     const first = line - (before?.length ?? 0)
     for (const [at, around] of [...(before ?? []), text, ...after].entries()) {

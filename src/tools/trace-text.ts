@@ -98,8 +98,9 @@ function heading(symbol: PublicSymbol): string {
 }
 
 function branchLines(edges: TracedEdge[], relation: Relation): string[] {
+  const placed = new Map<string, string>()
   const rows = edges.map((edge) => ({
-    ...siteRow(edge, farEnd(edge, relation), relation === "references"),
+    ...siteRow(edge, farEnd(edge, relation, placed), relation === "references"),
     indent: "  ".repeat(edge.depth - 1),
   }))
   const firstGuess = edges.findIndex(({ depth, confidence }) => depth === 1 && confidence === "guess")
@@ -107,11 +108,15 @@ function branchLines(edges: TracedEdge[], relation: Relation): string[] {
   return [...byFile(rows.slice(0, firstGuess)), "Guesses, to be checked:", ...byFile(rows.slice(firstGuess))]
 }
 
-function farEnd({ from, to, kind, file }: TracedEdge, relation: Relation): string {
-  const where = to.file === file ? `line ${to.line}` : place(to)
-  if (isOutward(relation)) return `→ ${to.qualifiedName}${kind === "call" ? ` (${where})` : ""}`
-  if (from.kind !== "file") return from.qualifiedName
-  return kind === "import" ? "" : "(top level)"
+/** `placed` has the id of the callee that each name last stood for, whose place is not given again. */
+function farEnd({ from, to, kind, role, file }: TracedEdge, relation: Relation, placed: Map<string, string>): string {
+  if (!isOutward(relation)) {
+    if (from.kind !== "file") return from.qualifiedName
+    return kind === "import" || role === "import" ? "" : "(top level)"
+  }
+  if (kind !== "call" || placed.get(to.qualifiedName) === to.id) return `→ ${to.qualifiedName}`
+  placed.set(to.qualifiedName, to.id)
+  return `→ ${to.qualifiedName} (${to.file === file ? `line ${to.line}` : place(to)})`
 }
 
 function siteRow(edge: TracedEdge, label: string, withKind: boolean): Row {

@@ -53,7 +53,9 @@ export async function measureParity(project) {
     const [matches, { total }] = [pages.flatMap((page) => page.matches), pages.at(-1)]
     const ours = new Set(matches.filter(({ file }) => files.has(file)).map(({ file, line }) => `${file}:${line}`))
     const flags = [args.regex ? [] : "-F", args.word ? "-w" : [], args.ignore_case ? "-i" : []].flat()
-    const output = await Bun.$`rg --hidden --no-require-git --crlf --text -n --null ${flags} -e ${args.pattern} .`
+    // Under --crlf, ripgrep 13 never matches \z.
+    if (!args.pattern.includes("\\z")) flags.push("--crlf")
+    const output = await Bun.$`rg --hidden --no-require-git --text -n --null ${flags} -e ${args.pattern} .`
       .cwd(project)
       .nothrow()
       .text()
