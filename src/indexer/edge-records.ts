@@ -11,6 +11,7 @@ import { scopesOf } from "../resolve/scopes"
 import type { Sym } from "../resolve/values"
 import {
   Confidence,
+  EDGE_NUMBERS,
   EdgeKind,
   type EdgeRecord,
   fileKey,
@@ -32,7 +33,8 @@ export function recordOf(links: WiredLinks): Omit<LinkRecord, "lookups"> {
   const rows = rowsOf(links)
   const list = listOf(links)
   // A name follows from its key, so the numbers say it all.
-  const edges = new Float64Array(rows.flatMap(({ numbers }) => numbers))
+  const edges = new Float64Array(rows.length * EDGE_NUMBERS)
+  for (const [at, { numbers }] of rows.entries()) edges.set(numbers, at * EDGE_NUMBERS)
   const routes = links.routes.map(routeRecordOf)
   const edgesHash = hash53(`${hash53(new Uint8Array(edges.buffer))} ${hash53(list.packed)} ${routes}`)
   return { edges, names: rows.map(({ name }) => name), list, routes, edgesHash }
@@ -69,7 +71,7 @@ function listOf({ uses, heritage }: Links): ListRecord {
   const places = new Map<Sym | string, number>()
   const inherited = Map.groupBy(heritage, ({ line }) => line)
   /** By target and role: the last line that has such a use for certain. */
-  const lastLines = new Map<number, number>()
+  const lastLines: number[] = []
   for (const use of uses) {
     const { occurrence, role, outcome } = use
     const { line, column, name, source } = occurrence
@@ -78,8 +80,8 @@ function listOf({ uses, heritage }: Links): ListRecord {
     if ("target" in outcome && role !== "call") {
       const kindOfUse = place * ROLE_COUNT + UseRole[role]
       const isBase = role !== "declare" && inherited.get(line)?.some(({ target }) => target === outcome.target)
-      if (isBase || lastLines.get(kindOfUse) === line) flags |= UseFlag.repeat
-      if (outcome.status === "certain") lastLines.set(kindOfUse, line)
+      if (isBase || lastLines[kindOfUse] === line) flags |= UseFlag.repeat
+      if (outcome.status === "certain") lastLines[kindOfUse] = line
     }
     const status = UseStatus[outcome.status]
     writer.add({ line, column, length: name.length, role: UseRole[role], status, flags, source }, place)

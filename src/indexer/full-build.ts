@@ -5,7 +5,8 @@ import {
   begin,
   commit,
   createDatabase,
-  createGraphIndexes,
+  createEdgeIndexes,
+  createSymbolIndexes,
   enableWal,
   openForWriting,
   removeDatabase,
@@ -25,6 +26,10 @@ export interface BuildCost {
   elapsedMs: number
   /** Until the text was stored, and on a large first build, published. */
   textMs: number
+  /** While no thread had work, which more cores would not shorten. */
+  serialMs: number
+  /** Of the one thread that writes, which more cores would not shorten either. */
+  writerMs: number
   cpuMs: number
   parserMs: number
   parsedBytes: number
@@ -40,6 +45,9 @@ export async function buildIndex(
   const { project, settings, discovery, pool, report } = context
   const [started, cpuBefore] = [performance.now(), process.cpuUsage()]
   report({ phase: "scanning", done: 0, total: 0 })
+  const writingBefore = process.threadCpuUsage()
+  const busyBefore = pool.busyMs
+  pool.warm()
   const entries = discovery.scan("")
   const path = indexPath(project, build)
   const db = createDatabase(path)
@@ -52,15 +60,15 @@ export async function buildIndex(
       commit(db)
     }
     const files = await storeText(context, writer, entries)
-    endPass()
     const parsedBytes = files.reduce((sum, file) => sum + file.size, 0)
     if (parsedBytes > settings.textFirstBytes && !soundPointer(project)) {
+      endPass()
       publishTextOnly(context, path)
       onTextPublished()
+      begin(db)
     }
     const textMs = performance.now() - started
 
-    begin(db)
     const parsed = new Set<number>()
     const parserMs = await parseFiles(
       context,
@@ -70,27 +78,35 @@ export async function buildIndex(
         writeAnalysis(writer, file, analysis)
         if (analysis.graph) parsed.add(file.id)
       },
+      () => writer.writeSegments(),
     )
-    endPass()
 
     pool.close() // WebAssembly memory is returned only with its thread
+    pool.warm()
+    commit(db)
     enableWal(db) // the threads read facts while their edges are written
     begin(db)
     const withFacts = files.filter(({ id }) => parsed.has(id))
-    await storeEdges(context, writer, path, withFacts)
+    await storeEdges(context, writer, path, withFacts, () => {
+      writer.writeSegments()
+      createSymbolIndexes(db)
+    })
     pool.close()
     report({ phase: "publishing", done: 0, total: 0 })
-    createGraphIndexes(db)
+    createEdgeIndexes(db)
     writeMeta(db, "graph", 1)
     writeMeta(db, "encodings", JSON.stringify(settings.encoding))
     writeMeta(db, "recipe", recipeOf(settings))
     endPass()
     publish(project, db, build, true)
     const { user, system } = process.cpuUsage(cpuBefore)
+    const writing = process.threadCpuUsage(writingBefore)
     const peakMemoryBytes = process.resourceUsage().maxRSS * 1024
     return {
       elapsedMs: performance.now() - started,
       textMs,
+      serialMs: performance.now() - started - (pool.busyMs - busyBefore),
+      writerMs: (writing.user + writing.system) / 1000,
       cpuMs: (user + system) / 1000,
       parserMs,
       parsedBytes,
@@ -124,17 +140,21 @@ function storeEdges(
   writer: GenerationWriter,
   database: string,
   files: StoredFile[],
+  meanwhile: () => void,
 ): Promise<void> {
   let done = 0
-  return pool.run({
-    items: files,
-    bytes: (file) => file.size,
-    run: (thread, batch) => thread.call("link", { database, fileIds: batch.map(({ id }) => id) }),
-    take(file, linked) {
-      writeLinks(writer, file.id, linked, log)
-      report({ phase: "resolving", done: ++done, total: files.length })
+  return pool.run(
+    {
+      items: files,
+      bytes: (file) => file.size,
+      run: (thread, batch) => thread.call("link", { database, fileIds: batch.map(({ id }) => id) }),
+      take(file, linked) {
+        writeLinks(writer, file.id, linked, log)
+        report({ phase: "resolving", done: ++done, total: files.length })
+      },
     },
-  })
+    meanwhile,
+  )
 }
 
 /** Publishes a copy, so that the build goes on without a journal. */

@@ -59,6 +59,7 @@ export async function parseFiles<F extends ParsableFile>(
   files: F[],
   packedText: (file: F) => Uint8Array[],
   take: (file: F, analysis: Analysis) => void,
+  meanwhile?: () => void,
 ): Promise<number> {
   const { parseTimeoutMs: timeoutMs, languages } = settings
   let done = 0
@@ -68,29 +69,32 @@ export async function parseFiles<F extends ParsableFile>(
   const groups = Map.groupBy(files, ({ language }) => (added.has(language) ? language : undefined))
   for (const [grammar, items] of groups) {
     let failures = 0
-    await pool.run({
-      items,
-      bytes: (file) => file.size,
-      async run(thread, batch) {
-        if (failures >= MAX_GRAMMAR_FAILURES)
-          return batch.map(() => unparsed(`the added grammar ${grammar} keeps failing`))
-        const jobs = batch.map((file) => ({ path: file.path, language: file.language, packed: packedText(file) }))
-        const { results, parserMs } = await thread.call("parse", { timeoutMs, jobs, languages })
-        inParser += parserMs
-        return results
-      },
-      take(file, analysis) {
-        take(file, analysis)
-        report({ phase: "parsing", done: ++done, total: files.length })
-      },
-      isolate: {
-        timeoutMs: 2 * timeoutMs + HANG_GRACE_MS,
-        failed(reason) {
-          if (grammar) failures++
-          return unparsed(`${grammar ? `the added grammar ${grammar}` : "the parser"} failed (${reason})`)
+    await pool.run(
+      {
+        items,
+        bytes: (file) => file.size,
+        async run(thread, batch) {
+          if (failures >= MAX_GRAMMAR_FAILURES)
+            return batch.map(() => unparsed(`the added grammar ${grammar} keeps failing`))
+          const jobs = batch.map((file) => ({ path: file.path, language: file.language, packed: packedText(file) }))
+          const { results, parserMs } = await thread.call("parse", { timeoutMs, jobs, languages })
+          inParser += parserMs
+          return results
+        },
+        take(file, analysis) {
+          take(file, analysis)
+          report({ phase: "parsing", done: ++done, total: files.length })
+        },
+        isolate: {
+          timeoutMs: 2 * timeoutMs + HANG_GRACE_MS,
+          failed(reason) {
+            if (grammar) failures++
+            return unparsed(`${grammar ? `the added grammar ${grammar}` : "the parser"} failed (${reason})`)
+          },
         },
       },
-    })
+      meanwhile,
+    )
   }
   return inParser
 }

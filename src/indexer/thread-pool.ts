@@ -4,9 +4,12 @@ import type { RpcClient } from "../platform/rpc"
 import { Thread } from "../platform/thread"
 import { settlesWithin } from "../platform/wait"
 import type { IndexService } from "./index-thread"
+import { Shares } from "./shares"
 
 const BATCH_FILES = 48
 const BATCH_BYTES = 512 * 1024
+/** So that a thread has work while the one that writes is busy. */
+const BATCHES_AHEAD = 4
 const MEMORY_PER_THREAD = 384 * 1024 * 1024
 const MAX_THREADS = 16
 
@@ -24,31 +27,49 @@ export class ThreadPool {
   private readonly threads: (Thread<IndexService> | undefined)[] = []
   private readonly size = threadCount()
 
-  async run<Item, Result>(work: Work<Item, Result>): Promise<void> {
-    const batches = batchesOf(work).reverse()
-    const lane = async (slot: number): Promise<void> => {
-      const start = (): { batch: Item[]; results: Promise<Result[]> } | undefined => {
-        const batch = batches.pop()
-        return batch && { batch, results: this.attempt(slot, work, batch) }
-      }
-      for (let current = start(); current; ) {
-        const { batch } = current
-        const results = await current.results
-        current = start() // the thread works on while these results are written
-        current?.results.catch(() => undefined) // awaited on the next turn, unless writing fails first
-        for (const [at, result] of results.entries()) {
-          const item = batch[at]
-          if (item !== undefined) work.take(item, result)
-        }
-      }
-    }
-    const lanes = Array.from({ length: Math.min(this.size, batches.length) }, (_, slot) => lane(slot))
+  /** How long it has had work in hand. The rest of a build runs on one core. */
+  busyMs = 0
+
+  /** Starts the threads, which then load while the caller does something else. */
+  warm(): void {
+    for (let slot = 0; slot < this.size; slot++) this.threadIn(slot)
+  }
+
+  /** `meanwhile` runs once each thread has its first batch. */
+  async run<Item, Result>(work: Work<Item, Result>, meanwhile?: () => void): Promise<void> {
+    const started = performance.now()
+    const shares = new Shares(batchesOf(work), this.size)
+    const lanes = Array.from({ length: shares.count }, (_, slot) => this.runLane(slot, work, shares))
+    const alongside = Promise.all(this.threads.map((thread) => thread?.listening)).then(meanwhile)
     try {
-      await Promise.all(lanes)
+      await Promise.all([...lanes, alongside])
     } catch (error) {
-      batches.length = 0
-      await Promise.allSettled(lanes)
+      shares.clear()
+      await Promise.allSettled([...lanes, alongside])
       throw error
+    }
+    this.busyMs += performance.now() - started
+  }
+
+  private async runLane<Item, Result>(slot: number, work: Work<Item, Result>, shares: Shares<Item[]>): Promise<void> {
+    // A batch that may end its thread must be alone in it, or others would be blamed.
+    const depth = work.isolate ? 1 : BATCHES_AHEAD
+    const sent: { batch: Item[]; results: Promise<Result[]> }[] = []
+    const send = (): void => {
+      const batch = shares.next(slot)
+      if (!batch) return
+      const results = this.attempt(slot, work, batch)
+      results.catch(() => undefined) // awaited in its turn, unless writing fails first
+      sent.push({ batch, results })
+    }
+    for (let count = 0; count < depth; count++) send()
+    for (let current = sent.shift(); current; current = sent.shift()) {
+      const results = await current.results
+      send() // the thread works on while these results are written
+      for (const [at, result] of results.entries()) {
+        const item = current.batch[at]
+        if (item !== undefined) work.take(item, result)
+      }
     }
   }
 

@@ -5,6 +5,8 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js"
 
 const DEFAULT_ENCODING = "utf-8"
 const SAMPLE_BYTES = 8192
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it counts
+const CONTROLS = /[\0-\x07\x0e-\x1a]+/g
 const REPLACEMENT = "\uFFFD"
 
 /** One encoding for all files, or one for each glob. */
@@ -47,10 +49,6 @@ function countOf(character: string, text: string): number {
 
 /** A stray NUL leaves a file text; a scattering of control characters does not. */
 function looksBinary(sample: string): boolean {
-  let controls = 0
-  for (let at = 0; at < sample.length; at++) {
-    const code = sample.charCodeAt(at)
-    if (code < 8 || (code > 13 && code < 27)) controls++
-  }
+  const controls = sample.length - sample.replace(CONTROLS, "").length
   return controls > 3 && controls > sample.length / 100
 }

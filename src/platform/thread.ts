@@ -13,6 +13,9 @@ export class Thread<S extends Service> {
   private early: unknown[] | undefined = []
   readonly rpc = new RpcClient<S>((call) => this.early?.push(call) ?? this.worker.postMessage(call))
   ended = false
+  private readonly started = Promise.withResolvers<void>()
+  /** Settles once it has the calls that were made so far, or has ended. */
+  readonly listening = this.started.promise
 
   constructor(role: ThreadRole) {
     this.worker = new Worker(ENTRY, { argv: [role] })
@@ -20,12 +23,14 @@ export class Thread<S extends Service> {
       if (data !== LISTENING) return this.rpc.receive(data)
       for (const call of this.early ?? []) this.worker.postMessage(call)
       this.early = undefined
+      this.started.resolve()
     }
     this.worker.onerror = (event) => this.end(new CairnError("internal", `the ${role} crashed: ${event.message}`))
   }
 
   end(reason: Error = new CairnError("cancelled", "the work was stopped")): void {
     this.ended = true
+    this.started.resolve()
     this.worker.terminate()
     this.rpc.failAll(reason)
   }

@@ -1,8 +1,8 @@
 // Gives each written name its targets, or the reason that it has none.
-import { type Expr, Op, type Role } from "../ir/expr"
+import { type Expr, Op, ROLES } from "../ir/expr"
 import { Flag, has, isCallableKind, isTypeKind, isValueKind } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag, type OccurrenceRole } from "../ir/occurrence"
-import { preferring } from "../platform/lists"
+import { onlyItem, preferring } from "../platform/lists"
 import { MAX_GUESSES, resolveCall } from "./calls"
 import type { Context } from "./context"
 import { isPrelude } from "./prelude"
@@ -69,8 +69,11 @@ function addCall(context: Context, occurrence: Occurrence, call: Expr & { k: "ca
 }
 
 function outcomesOf(context: Context, { role, target }: Occurrence): Outcome[] {
+  const found = meaningsOf(context, target, role)
+  const only = onlyItem(found)
+  const sole = only && soleTarget(only)
+  if (sole) return [{ status: "certain", target: sole }]
   const outcomes: Outcome[] = []
-  const found = rolesOf(role).flatMap((each) => optionsOf(context.find(context.file, target, each)))
   for (const option of found) if (option.k === "symbols") addTargets(context, option, outcomes)
   if (outcomes.length > 0) return outcomes
   if (found.length > 0 && found.every(isLibrarys)) return [externalOutcome(found[0])]
@@ -79,9 +82,19 @@ function outcomesOf(context: Context, { role, target }: Occurrence): Outcome[] {
 }
 
 /** An import brings in whatever has the name. */
-function rolesOf(role: OccurrenceRole): Role[] {
-  if (role === "import") return ["value", "type", "call"]
-  return role === "type" || role === "inherit" ? ["type"] : ["value"]
+function meaningsOf(context: Context, target: Expr, role: OccurrenceRole): Value[] {
+  const { file } = context
+  if (role === "import") return ROLES.flatMap((each) => optionsOf(context.find(file, target, each)))
+  return optionsOf(context.find(file, target, role === "type" || role === "inherit" ? "type" : "value"))
+}
+
+/** Most names mean one plain declaration, and need none of the care of `addTargets`. */
+function soleTarget(found: Value): Sym | undefined {
+  if (found.k !== "symbols" || found.symbols.length > 1 || found.isGuess) return undefined
+  const [symbol] = found.symbols
+  const isPlain =
+    !isPrelude(symbol.file) && !has(symbol.decl, Flag.mayBeInherited) && !rulesOf(symbol.file).definitionsOf
+  return isPlain ? symbol : undefined
 }
 
 function addTargets(context: Context, found: Symbols, outcomes: Outcome[]): void {

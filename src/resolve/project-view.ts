@@ -1,8 +1,9 @@
 import type { Surface } from "../ir/facts"
 import { hash32 } from "../platform/hash"
+import { folderOf } from "../platform/paths"
 import { LookupKey } from "./lookup-keys"
 import type { Rules, Workspace } from "./rules"
-import { FileScopes } from "./scopes"
+import { FileScopes, publishedName } from "./scopes"
 import type { Sym } from "./values"
 
 /** The project's live files, however they are stored. */
@@ -32,6 +33,7 @@ export class ProjectView implements Workspace {
   private readonly files = new Map<string, { file: FileScopes | undefined; usedIn: number }>()
   private readonly spaces = new Map<string, Map<string, { key: string; symbols: Sym[] }>>()
   private readonly providerPaths = new Map<string, string[]>()
+  private readonly folderNames = new Map<string, Map<string, Set<string>>>()
   private readonly memos = new Map<string, Memo<unknown>>()
   private cachedDecls = 0
   /** Counts the files resolved, to tell which surfaces were used last. */
@@ -56,6 +58,7 @@ export class ProjectView implements Workspace {
     for (const path of paths) {
       this.cachedDecls -= this.files.get(path)?.file?.surface.decls.length ?? 0
       this.files.delete(path)
+      this.folderNames.delete(folderOf(path))
     }
     const spoiled = changed.union(new Set(paths.map(LookupKey.file)))
     for (const key of changed) this.providerPaths.delete(key)
@@ -96,8 +99,9 @@ export class ProjectView implements Workspace {
   }
 
   namesIn(space: string, folder: string): string[] {
-    const names = this.source.filesIn(folder).flatMap((path) => this.load(path)?.namesIn(space) ?? [])
-    return this.answer(LookupKey.spaceNames(space), [...new Set(names)])
+    const key = LookupKey.spaceNames(space)
+    const bySpace = this.folderNames.getOrInsertComputed(folder, () => this.namesBySpace(folder))
+    return this.answer(key, [...(bySpace.get(space) ?? [])])
   }
 
   hasSpace(space: string): boolean {
@@ -130,6 +134,17 @@ export class ProjectView implements Workspace {
   /** Like `memo`, for an answer that rests on very many questions. The caller notes fewer keys that cover them. */
   unrecorded<T>(key: string, derive: () => T): T {
     return this.derived(key, derive).value
+  }
+
+  /** A package has as many spaces as types, so its files are gone through once for all of them. */
+  private namesBySpace(folder: string): Map<string, Set<string>> {
+    const bySpace = new Map<string, Set<string>>()
+    for (const path of this.source.filesIn(folder)) {
+      for (const decl of this.load(path)?.surface.decls ?? []) {
+        if (decl.space !== undefined) bySpace.getOrInsertComputed(decl.space, () => new Set()).add(publishedName(decl))
+      }
+    }
+    return bySpace
   }
 
   private derived<T>(key: string, derive: () => T): Memo<T> {

@@ -23,7 +23,7 @@ export class FileScopes implements SourceFile {
   private constructors: Map<number, Sym[]> | undefined
   private identities: Identity[] | undefined
   private readonly bound = new Map<number, ByName<Binding>>()
-  private readonly spaces = new Map<string, ByName<Sym>>()
+  private bySpace: Map<string, ByName<Sym>> | undefined
 
   constructor(
     readonly path: string,
@@ -32,9 +32,6 @@ export class FileScopes implements SourceFile {
   ) {
     this.key = LookupKey.file(path)
     this.symbols = surface.decls.map((decl, index) => ({ file: this, index, decl }))
-    for (const symbol of this.symbols) {
-      if (symbol.decl.space !== undefined) add(this.spaces, symbol.decl.space, publishedName(symbol.decl), symbol)
-    }
     for (const binding of surface.bindings) add(this.bound, binding.scope, binding.name, binding)
   }
 
@@ -47,6 +44,15 @@ export class FileScopes implements SourceFile {
       if (has(decl, Flag.callOperator)) add(this.byScope, decl.parent, Op.call, symbol)
     }
     return this.byScope
+  }
+
+  private get spaces(): Map<string, ByName<Sym>> {
+    if (this.bySpace) return this.bySpace
+    this.bySpace = new Map()
+    for (const symbol of this.symbols) {
+      if (symbol.decl.space !== undefined) add(this.bySpace, symbol.decl.space, publishedName(symbol.decl), symbol)
+    }
+    return this.bySpace
   }
 
   symbol(index: number): Sym {
@@ -82,10 +88,6 @@ export class FileScopes implements SourceFile {
 
   published(space: string, name: string): Sym[] {
     return this.spaces.get(space)?.get(name) ?? NONE
-  }
-
-  namesIn(space: string): string[] {
-    return [...(this.spaces.get(space)?.keys() ?? NONE)]
   }
 
   nameKey(name: string): string {

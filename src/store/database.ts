@@ -1,7 +1,7 @@
 import { constants, Database } from "bun:sqlite"
 import { rmSync, statSync } from "node:fs"
 import { systemCode } from "../platform/errors"
-import { GRAPH_INDEXES, TABLES } from "./schema"
+import { EDGE_INDEXES, SYMBOL_INDEXES, TABLES } from "./schema"
 import { required, selectValue } from "./select"
 
 // The default of 20 is fewer statements than a reader or a writer uses.
@@ -36,8 +36,12 @@ export function commit(db: Database): void {
   db.run("COMMIT")
 }
 
-export function createGraphIndexes(db: Database): void {
-  db.run(GRAPH_INDEXES)
+export function createSymbolIndexes(db: Database): void {
+  db.run(SYMBOL_INDEXES)
+}
+
+export function createEdgeIndexes(db: Database): void {
+  db.run(EDGE_INDEXES)
 }
 
 /** For the threads that resolve a build. Its facts no longer change, and one transaction saves each query its locking. */

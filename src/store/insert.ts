@@ -9,6 +9,7 @@ export function insertAll(db: Database, table: string, width: number, cells: Cel
   const row = `(${"?,".repeat(width - 1)}?)`
   let at = 0
   for (const size of BATCH_ROWS) {
+    if (at + size * width > cells.length) continue
     const insert = db.query(`INSERT INTO ${table} VALUES ${`${row},`.repeat(size - 1)}${row}`)
     for (; at + size * width <= cells.length; at += size * width) insert.run(...cells.slice(at, at + size * width))
   }

@@ -134,9 +134,11 @@ CREATE INDEX dead_edges ON edges (died) WHERE died IS NOT NULL;
 export const IS_OUTSIDE_IMPORT = `kind = ${EdgeKind.import} AND confidence = ${Confidence.external}`
 
 /** Created once a full build has written the rows, which is several times faster than keeping them up. */
-export const GRAPH_INDEXES = `
+export const SYMBOL_INDEXES = `
 CREATE INDEX symbols_by_key ON symbols (key);
 CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
+`
+export const EDGE_INDEXES = `
 CREATE INDEX edges_by_target ON edges (target);
 CREATE INDEX outside_imports ON edges (name) WHERE ${IS_OUTSIDE_IMPORT};
 `

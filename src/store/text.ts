@@ -3,7 +3,7 @@ import { trigramKeys } from "./keys"
 import type { ChunkRecord } from "./model"
 
 /** A search unpacks whole chunks, so this bounds what a hit in a large file costs. */
-const CHUNK_BYTES = 96 * 1024
+const CHUNK_BYTES = 16 * 1024
 const NEWLINE = 10
 
 /** Cuts text into compressed runs of whole lines. */
@@ -23,7 +23,7 @@ export function chunkText(text: string, chunkBytes = CHUNK_BYTES): { chunks: Chu
 
 function countNewlines(bytes: Uint8Array): number {
   let count = 0
-  for (let at = 0; at < bytes.length; at++) count += +(bytes[at] === NEWLINE)
+  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) count++
   return count
 }
 

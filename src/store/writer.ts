@@ -25,8 +25,6 @@ const STATEMENTS = {
   uses: "INSERT INTO uses VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?)",
   route: "INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)",
   endUses: "UPDATE uses SET died = ? WHERE file_id = ? AND died IS NULL",
-  provider: "INSERT OR IGNORE INTO providers VALUES (?, ?)",
-  symbol: "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
   lastLinks: "SELECT edges_hash, keys FROM lookups WHERE file_id = ?",
   lookups: "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?, ?)",
   endEdges: "UPDATE edges SET died = ? WHERE file_id = ? AND died IS NULL",
@@ -37,6 +35,8 @@ const STATEMENTS = {
 }
 
 const EDGE_COLUMNS = 11
+const PROVIDER_COLUMNS = 2
+const SYMBOL_COLUMNS = 13
 
 /** Writes one generation of an index. The caller holds the transaction. */
 export class GenerationWriter {
@@ -89,14 +89,17 @@ export class GenerationWriter {
   addGraph(fileId: number, { surface, body, layout, provides, symbols, words }: GraphRecord): void {
     this.sql.facts.run(fileId, surface, body)
     this.sql.layout.run(fileId, layout)
-    for (const key of provides) this.sql.provider.run(key, fileId)
+    const providers = [...new Set(provides)].flatMap((key) => [key, fileId])
+    insertAll(this.db, "providers", PROVIDER_COLUMNS, providers)
+    const cells: Cell[] = []
     let at = 0
     for (const symbol of symbols) {
-      this.sql.symbol.run(++this.lastIds.symbol, fileId, ...symbol)
+      cells.push(++this.lastIds.symbol, fileId, ...symbol)
       const count = words[at++]!
       this.postings.words.add(this.lastIds.symbol, words.subarray(at, at + count))
       at += count
     }
+    insertAll(this.db, "symbols", SYMBOL_COLUMNS, cells)
   }
 
   /** Replaces a file's uses and edges, unless they came out the same. */

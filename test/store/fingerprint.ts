@@ -5,7 +5,7 @@ import { analyze } from "../../src/indexer/analyze"
 import { LANGUAGES } from "../../src/languages/registry"
 import { lookupKey, WordField, wordKey } from "../../src/store/keys"
 import * as model from "../../src/store/model"
-import { FORMAT, GRAPH_INDEXES, TABLES } from "../../src/store/schema"
+import { EDGE_INDEXES, FORMAT, SYMBOL_INDEXES, TABLES } from "../../src/store/schema"
 import { chunkText } from "../../src/store/text"
 import { sampleOf } from "../languages/samples"
 
@@ -18,7 +18,7 @@ export const RECORD = Bun.file(`${import.meta.dir}/format.json`)
 
 export async function fingerprint() {
   const parts = {
-    schema: hashOf(`${TABLES}${GRAPH_INDEXES}`.replace(/--.*/g, "").split(/\s+/)),
+    schema: hashOf(`${TABLES}${SYMBOL_INDEXES}${EDGE_INDEXES}`.replace(/--.*/g, "").split(/\s+/)),
     numbers: hashOf(Object.entries(model).filter(([, value]) => typeof value === "object")),
     keys: hashOf([
       model.symbolKey("a", "b", 1),

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { compress } from "../../src/store/bytes"
-import { createDatabase, createGraphIndexes } from "../../src/store/database"
+import { createDatabase, createEdgeIndexes, createSymbolIndexes } from "../../src/store/database"
 import { Confidence, EdgeKind, FileRole, FileState, UseRole } from "../../src/store/model"
 import { Snapshot } from "../../src/store/snapshot"
 import { chunkText } from "../../src/store/text"
@@ -16,7 +16,8 @@ export class TestIndex {
   ids = new Map()
 
   constructor() {
-    createGraphIndexes(this.db)
+    createSymbolIndexes(this.db)
+    createEdgeIndexes(this.db)
     this.db.run("PRAGMA foreign_keys = ON")
   }
 
