@@ -10,12 +10,14 @@ import { settlesWithin } from "../platform/wait"
 
 /**
  * Each of a worker's threads compiles the same code anew, and on a mid-sized project that cost more than running it.
- * So the top JavaScript tier is off and the next one waits longer. The heap grows as it would on a small machine.
+ * So the top JavaScript tier is off and the next one waits longer. The heap grows as it would on a small machine,
+ * but is first collected only once it holds many syntax trees, which by then are dead.
  */
 const ENGINE_OPTIONS = {
   BUN_JSC_useFTLJIT: "0",
   BUN_JSC_maximumInliningDepth: "2",
   BUN_JSC_thresholdForOptimizeAfterWarmUp: "5000",
+  BUN_JSC_largeHeapSize: String(48 * 2 ** 20),
   BUN_JSC_forceRAMSize: String(Math.min(2 ** 30, process.constrainedMemory() || 2 ** 30)),
 }
 

@@ -1,31 +1,12 @@
 import type { Database } from "bun:sqlite"
-import type { FileRole } from "./model"
-import { live } from "./schema"
-import { CONNECTION, required, selectTuples, selectValue } from "./select"
+import { CONNECTION, selectValue } from "./select"
 import type { Snapshot } from "./snapshot"
 import { unpackText } from "./text"
 
-export type ChunkEntry = [
-  id: number,
-  firstLine: number,
-  fileId: number,
-  path: string,
-  role: FileRole,
-  language: string | null,
-]
-
-/** The live chunks among `ids`, or all of them: production code first, then by path and line. */
-export function liveChunks(snapshot: Snapshot, ids?: number[]): ChunkEntry[] {
-  const select = "SELECT c.id, c.first_line, f.id, f.path, f.role, f.language"
-  const rest = `WHERE ${live("f")} ORDER BY f.role, f.path, c.first_line`
-  if (!ids) return selectTuples(snapshot, `${select} FROM files f CROSS JOIN chunks c ON c.file_id = f.id ${rest}`)
-  const chosen = "json_each($ids) j CROSS JOIN chunks c ON c.id = j.value CROSS JOIN files f ON f.id = c.file_id"
-  return selectTuples(snapshot, `${select} FROM ${chosen} ${rest}`, { ids })
-}
-
-export function textOfChunk(snapshot: Snapshot, id: number): string {
+/** Undefined if the chunk has been retired. */
+export function textOfChunk(snapshot: Snapshot, id: number): string | undefined {
   const packed = selectValue<Uint8Array>(snapshot[CONNECTION], "SELECT text FROM chunks WHERE id = ?", id)
-  return unpackText(required(packed, "a chunk of text"))
+  return packed && unpackText(packed)
 }
 
 export function packedText(db: Database, fileId: number): Uint8Array[] {

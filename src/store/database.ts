@@ -94,7 +94,7 @@ export function openForReading(path: string): ReadConnection {
   if (bare && wal?.size) throw Object.assign(new Error("its -shm file is missing"), { code: "SQLITE_CORRUPT" })
   const uri = `file:${path.split("/").map(encodeURIComponent).join("/")}?mode=ro&${bare ? "immutable" : "readonly_shm"}=1`
   const db = new Database(uri, constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI)
-  db.run("PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY")
+  db.run("PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000")
   return { db, unchanged: bare ? () => state() === before : undefined }
 }
 

@@ -3,7 +3,7 @@ import { trigramKeys } from "./keys"
 import type { ChunkRecord } from "./model"
 
 /** A search unpacks whole chunks, so this bounds what a hit in a large file costs. */
-const CHUNK_BYTES = 16 * 1024
+export const CHUNK_BYTES = 16 * 1024
 const NEWLINE = 10
 
 /** Cuts text into compressed runs of whole lines. */

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test"
-import { fileLines, fileText, liveChunks, textOfChunk } from "../../src/store/chunks"
+import { orderedChunks } from "../../src/store/chunk-order"
+import { fileLines, fileText, textOfChunk } from "../../src/store/chunks"
 import {
   allFiles,
   fileAt,
@@ -52,9 +53,19 @@ test("any range of lines is read across chunks", () => {
       expect(fileLines(snapshot, index.ids.get("z"), first, last)).toEqual(lines.slice(first - 1, last))
     }
   }
-  const chunks = liveChunks(snapshot)
-  expect(chunks.map(([id]) => textOfChunk(snapshot, id)).join("")).toBe(`${lines.join("\n")}t\n`)
-  expect(liveChunks(snapshot, [chunks[1][0], 999])).toEqual([chunks[1]])
+  const chunks = orderedChunks(snapshot)
+  expect(chunks.map(({ id }) => textOfChunk(snapshot, id)).join("")).toBe(`${lines.join("\n")}t\n`)
+  expect(orderedChunks(snapshot, [chunks[1].id, 999])).toEqual([chunks[1]])
+})
+
+test("the kept order of chunks follows edits, and an older snapshot keeps its own text", () => {
+  using index = new TestIndex()
+  const textsOf = (snapshot) => orderedChunks(snapshot).flatMap(({ id }) => textOfChunk(snapshot, id) ?? [])
+  const first = index.write({ b: { text: "b" }, d: { text: "d" }, f: { text: "f" }, a: { text: "test", role: 1 } })
+  expect(textsOf(first)).toEqual(["b", "d", "f", "test"])
+  const second = index.write({ c: { text: "c" }, d: { text: "new d" }, f: null, z: { text: "z" } })
+  expect(textsOf(second)).toEqual(["b", "c", "new d", "z", "test"])
+  expect(textsOf(first)).toEqual(["b", "d", "f", "test"])
 })
 
 test("files are told apart by their state, role and content", () => {

@@ -2,11 +2,13 @@
 // testing, and the pattern decides each of those. A search for `refused` unpacks only the chunks that hold its
 // trigrams.
 
-import { type ChunkEntry, liveChunks, textOfChunk } from "../../store/chunks"
+import { type ChunkEntry, orderedChunks } from "../../store/chunk-order"
+import { textOfChunk } from "../../store/chunks"
 import { Family } from "../../store/keys"
 import { postingsOf } from "../../store/postings"
 import type { Snapshot } from "../../store/snapshot"
 import type { SymbolRow } from "../../store/symbols"
+import { CHUNK_BYTES } from "../../store/text"
 import type { Site, SiteFilter } from "../site-filter"
 import { detached } from "../source-text"
 import { candidateChunks } from "./candidates"
@@ -30,8 +32,10 @@ export interface TextSearch {
   maxLength?: number
 }
 
-/** Once the caller has its hits, counting goes on through this much more text. */
+/** Once the caller has its hits, the rest are counted if they lie in no more text than this. */
 const COUNTING_BYTES = 4 * 1024 * 1024
+/** Otherwise this much is counted, to give an idea of how many there are. */
+const SAMPLE_BYTES = 256 * 1024
 
 const SUSPICIOUS_MS = 20
 
@@ -43,12 +47,15 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
   const hits: Hit[] = []
   let total = 0
   let counted = 0
+  let unread = chunks.reduce((bytes, chunk) => bytes + bytesIn(chunk), 0)
   let { needed, maxLength: room = Number.POSITIVE_INFINITY } = search
   for (const ofDefinitions of [true, false]) {
-    for (const chunk of ofDefinitions ? chunks.filter(([, , fileId]) => defined.has(fileId)) : chunks) {
-      if (total > needed && counted > COUNTING_BYTES) return { hits, total, exact: false }
-      const [id, firstLine, fileId, file, role, language] = chunk
-      const text = textOfChunk(snapshot, id)
+    for (const chunk of ofDefinitions ? chunks.filter(({ fileId }) => defined.has(fileId)) : chunks) {
+      const isHopeless = counted > SAMPLE_BYTES && counted + unread > COUNTING_BYTES
+      if (total > needed && isHopeless) return { hits, total, exact: false }
+      const { id, firstLine, fileId, file, role, language } = chunk
+      const text = textOfChunk(snapshot, id) ?? ""
+      if (!ofDefinitions) unread -= bytesIn(chunk)
       const definitionLines = defined.get(fileId)
       forEachMatch(text, search.pattern, (offset, start, end) => {
         const line = firstLine + offset
@@ -68,8 +75,8 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
 
 /** Every matching line, in the order of `searchText` but for definitions. Text is unpacked as they are asked for. */
 export function* hitsByChunk(snapshot: Snapshot, pattern: Pattern, filter: SiteFilter): Generator<Hit[]> {
-  for (const [id, firstLine, fileId, file, role, language] of chunksFor(snapshot, pattern, filter)) {
-    const text = textOfChunk(snapshot, id)
+  for (const { id, firstLine, fileId, file, role, language } of chunksFor(snapshot, pattern, filter)) {
+    const text = textOfChunk(snapshot, id) ?? ""
     const hits: Hit[] = []
     forEachMatch(text, pattern, (offset, start, end) => {
       const hit = { file, fileId, role, language, line: firstLine + offset, text: text.slice(start, end) }
@@ -81,8 +88,10 @@ export function* hitsByChunk(snapshot: Snapshot, pattern: Pattern, filter: SiteF
 
 function chunksFor(snapshot: Snapshot, { plan }: Pattern, filter: SiteFilter): ChunkEntry[] {
   const candidates = candidateChunks(postingsOf(snapshot, Family.trigrams), plan)
-  return liveChunks(snapshot, candidates).filter(([, , , path, role]) => filter.acceptsFile(path, role))
+  return orderedChunks(snapshot, candidates).filter(({ file, role }) => filter.acceptsFile(file, role))
 }
+
+const bytesIn = ({ fileSize }: ChunkEntry): number => fileSize / Math.ceil(fileSize / CHUNK_BYTES)
 
 /** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */
 export function forEachMatch(
