@@ -31,6 +31,12 @@ test("a template and a version dump give no words", () => {
   expect(parseQuestion(report).words.map(({ spelling }) => spelling)).toEqual(["cart", "empties"])
 })
 
+test("a long log keeps its two ends", () => {
+  const { words, quotes } = parseQuestion(`Cart empties\n${"tick\n".repeat(50_000)}ValueError: the cart has gone stale`)
+  expect(words[0].spelling).toBe("cart")
+  expect([...quotes.keys()]).toEqual(["the cart has gone stale"])
+})
+
 test("an error's message is quoted, also inside a code block", () => {
   const { quotes } = parseQuestion("Cart empties\n```\nValueError: the cart has gone stale\n```")
   expect([...quotes.keys()]).toEqual(["the cart has gone stale"])

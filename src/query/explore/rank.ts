@@ -44,7 +44,7 @@ export function rankSymbols(snapshot: Snapshot, text: string, accept: (path: str
   creditFiles(pool, pointedAt)
   const chain = question.ends && findChain(pool, question.ends)
   for (const entry of pool.add(chain?.flatMap(({ from, to }) => [from, to]) ?? [])) entry.why.graph += WEIGHTS.onChain
-  const ranked = thinRepeats(pool.ranked())
+  const ranked = thinNamesakes(pool.ranked())
   return { ranked, matcher: pool.matcher, chain, weak: weaknessOf(pool, ranked, question.words) }
 }
 
@@ -97,15 +97,12 @@ function subjectsOf(snapshot: Snapshot, { symbol, lines }: Ranked): SymbolRow[] 
   return subjects.filter((subject) => !isTestSymbol(subject))
 }
 
-/** Overloads, wrappers and the rest of one file would fill the answer. */
-function thinRepeats(ranked: Ranked[]): Ranked[] {
-  const [names, files] = [new Map<string, number>(), new Map<number, number>()]
+/** Overloads and wrappers would fill the answer. */
+function thinNamesakes(ranked: Ranked[]): Ranked[] {
+  const seen = new Map<string, number>()
   for (const entry of ranked) {
-    const { name, fileId } = entry.symbol
-    const repeats = WEIGHTS.namesake ** (names.get(name) ?? 0) * WEIGHTS.sameFile ** (files.get(fileId) ?? 0)
-    if (entry.why.exact === 0) entry.score *= repeats
-    addTo(names, name, 1)
-    addTo(files, fileId, 1)
+    if (entry.why.exact === 0) entry.score *= WEIGHTS.namesake ** (seen.get(entry.symbol.name) ?? 0)
+    addTo(seen, entry.symbol.name, 1)
   }
   return ranked.sort(byScore)
 }

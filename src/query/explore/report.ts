@@ -17,7 +17,7 @@ export interface Report {
 }
 
 /** These bound the work for a pasted log. */
-const MAX_LINES = 600
+const MAX_LENGTH = 40_000
 const MAX_LINE = 1500
 
 const FENCE = /^\s*(?:```|~~~)/
@@ -34,11 +34,10 @@ const ERROR = /(?:Error|Exception|Warning|\berror|\bpanic|\bfatal)(?:\[\w+\])?: 
 const URL = /\bhttps?:\/\/\S+/g
 
 export function readReport(text: string): Report {
-  const all = text.replace(/<!--[^<]*?-->/g, "").split(/\r\n?|\n/)
-  const written = all.filter((line) => line.trim() !== "")
   // A long log says most at its two ends.
-  const kept = written.length > MAX_LINES ? written.toSpliced(MAX_LINES / 2, written.length - MAX_LINES) : written
-  const lines = kept.map((line) => line.slice(0, MAX_LINE))
+  const kept = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH / 2)}\n${text.slice(-MAX_LENGTH / 2)}` : text
+  const all = kept.replace(/<!--[^<]*?-->/g, "").split(/\r\n?|\n/)
+  const lines = all.filter((line) => line.trim() !== "").map((line) => line.slice(0, MAX_LINE))
   const errors = lines.flatMap((line) => line.match(ERROR)?.[1] ?? [])
   return { passages: passagesOf(lines), errors, ...findPlaces(lines) }
 }

@@ -55,7 +55,7 @@ export const WEIGHTS = {
   },
 
   /** What a top symbol passes to one that it calls, or that uses it. It is thinned where there are many. */
-  callee: 0.8,
+  callee: 1.2,
   caller: 0.2,
   /** What a callee passes on in turn, of what it got. */
   secondHop: 0.7,
@@ -64,9 +64,8 @@ export const WEIGHTS = {
   witness: 0.4,
   /** For lying on the way between the two ends of a question. */
   onChain: 0.6,
-  /** For each better symbol of the same name, and of the same file. */
+  /** For each better symbol of the same name. */
   namesake: 0.85,
-  sameFile: 0.98,
 
   /** A match is weak if none of the best symbols has this much exact evidence, or this share of the words. */
   weak: { exact: 0.3, share: 0.42 },
