@@ -40,6 +40,7 @@ def test_bank_account_typo_is_caught():
     assert mod97("12") == 12
 `,
   "docs/cards.md": "# Mistyped credit cards\n\nMistyped credit cards are spotted by `luhn`.\n",
+  "src/page.ts": 'export function openPage() {\n  return fetch("/orders/7")\n}\n',
   "shop/b/twin.py": twin,
   "shop/a/twin.py": twin,
   "src/queue.ts": `interface Sink {
@@ -110,6 +111,12 @@ test("a question with two ends gives the chain, through a callback and an overri
   const text = await textOf("How does a job get from acceptJob to flushPage?")
   expect(text).toContain("acceptJob ⇢ relay → Sink.take ⇒ DiskSink.take → flushPage")
   expect(await textOf("How does flushPage reach acceptJob?")).toContain("No chain was found")
+})
+
+test("a chain crosses a request to its handler", async () => {
+  const { flow, linked } = await ask("How does openPage() reach look()?")
+  expect(linked).toBe(true)
+  expect(flow[0].map(({ name }) => name)).toEqual(["openPage", "look"])
 })
 
 test("the best symbol is whole, and its tests are named", async () => {
