@@ -17,6 +17,8 @@ type Outcome = Pick<Message, "result" | "error">
 
 /** Once its input has closed, calls in hand get this long, so that a piped request still has its answer. */
 const LAST_ANSWERS_MS = 5000
+/** Left to itself, the engine lets so small a heap grow by a fifth. Collecting after every line would slow each call. */
+const LINES_PER_COLLECTION = 8
 
 /** `cairn stdio`: JSON-RPC lines in and out, with tool calls passed on to the daemon. */
 export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
@@ -36,11 +38,13 @@ export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
   }
   const relay = new Relay(session, profile, write)
   const inHand = new Set<Promise<unknown>>()
+  let handled = 0
   for await (const incoming of incomingOf(Bun.stdin.stream())) {
     wasSpokenTo = true
     const done = relay.answer(incoming).then((response) => {
       inHand.delete(done)
       if (response) write(response)
+      if (++handled % LINES_PER_COLLECTION === 0) Bun.gc(true)
     })
     inHand.add(done)
   }
