@@ -66,6 +66,10 @@ test.each([
   expect(() => found(pattern)).toThrow(reason)
 })
 
+test("a regex of too many classes is refused before it is compiled", () => {
+  expect(() => found("\\W".repeat(1001))).toThrow("over 1000 groups, classes and boundaries")
+})
+
 test("a pattern that needs a line's end says so", () => {
   const needs = (pattern) => compilePattern(pattern, { regex: true }).needsLineEnd
   expect(["a\\nb", "a\\r$", "a\\r?$", "[^\\n]", "a\\\\n"].map(needs)).toEqual([true, true, false, false, false])

@@ -1,6 +1,8 @@
 /** A place in a pattern that is being read. Its regexes must be sticky. */
 export class Cursor {
   at = 0
+  /** Set once a class within a class was read to the end of the pattern, which need not be tried again. */
+  hasUnclosedClass = false
 
   constructor(readonly text: string) {}
 

@@ -74,9 +74,10 @@ export function readSet(cursor: Cursor, modes: Modes): string | undefined {
   if (!cursor.sees(/\[/y)) return readEscapedSet(cursor, modes)
   const start = cursor.at
   // ripgrep refuses `[({[]`, whose last `[` opens a class. Its writer meant the character, as in JavaScript.
-  const nested = readBrackets(cursor, modes, MAX_NESTING)
+  const nested = !cursor.hasUnclosedClass && readBrackets(cursor, modes, MAX_NESTING)
   if (nested) return nested
   cursor.at = start
+  cursor.hasUnclosedClass = true
   const flat = readBrackets(cursor, modes, 0)
   if (!flat) throw new SyntaxError("a [ is never closed")
   return flat

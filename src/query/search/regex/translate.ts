@@ -15,9 +15,13 @@ export interface Piece {
 }
 
 interface Group extends Modes {
-  /** The groups that stand for flags such as `(?i)`, which hold until this group ends. */
-  switches: string[]
+  /** Opens the group that stands for `(?i)` or `(?-i)`, which holds in each alternative until this group ends. */
+  reopening?: string
 }
+
+/** Each of these may stand for a table of Unicode, or deepen the nesting. */
+const COSTLY = /(?<!\\)[[(]|\\[bdpsw<>]/gi
+const MAX_COSTLY = 1000
 
 const WORD_START = `(?<!${WORD})(?=${WORD})`
 const WORD_END = `(?<=${WORD})(?!${WORD})`
@@ -45,26 +49,30 @@ const BOUNDARIES = new Map([
 
 /** No piece matches a line break unless it spells one. Throws a SyntaxError. */
 export function translate(pattern: string): Piece[] {
+  if ((pattern.match(COSTLY)?.length ?? 0) > MAX_COSTLY) {
+    throw new SyntaxError(`it has over ${MAX_COSTLY} groups, classes and boundaries`)
+  }
   const cursor = new Cursor(pattern)
   const pieces: Piece[] = []
   const outer: Group[] = []
-  let group: Group = { unicode: true, verbose: false, switches: [] }
+  let group: Group = { unicode: true, verbose: false }
   const write = (source: string): number => pieces.push({ kind: "syntax", source })
-  const closeSwitches = (): string => ")".repeat(group.switches.length)
+  const closeSwitch = (): string => (group.reopening ? ")" : "")
   for (; !cursor.isAtEnd; skipComments(cursor, group)) {
     const [, flags, ending] = cursor.take(/\(\?([A-Za-z-]+)([:)])/y) ?? []
     const opening = flags ? caseGroup(flags) : cursor.take(/\((?:\?(?:[:=!]|<[=!]|P?<[^>]*>))?/y)?.[0]
     if (flags && ending === ")") {
-      group = { ...withFlags(group, flags), switches: [...group.switches, caseGroup(flags)] }
-      write(caseGroup(flags))
+      write(closeSwitch())
+      group = { ...withFlags(group, flags), reopening: caseGroup(flags) === "(?:" ? group.reopening : caseGroup(flags) }
+      write(group.reopening ?? "")
     } else if (opening) {
       outer.push(group)
-      group = { ...withFlags(group, flags ?? ""), switches: [] }
+      group = withFlags(group, flags ?? "")
       write(opening.replace("?P", "?"))
     } else if (cursor.take(/\|/y)) {
-      write(`${closeSwitches()}|${group.switches.join("")}`)
+      write(`${closeSwitch()}|${group.reopening ?? ""}`)
     } else if (cursor.take(/\)/y)) {
-      write(`${closeSwitches()})`)
+      write(`${closeSwitch()})`)
       const enclosing = outer.pop()
       if (!enclosing) throw new SyntaxError("a ) closes nothing")
       group = enclosing
@@ -72,7 +80,7 @@ export function translate(pattern: string): Piece[] {
       pieces.push(readPiece(cursor, group))
     }
   }
-  write(closeSwitches())
+  write(closeSwitch())
   return pieces
 }
 
