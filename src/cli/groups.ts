@@ -4,6 +4,8 @@ import { type Command, type Commands, commandNamed, type Group } from "./command
 const daemon = async (): Promise<Commands> => (await import("./daemon-commands")).daemonCommands
 const housekeeping = async (): Promise<Commands> => (await import("./housekeeping-commands")).housekeepingCommands
 const languages = async (): Promise<Commands> => (await import("./language-commands")).languageCommands
+const share = async (): Promise<Commands> => (await import("./share-commands")).shareCommands
+const group = async (): Promise<Commands> => (await import("./group-commands")).groupCommands
 const ui = async (): Promise<Commands> => (await import("./ui-command")).uiCommands
 const tools = async (): Promise<Commands> => (await import("./tool-commands")).toolCommands
 const scripting = async (): Promise<Commands> => (await import("./script-commands")).scriptCommands
@@ -13,6 +15,7 @@ const install = async (): Promise<Commands> => (await import("./install-commands
 const GROUPS = {
   Questions: [tools],
   Scripting: [scripting, shell],
+  Teams: [share, group],
   Daemon: [daemon],
   Installation: [install],
   Housekeeping: [housekeeping, languages, ui],

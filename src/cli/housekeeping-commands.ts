@@ -11,15 +11,10 @@ import { checkAgents } from "../setup/check-agents"
 import { megabytes, plural } from "../tools/wording"
 import { askJson } from "./ask"
 import { type Commands, command, JSON_FLAG } from "./command"
-import { paint, print, printJson } from "./output"
+import { paint, printEither } from "./output"
 
 const COLOURS = { ok: "green", note: "yellow", problem: "red" } as const
 const SETTING = { name: { type: "positional", required: true, description: "A setting's name" } } as const
-
-function printEither(asJson: boolean | undefined, data: object, text: string): void {
-  if (asJson) printJson(data)
-  else print(text)
-}
 
 const doctor = command({
   meta: {

@@ -70,3 +70,8 @@ function writeAll(descriptor: number, text: string): boolean {
   }
   return true
 }
+
+export function printEither(asJson: boolean | undefined, data: object, text: string): void {
+  if (asJson) printJson(data)
+  else print(text)
+}

@@ -5,10 +5,10 @@ import { connect } from "./connect"
 import { Heartbeat } from "./heartbeat"
 
 /** Posts to the daemon with the owner's token, and starts one if none runs. */
-export async function postAsOwner<Reply>(path: string): Promise<Reply> {
+export async function postAsOwner<Reply>(path: string, body?: object): Promise<Reply> {
   const connection = await connect(Home.fromEnvironment(), true)
   if (!connection.daemon) throw new CairnError("unavailable", `this needs a daemon, but ${connection.reason}`)
-  return post(connection.daemon, path)
+  return post(connection.daemon, path, body)
 }
 
 /** Throws what the daemon says, if it refuses. */

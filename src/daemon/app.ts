@@ -1,12 +1,14 @@
 import { Hono, type Context as HonoContext } from "hono"
 import type { ContentfulStatusCode } from "hono/utils/http-status"
 import * as v from "valibot"
+import { addressSchema } from "../indexer/share/address"
 import { callerOf } from "../mcp/caller"
 import { handleMcp } from "../mcp/http"
 import { PROTOCOL, VERSION } from "../platform/build-info"
 import { CairnError, type ErrorCode, errorBody } from "../platform/errors"
 import { isJsonObject, parseJson } from "../platform/json"
 import { callTool } from "../tools/call"
+import { locateRoot } from "../tools/locate"
 import type { dashboardRoutes } from "../web/routes"
 import { admitted, authenticated, type Gated, limitedBody, localOnly, ownerOnly } from "./gates"
 import { choreSchema, doChore } from "./housekeeping"
@@ -34,6 +36,8 @@ const SHORTCUTS: Record<string, { tool: string; q: string; fixed?: object }> = {
   search: { tool: "search_code", q: "pattern" },
   word: { tool: "search_code", q: "pattern", fixed: { word: true } },
 }
+
+const pullSchema = v.object({ root: v.string(), address: addressSchema })
 
 export function createApp(daemon: ServedDaemon): Hono<Gated> {
   // Loaded when somebody first opens it.
@@ -93,6 +97,16 @@ export function createApp(daemon: ServedDaemon): Hono<Gated> {
   app.post("/api/ui-code", ownerOnly, async (c) =>
     c.json({ url: `http://127.0.0.1:${daemon.port}/ui/login?code=${(await openDashboard()).newCode()}` }),
   )
+  app.post("/api/pull", ownerOnly, async (c) => {
+    const { host, projects } = daemon
+    const request = v.safeParse(pullSchema, await jsonObject(c.req.raw))
+    // Its issues are not shown, since they may quote a credential.
+    if (!request.success) throw new CairnError("invalid_argument", "pass a `root` and a store's `address`")
+    if (!projects) throw new CairnError("read_only", `${host.readOnly}; stop it first`)
+    const caller = callerOf(c.req.raw, c.get("principal"))
+    const root = locateRoot({ host, caller }, request.output.root)
+    return c.json((await projects.pull(root, request.output.address, caller)) ?? {})
+  })
   app.post("/api/chores", ownerOnly, async (c) => {
     const { host, keyring, projects } = daemon
     const chore = v.safeParse(choreSchema, await jsonObject(c.req.raw))

@@ -1,6 +1,5 @@
-import type { BuildCost } from "../indexer/full-build"
 import type { Progress } from "../indexer/pipeline"
-import type { WorkerEvent } from "../indexer/worker-service"
+import type { Built, WorkerEvent } from "../indexer/worker-service"
 import { CairnError } from "../platform/errors"
 import { settlesWithin } from "../platform/wait"
 import type { Caller } from "../tools/host"
@@ -10,14 +9,14 @@ export class BuildJob {
   progress: Progress = { phase: "waiting", done: 0, total: 0 }
   /** The id of the build that its worker writes. */
   writing: string | undefined
-  readonly done: Promise<BuildCost | undefined>
+  readonly done: Promise<Built>
   private readonly text = Promise.withResolvers<void>()
   private readonly cancellation = new AbortController()
   private readonly waiters = new Set<Caller>()
   /** Somebody will come back for it, so it goes on when those who wait for it leave. */
   private wanted: boolean
 
-  constructor(run: (signal: AbortSignal) => Promise<BuildCost | undefined>, wanted: boolean) {
+  constructor(run: (signal: AbortSignal) => Promise<Built>, wanted: boolean) {
     this.wanted = wanted
     this.done = run(this.cancellation.signal)
     this.done.catch(() => undefined) // it is logged, and those who wait are told

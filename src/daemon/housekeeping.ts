@@ -7,6 +7,7 @@ import { addedLanguageSchema, addLanguage, readAddedLanguages, removeLanguage } 
 import { CairnError } from "../platform/errors"
 import { readText, writeAtomically } from "../platform/files"
 import { isLocked } from "../platform/flock"
+import { removeGroup, storeGroup } from "../platform/groups"
 import type { Home } from "../platform/home"
 import {
   checkSettings,
@@ -32,6 +33,8 @@ export const choreSchema = v.variant("chore", [
   v.object({ chore: v.literal("set"), name: v.string(), value: v.optional(v.string()) }),
   v.object({ chore: v.literal("add-language"), language: addedLanguageSchema }),
   v.object({ chore: v.literal("remove-language"), name: v.string() }),
+  v.object({ chore: v.literal("set-group"), name: v.string(), roots: v.array(v.string()) }),
+  v.object({ chore: v.literal("remove-group"), name: v.string() }),
   v.object({ chore: v.literal("gc") }),
 ])
 export type Chore = v.InferOutput<typeof choreSchema>
@@ -71,6 +74,12 @@ export async function doChore(home: Home, chore: Chore, live?: Live): Promise<ob
       await live?.projects.settle()
       removeLanguage(home, chore.name)
       await reload(home, live)
+      return { removed: chore.name }
+    case "set-group":
+      storeGroup(home, { name: chore.name, roots: chore.roots })
+      return { stored: chore.name }
+    case "remove-group":
+      removeGroup(home, chore.name)
       return { removed: chore.name }
     case "gc":
       return collectGarbage(home, live?.projects.building ?? [])

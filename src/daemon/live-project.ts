@@ -1,9 +1,8 @@
 // A project in use. Its change feed says which paths may have changed, its worker takes them in, and a queue keeps the
 // writes in order. A question calls `catchUp`: after an agent saves `a.ts` and asks, that drains the event, queues an
 // update of `a.ts`, and settles when the index has it.
-import type { BuildCost } from "../indexer/full-build"
 import type { Progress } from "../indexer/pipeline"
-import type { WorkerEvent, WorkerService } from "../indexer/worker-service"
+import type { Built, Sources, WorkerEvent, WorkerService } from "../indexer/worker-service"
 import { CairnError, hasCode } from "../platform/errors"
 import type { RpcClient } from "../platform/rpc"
 import { Queue } from "../platform/wait"
@@ -45,6 +44,8 @@ export class LiveProject {
   private state: State = { is: "unchecked" }
   private update: Update = { is: "none" }
   private lastSweep = { startedAt: 0, tookMs: 0 }
+  /** Why the last build could not start from the team's store. */
+  notPulled: string | undefined
   private lastUpdate: LiveState["lastUpdate"]
 
   constructor(
@@ -66,7 +67,14 @@ export class LiveProject {
   report(building: Progress | undefined): LiveState {
     const { sweepReason: reason } = this.feed
     const mode = reason ? "sweep" : "inotify"
-    return { mode, reason, building, failure: this.worker.failure, lastUpdate: this.lastUpdate }
+    return {
+      mode,
+      reason,
+      building,
+      failure: this.worker.failure,
+      lastUpdate: this.lastUpdate,
+      notPulled: this.notPulled,
+    }
   }
 
   /** Settles when the index has every edit that finished before now. `thorough` sweeps however large the tree is. */
@@ -97,7 +105,7 @@ export class LiveProject {
   }
 
   /** `replaces` says that an earlier index goes on answering meanwhile, so what it lacks must stay on record. */
-  build(siblings: Project[], replaces: boolean, signal: AbortSignal): Promise<BuildCost | undefined> {
+  build(sources: Sources, replaces: boolean, signal: AbortSignal): Promise<Built> {
     return this.writes.run(async () => {
       signal.throwIfAborted()
       this.feed.drain()
@@ -105,9 +113,10 @@ export class LiveProject {
       const cancel = (): void => void this.worker.stop()
       signal.addEventListener("abort", cancel)
       try {
-        const cost = await this.withWorker((worker) => worker.call("build", { siblings }))
+        this.notPulled = undefined
+        const built = await this.withWorker((worker) => worker.call("build", sources))
         this.follow({ superseded: true })
-        return cost
+        return built
       } catch (error) {
         this.feed.putBack(covered)
         throw error
@@ -196,7 +205,12 @@ export class LiveProject {
 
   private async apply(paths: string[]): Promise<void> {
     const startedAt = Date.now()
-    const { outdated, scanMs, ...counts } = await this.withWorker((worker) => worker.call("update", { paths }))
+    const {
+      outdated,
+      scanMs,
+      parsed: _,
+      ...counts
+    } = await this.withWorker((worker) => worker.call("update", { paths }))
     if (paths.includes(EVERYTHING)) this.lastSweep = { startedAt, tookMs: scanMs }
     if (counts.changed > 0) this.lastUpdate = counts
     this.follow({ superseded: counts.changed > 0 })
@@ -230,6 +244,10 @@ export class LiveProject {
     switch (event.event) {
       case "watching":
         this.feed.addWatches(event)
+        break
+      case "not-pulled":
+        this.notPulled = event.reason
+        this.context.log(`${this.project.name}: building here, since ${event.reason}`)
         break
       case "suspects":
         if (this.update.is === "running" && event.paths.length > 0) this.update.paths = event.paths

@@ -1,6 +1,9 @@
 import { existsSync, rmSync } from "node:fs"
 import type { BuildCost } from "../indexer/full-build"
 import { soundPointer } from "../indexer/publish"
+import { addressOf, type StoreAddress } from "../indexer/share/address"
+import type { Pulled } from "../indexer/share/pull"
+import type { Built, Sources } from "../indexer/worker-service"
 import { CairnError, hasCode } from "../platform/errors"
 import { siblingWorktrees } from "../platform/git"
 import { Queue, settlesWithin } from "../platform/wait"
@@ -35,6 +38,8 @@ interface BuildRequest {
   full: boolean
   /** It goes on when those who wait for it leave. */
   wanted: boolean
+  /** It must come from here. */
+  store?: StoreAddress
 }
 
 /** While the daemon waits to stop or to change a setting, a worker may be silent for only this long. */
@@ -59,30 +64,45 @@ export class Projects implements Owner {
     return [...this.entries].filter(([, { job }]) => job).map(([root]) => root)
   }
 
-  async index(root: string, full: boolean, caller: Caller): Promise<{ project: Project; cost?: BuildCost }> {
+  async index(root: string, full: boolean, caller: Caller): ReturnType<Owner["index"]> {
     const entry = await this.use(root)
     const { project } = entry.live
     let cost: BuildCost | undefined
     if (full || !published(project)?.graph) this.build(entry, { client: caller.id, full, wanted: false })
     do {
       const { job } = entry
-      if (job && (await job.wait(caller, "graph", Number.POSITIVE_INFINITY))) cost = await job.done
+      if (job && (await job.wait(caller, "graph", Number.POSITIVE_INFINITY))) cost = (await job.done).cost
       const update = entry.live.catchUp(true)
       if (update) await settlesWithin(update, Number.POSITIVE_INFINITY, caller.signal)
     } while (entry.job)
     entry.live.worker.failure = undefined // whatever failed before, the index is now whole and current
-    return { project, cost }
+    return { project, cost, notPulled: cost && entry.live.notPulled }
+  }
+
+  /** Replaces the project's index by one from the store, or leaves it as it is. */
+  async pull(root: string, store: StoreAddress, caller: Caller): Promise<Pulled | undefined> {
+    const entry = await this.use(root)
+    while (entry.job) await entry.job.done.catch(() => undefined) // those who asked for that build are told
+    const { failure } = entry.live.worker
+    const job = this.build(entry, { client: caller.id, full: false, wanted: false, store })
+    try {
+      await job.wait(caller, "graph", Number.POSITIVE_INFINITY)
+      return (await job.done).pulled
+    } catch (error) {
+      entry.live.worker.failure = failure // the store's fault is none of the project's
+      throw error
+    }
   }
 
   async prepare(root: string, needsGraph: boolean, caller: Caller): Promise<Freshness & { project: Project }> {
     const entry = await this.use(root)
     const { live } = entry
     const { project } = live
-    if (!published(project)?.graph) {
-      await this.waitForFirstBuild(entry, needsGraph ? "graph" : "text", caller)
-      if (!published(project)?.graph) return { project, stale: live.pendingEdits() }
-    }
-    return { project, ...live.freshness(await this.waitForEdits(entry, caller)) }
+    const isFirst = !published(project)?.graph
+    if (isFirst) await this.waitForFirstBuild(entry, needsGraph ? "graph" : "text", caller)
+    const notPulled = isFirst ? live.notPulled : undefined
+    if (isFirst && !published(project)?.graph) return { project, stale: live.pendingEdits(), notPulled }
+    return { project, ...live.freshness(await this.waitForEdits(entry, caller)), notPulled }
   }
 
   async remove(project: Project): Promise<void> {
@@ -195,11 +215,12 @@ export class Projects implements Owner {
   }
 
   /** Starts a full build unless one is under way. */
-  private build(entry: Entry, { client, full, wanted }: BuildRequest): BuildJob {
+  private build(entry: Entry, request: BuildRequest): BuildJob {
+    const { client, wanted } = request
     const queued = { client, silentMs: () => entry.live.worker.silentMs }
-    const run = (signal: AbortSignal): Promise<BuildCost | undefined> =>
+    const run = (signal: AbortSignal): Promise<Built> =>
       this.builds
-        .run(queued, signal, () => this.runBuild(entry, full, signal))
+        .run(queued, signal, () => this.runBuild(entry, this.sourcesFor(entry.live.project, request), signal))
         .finally(() => {
           entry.job = undefined
         })
@@ -207,17 +228,25 @@ export class Projects implements Owner {
     return entry.job
   }
 
-  private async runBuild(entry: Entry, full: boolean, signal: AbortSignal): Promise<BuildCost | undefined> {
-    const { home, settings, log } = this.context
-    const { project } = entry.live
+  private sourcesFor(project: Project, { full, store }: BuildRequest): Sources {
+    const { home, settings } = this.context
+    if (store) return { siblings: [], store, mustPull: true }
     // With an encoding that is set by absolute path, a sibling may have read the same bytes as other text.
     const isReadAlike = !Object.keys(settings.encoding).some((glob) => glob.startsWith("/"))
     const roots = !full && isReadAlike ? siblingWorktrees(project.root) : []
     const siblings = knownProjects(home).filter(({ root }) => roots.includes(root))
+    return { siblings, store: !full && settings.shareUrl ? addressOf(settings) : undefined }
+  }
+
+  private async runBuild(entry: Entry, sources: Sources, signal: AbortSignal): Promise<Built> {
+    const { project } = entry.live
     try {
-      const cost = await entry.live.build(siblings, soundPointer(project)?.graph === true, signal)
-      log(`${project.name}: ${cost ? `built in ${Math.round(cost.elapsedMs)} ms` : "started from a sibling's index"}`)
-      return cost
+      const built = await entry.live.build(sources, soundPointer(project)?.graph === true, signal)
+      const origin = built.pulled ? `the team's index of ${built.pulled.commit}` : "a sibling's index"
+      this.context.log(
+        `${project.name}: ${built.cost ? `built in ${Math.round(built.cost.elapsedMs)} ms` : `started from ${origin}`}`,
+      )
+      return built
     } catch (error) {
       // What we stopped ourselves is no crash for `doctor` to report.
       const unfinished = signal.aborted || hasCode(error, "build_failed") ? entry.job?.writing : undefined

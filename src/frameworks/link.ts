@@ -12,24 +12,29 @@ import type { Use } from "../resolve/occurrences"
 import type { ProjectView } from "../resolve/project-view"
 import { type Sym, symbolIn, type Value } from "../resolve/values"
 import { urlOf } from "./http/constants"
+import { withBase } from "./http/match"
 import { type PlacedRoute, type RouteTable, routeTableFor } from "./http/table"
 import { frameworkNamed, ruleOf } from "./registry"
+import type { Wire } from "./sites"
 
 export interface WiredLinks extends Links {
   routes: PlacedRoute[]
+  wires: Wire[]
 }
 
 export function linkWithFrameworks(view: ProjectView, path: string, body: Body): WiredLinks {
   const links = linkFile(view, path, body)
   const file = view.file(path)
   const wiring = file?.surface.wiring
-  if (!file || !wiring) return { ...links, routes: [] }
+  if (!file || !wiring) return { ...links, routes: [], wires: [] }
   const context = new Evaluator(view, file)
   const added: Use[] = []
+  const wires: Wire[] = []
   for (const name of wiring.frameworks) {
     frameworkNamed(name)?.link?.({
       context,
       uses: links.uses,
+      wires,
       offered: (key) => offered(context, key),
       calls(at, targets) {
         if (targets.length > MAX_GUESSES) return
@@ -40,9 +45,9 @@ export function linkWithFrameworks(view: ProjectView, path: string, body: Body):
   const table = wiring.routes.length + wiring.requests.length > 0 ? routeTableFor(view, file) : undefined
   const routes = table?.routesIn(path) ?? []
   added.push(...handlerCalls(routes, body, links.uses))
-  for (const request of wiring.requests) if (table) added.push(...requestCalls(context, table, request))
+  for (const request of wiring.requests) if (table) added.push(...requestCalls(context, table, request, wires))
   const uses = [...links.uses, ...added].sort((one, other) => one.occurrence.line - other.occurrence.line)
-  return { ...links, uses, routes }
+  return { ...links, uses, routes, wires }
 }
 
 function offered(context: Context, key: string): Value[] {
@@ -82,13 +87,22 @@ function handlerCalls(routes: PlacedRoute[], { lines }: Body, uses: Use[]): Use[
   })
 }
 
-function requestCalls(context: Context, table: RouteTable, request: Request): Use[] {
+function requestCalls(context: Context, table: RouteTable, request: Request, wires: Wire[]): Use[] {
   const bases = table.basesOf(context, request.client)
   const url = urlOf(context, request.url)
   const { routes, isWhole } = table.index.match(request.method, url, bases)
   const targets = new Set(routes.map(({ symbol, handler }) => handler ?? symbol))
-  if (targets.size > MAX_GUESSES) return []
   const isSure = request.isSure && isWhole && targets.size === 1
+  for (const base of isSure || !/\w/.test(url) ? [] : bases) {
+    wires.push({
+      kind: "request",
+      line: request.line,
+      scope: request.method,
+      key: withBase(base, url),
+      isSure: request.isSure,
+    })
+  }
+  if (targets.size > MAX_GUESSES) return []
   const reached = routes.flatMap(({ symbol, handler }) =>
     handler ? [symbol, methodOf(context, handler, request)] : symbol,
   )

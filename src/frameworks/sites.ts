@@ -5,6 +5,17 @@ import type { Context } from "../resolve/context"
 import type { Use } from "../resolve/occurrences"
 import type { Sym, Value } from "../resolve/values"
 
+/** What another project may be at the other end of: a request, an RPC, or a type that serves RPCs. */
+export interface Wire {
+  kind: "request" | "rpc" | "service"
+  line: number
+  /** A request's method, or the name of a service. */
+  scope: string
+  /** A URL, the name of an RPC, or that of a type. */
+  key: string
+  isSure: boolean
+}
+
 export interface LinkSite {
   context: Context
   /** Those that the language's own rules found in the file. */
@@ -13,6 +24,7 @@ export interface LinkSite {
   offered(key: string): Value[]
   /** Records that the code at an occurrence runs these. More than one is a guess. */
   calls(at: Occurrence, targets: Sym[]): void
+  wires: Wire[]
 }
 
 export interface RouteSite {

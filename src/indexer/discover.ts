@@ -60,6 +60,8 @@ export class Discovery {
     private readonly settings: Settings,
     private readonly dataFolder: string,
     private readonly watcher?: Watcher,
+    /** For a copy of a commit's files, which no `.gitignore` keeps out. */
+    private readonly options = { isAllTracked: false },
   ) {}
 
   /** The smallest set of paths whose scan takes in these changes. */
@@ -173,6 +175,7 @@ export class Discovery {
     const own = parent.cairn.verdict(path, isFolder)
     if (own) return own.ignored ? own.file : undefined
     if (parent.excludedBy?.endsWith(".cairnignore")) return parent.excludedBy
+    if (this.options.isAllTracked) return undefined
     const git = parent.excludedBy ? { ignored: true, file: parent.excludedBy } : parent.git.verdict(path, isFolder)
     return git?.ignored && (isFolder || !parent.repository?.tracks(path)) ? git.file : undefined
   }

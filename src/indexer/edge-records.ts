@@ -24,6 +24,7 @@ import {
   UseFlag,
   UseRole,
   UseStatus,
+  type WireRecord,
 } from "../store/model"
 import { UseListWriter } from "../store/use-list"
 
@@ -36,8 +37,11 @@ export function recordOf(links: WiredLinks): Omit<LinkRecord, "lookups"> {
   const edges = new Float64Array(rows.length * EDGE_NUMBERS)
   for (const [at, { numbers }] of rows.entries()) edges.set(numbers, at * EDGE_NUMBERS)
   const routes = links.routes.map(routeRecordOf)
-  const edgesHash = hash53(`${hash53(new Uint8Array(edges.buffer))} ${hash53(list.packed)} ${routes}`)
-  return { edges, names: rows.map(({ name }) => name), list, routes, edgesHash }
+  const wires = links.wires.map(
+    ({ kind, line, scope, key, isSure }): WireRecord => [kind, line, scope, key, Number(isSure)],
+  )
+  const edgesHash = hash53(`${hash53(new Uint8Array(edges.buffer))} ${hash53(list.packed)} ${routes} ${wires}`)
+  return { edges, names: rows.map(({ name }) => name), list, routes, wires, edgesHash }
 }
 
 function routeRecordOf({ symbol, method, path, framework, handler }: PlacedRoute): RouteRecord {

@@ -38,7 +38,7 @@ export class Linker {
         return linkWithFrameworks(this.view, path, body)
       } catch (error) {
         failure = failureOf(error, path) // one file never ends a build
-        return { uses: [], heritage: [], imports: [], routes: [] }
+        return { uses: [], heritage: [], imports: [], routes: [], wires: [] }
       }
     })
     return { ...recordOf(links), lookups, failure }

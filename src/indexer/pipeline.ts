@@ -9,7 +9,8 @@ import { joinReasons, type ReadFile, skippedFile } from "./read-file"
 import type { ThreadPool } from "./thread-pool"
 
 export interface Progress {
-  phase: "waiting" | "scanning" | "reading" | "parsing" | "resolving" | "publishing"
+  phase: "waiting" | "scanning" | "reading" | "parsing" | "resolving" | "publishing" | "downloading" | "uploading"
+  /** Files, or in a transfer, bytes. */
   done: number
   total: number
 }

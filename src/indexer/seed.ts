@@ -13,16 +13,22 @@ export async function seedFrom(context: IndexContext, build: string, sibling: Pr
   const path = indexPath(context.project, build)
   try {
     if (!copyIndex(indexPath(sibling, pointer.build), path, recipeOf(context.settings))) return false
-    using db = openForWriting(path)
-    await new Updater(context, db).update([""])
-    retireGenerations(db, Number.MAX_SAFE_INTEGER) // they show the sibling's files
-    publish(context.project, db, build, true)
+    await adopt(context, build)
     return true
   } catch (error) {
     removeDatabase(path)
     if (isCorruption(error)) return false
     throw error
   }
+}
+
+/** Brings an index of another tree up to this one, and publishes it. Returns how many files had to be parsed. */
+export async function adopt(context: IndexContext, build: string): Promise<number> {
+  using db = openForWriting(indexPath(context.project, build))
+  const { parsed } = await new Updater(context, db).update([""])
+  retireGenerations(db, Number.MAX_SAFE_INTEGER) // they show the other tree's files
+  publish(context.project, db, build, true)
+  return parsed
 }
 
 /** An open read transaction keeps checkpoints from outrunning it, so the file and then its WAL make a sound copy. */

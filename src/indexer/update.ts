@@ -22,6 +22,7 @@ import { providerKeys, type StoredSource, spacesOf } from "./stored-source"
 export interface UpdateCounts {
   /** Files that were added, changed or removed. */
   changed: number
+  parsed: number
   /** Files whose references were resolved, the changed ones included. */
   resolved: number
   /** How long it took to find the changes. */
@@ -40,14 +41,14 @@ export class Updater {
   /** Brings these paths, and all under them, up to date. "" is the whole project. */
   async update(paths: string[], onSuspects: (paths: string[]) => void = () => {}): Promise<UpdateCounts> {
     const { changes, restamped, scanMs } = await findChanges(this.context, this.db, paths, onSuspects)
-    if (changes.length + restamped.length === 0) return { changed: 0, resolved: 0, scanMs }
+    if (changes.length + restamped.length === 0) return { changed: 0, parsed: 0, resolved: 0, scanMs }
     const analyses = await this.analyze(changes)
     const write = this.db.transaction(() => {
       const writer = new GenerationWriter(this.db)
       for (const file of restamped) writer.restamp(file.id, file)
       return changes.length > 0 ? this.apply(writer, changes, analyses) : 0
     })
-    return { changed: changes.length, resolved: write.immediate(), scanMs }
+    return { changed: changes.length, parsed: analyses.size, resolved: write.immediate(), scanMs }
   }
 
   /** By path. */

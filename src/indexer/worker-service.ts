@@ -6,6 +6,8 @@ import { type BuildCost, buildIndex } from "./full-build"
 import type { IndexContext, Progress } from "./pipeline"
 import { newBuildId, recipeOf, retireBuilds } from "./publish"
 import { seedFrom } from "./seed"
+import type { StoreAddress } from "./share/address"
+import type { Pulled } from "./share/pull"
 import { type UpdateCounts, Updater } from "./update"
 
 /** What a scan depends on, for the daemon to follow. */
@@ -24,10 +26,23 @@ export type WorkerEvent =
   | { event: "suspects"; paths: string[] }
   | { event: "writing"; build: string }
   | { event: "text-published" }
+  | { event: "not-pulled"; reason: string }
+
+/** What a build may start from, in this order. With `mustPull`, it fails rather than do without the store. */
+export interface Sources {
+  siblings: Project[]
+  store?: StoreAddress
+  mustPull?: boolean
+}
+
+export interface Built {
+  /** Only of a build from scratch. */
+  cost?: BuildCost
+  pulled?: Pulled
+}
 
 export type WorkerService = {
-  /** A full build, unless one of `siblings` has an index to start from. */
-  build(request: { siblings: Project[] }): Promise<BuildCost | undefined>
+  build(sources: Sources): Promise<Built>
   /** `outdated` says that another build of cairn, or other settings, made this index. */
   update(request: { paths: string[] }): Promise<UpdateCounts & { outdated: boolean }>
   /** Drops what can no longer be pinned, and returns when there will be more to drop. */
@@ -77,13 +92,19 @@ export function workerService(context: IndexContext, emit: (event: WorkerEvent) 
   }
 
   return {
-    build: ({ siblings }) =>
+    build: ({ siblings, store, mustPull }) =>
       explained(async () => {
         close()
         const build = newBuildId()
         emit({ event: "writing", build })
-        for (const sibling of siblings) if (await seedFrom(context, build, sibling)) return undefined
-        return buildIndex(context, build, () => emit({ event: "text-published" }))
+        for (const sibling of siblings) if (await seedFrom(context, build, sibling)) return {}
+        try {
+          if (store) return { pulled: await (await import("./share/pull")).pull(context, build, store) }
+        } catch (error) {
+          if (mustPull) throw error
+          emit({ event: "not-pulled", reason: messageOf(error) })
+        }
+        return { cost: await buildIndex(context, build, () => emit({ event: "text-published" })) }
       }),
     update: ({ paths }) =>
       explained(async () => {

@@ -23,6 +23,8 @@ export interface Conventions {
   internal?: RegExp
   /** The paths in which other programs look up functions by name, private ones too. */
   hooks?: RegExp
+  /** What another project's imports of a file start with. `read` gives the text of a file of this project. */
+  publishedAs?(path: string, read: (path: string) => string | undefined): string | undefined
   /** Where the code of an imported library lies, the likeliest place first. */
   findDependency?(request: DependencyRequest): DependencyPlace[]
 }

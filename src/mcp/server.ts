@@ -70,6 +70,8 @@ export function createServer({ host, caller }: Context, calls: Cancellable, stat
 /** Where each phase starts and ends, as a share of a typical build. */
 const SPANS: Record<Progress["phase"], [number, number]> = {
   waiting: [0, 0],
+  downloading: [0, 2],
+  uploading: [99, 99],
   scanning: [0, 2],
   reading: [2, 10],
   parsing: [10, 75],

@@ -94,7 +94,7 @@ export interface GitOutput {
  * monitor and every transport are off, and nothing is written, so no hook runs. So it names the repository outright,
  * which git then accepts.
  */
-export function runGit(worktree: string, args: string[], maxBytes = MAX_OUTPUT_BYTES): GitOutput {
+export function runGit(worktree: string, args: string[], maxBytes = MAX_OUTPUT_BYTES, input?: string): GitOutput {
   const inherited = Object.entries(childEnvironment()).filter(([name]) => !/^GIT_(?!CONFIG_)/.test(name))
   const env = {
     ...Object.fromEntries(inherited),
@@ -107,7 +107,12 @@ export function runGit(worktree: string, args: string[], maxBytes = MAX_OUTPUT_B
   }
   try {
     const command = ["git", "-c", "core.fsmonitor=false", "-C", worktree, ...args]
-    const done = Bun.spawnSync(command, { env, timeout: TIMEOUT_MS, maxBuffer: maxBytes })
+    const done = Bun.spawnSync(command, {
+      env,
+      stdin: input ? Buffer.from(input) : "ignore",
+      timeout: TIMEOUT_MS,
+      maxBuffer: maxBytes,
+    })
     const isTooLarge = done.exitedDueToMaxBuffer || done.stdout.length > maxBytes
     if (isTooLarge) return { stdout: NOTHING, failure: `it printed over ${maxBytes} bytes`, isTooLarge }
     if (done.exitedDueToTimeout) return { stdout: NOTHING, failure: `it took over ${TIMEOUT_MS} ms` }

@@ -30,6 +30,9 @@ export class Home {
   get languages(): string {
     return join(this.dir, "languages.json")
   }
+  get groups(): string {
+    return join(this.dir, "groups.json")
+  }
   get grammars(): string {
     return join(this.dir, "grammars")
   }

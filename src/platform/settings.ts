@@ -27,6 +27,14 @@ const encodingName = v.pipe(
 )
 const encodings = v.lazy((given) => (typeof given === "object" ? v.record(v.string(), encodingName) : encodingName))
 
+const storeUrl = v.pipe(
+  v.string(),
+  v.check(
+    (url) => /^(s3:\/\/[\w.-]+(\/[^?#]*)?|file:\/\/\/.+|)$/.test(url),
+    "s3://BUCKET/PREFIX or file:///FOLDER, without credentials",
+  ),
+)
+
 export const settingsSchema = v.object({
   watch: v.optional(
     v.pipe(v.picklist(["auto", "sweep"]), v.description("`sweep` compares `stat` data even where inotify works")),
@@ -41,6 +49,11 @@ export const settingsSchema = v.object({
     v.pipe(encodings, v.description('Of files without a BOM: a name, or names by glob, as in `{"old/**": "gbk"}`')),
     "utf-8",
   ),
+  shareUrl: v.optional(
+    v.pipe(storeUrl, v.description("The team's store: `s3://BUCKET/PREFIX` or `file:///FOLDER`")),
+    "",
+  ),
+  shareTimeoutMs: duration(10_000, "Time for one request to that store, which moves at most 4 MiB"),
   maxFileBytes: count(64 * MIB, "Larger files are skipped"),
   maxParseBytes: count(2 * MIB, "Larger files are searchable, but not parsed"),
   maxFiles: count(1_000_000, "A project with more files is refused"),
@@ -105,7 +118,8 @@ export function checkSettings(values: Record<string, unknown>, describe: (name: 
   const [issue] = result.issues
   const name = describe(String(issue.path?.[0]?.key))
   const fix = `it must be ${issue.expected ?? issue.message}`
-  throw new CairnError("invalid_argument", `${name} is ${issue.received}`, { fix })
+  const received = issue.received.replace(/\/\/.*@/, "//…@") // a URL may hold a password
+  throw new CairnError("invalid_argument", `${name} is ${received}`, { fix })
 }
 
 /** A value as it is typed in a variable or on the command line. */

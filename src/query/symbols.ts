@@ -11,6 +11,8 @@ export interface PublicSymbol {
   line: number
   endLine: number
   signature: string
+  /** In an answer about several projects. */
+  project?: string
 }
 
 /** The innermost of a file's symbols that spans a line. */

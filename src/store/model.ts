@@ -137,7 +137,11 @@ export interface ListRecord {
 /** `symbol` counts the file's symbols, and `handler` is a key. A route that is mounted twice has two. */
 export type RouteRecord = [symbol: number, method: string, path: string, framework: string, handler: number | null]
 
+export type WireKind = "request" | "rpc" | "service"
+export type WireRecord = [kind: WireKind, line: number, scope: string, key: string, isSure: number]
+
 export interface LinkRecord {
+  wires: WireRecord[]
   list: ListRecord
   routes: RouteRecord[]
   /** An `EdgeRecord` for each edge that has a row. */

@@ -30,7 +30,10 @@ export function retireGenerations(db: Database, cutoff: number): number | undefi
 function compactIfWorthIt(db: Database, retiredBytes: number): void {
   const worthIt = retiredBytes > COMPACT_AT * textBytes(db, "TRUE")
   writeMeta(db, "retiredBytes", worthIt ? 0 : retiredBytes)
-  if (!worthIt) return
+  if (worthIt) compactPostings(db)
+}
+
+export function compactPostings(db: Database): void {
   new PostingsWriter(db, Family.trigrams).compact(existingIds(db, "chunks"))
   new PostingsWriter(db, Family.words).compact(existingIds(db, "symbols"))
   new PostingsWriter(db, Family.lookups).compact(existingIds(db, "lookups"))

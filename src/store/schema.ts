@@ -97,6 +97,16 @@ CREATE TABLE routes (
   handler INTEGER          -- symbols.key
 );
 
+-- What a file asks of other projects, or serves to them.
+CREATE TABLE wires (
+  uses_id INTEGER NOT NULL REFERENCES uses ON DELETE CASCADE,
+  kind TEXT NOT NULL,      -- WireKind
+  line INTEGER NOT NULL,
+  scope TEXT NOT NULL,
+  key TEXT NOT NULL,
+  is_sure INTEGER NOT NULL
+);
+
 -- Calls that have a target, heritage and imports.
 CREATE TABLE edges (
   file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
@@ -125,6 +135,7 @@ CREATE INDEX chunks_by_file ON chunks (file_id, first_line);
 CREATE INDEX symbols_by_file ON symbols (file_id);
 CREATE INDEX incomplete_files ON files (state) WHERE state != ${FileState.indexed};
 CREATE INDEX uses_by_file ON uses (file_id);
+CREATE INDEX wires_by_uses ON wires (uses_id);
 CREATE INDEX routes_by_uses ON routes (uses_id);
 CREATE INDEX routes_by_symbol ON routes (symbol);
 CREATE INDEX dead_uses ON uses (died) WHERE died IS NOT NULL;

@@ -40,7 +40,8 @@ export class Snapshot {
   }
 }
 
-const MAX_CONNECTIONS = 8
+/** Enough for the members of most groups, which are read in turn. */
+const MAX_CONNECTIONS = 32
 
 /** Opens snapshots, and keeps the connections to the indexes used last. */
 export class SnapshotReader {

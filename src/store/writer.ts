@@ -24,6 +24,7 @@ const STATEMENTS = {
   layout: "INSERT INTO layouts VALUES (?, ?)",
   uses: "INSERT INTO uses VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?)",
   route: "INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)",
+  wire: "INSERT INTO wires VALUES (?, ?, ?, ?, ?, ?)",
   endUses: "UPDATE uses SET died = ? WHERE file_id = ? AND died IS NULL",
   lastLinks: "SELECT edges_hash, keys FROM lookups WHERE file_id = ?",
   lookups: "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?, ?)",
@@ -103,7 +104,7 @@ export class GenerationWriter {
   }
 
   /** Replaces a file's uses and edges, unless they came out the same. */
-  setLinks(fileId: number, { list, routes, edges, names, edgesHash, lookups }: LinkRecord): void {
+  setLinks(fileId: number, { list, routes, wires, edges, names, edgesHash, lookups }: LinkRecord): void {
     const [previous, asked] = this.sql.lastLinks.values(fileId)[0] ?? []
     if (previous === edgesHash && Bun.deepEquals(fromBlob(asked as Uint8Array), lookups)) return
     this.sql.lookups.run(++this.lastIds.lookups, fileId, edgesHash, toBlob(lookups))
@@ -113,6 +114,7 @@ export class GenerationWriter {
     const firstSymbol = selectValue(this.db, "SELECT min(id) FROM symbols WHERE file_id = ?", fileId)
     const listId = this.addList(fileId, firstSymbol ?? 0, list)
     for (const [symbol, ...route] of routes) this.sql.route.run(listId, (firstSymbol ?? 0) + symbol, ...route)
+    for (const wire of wires) this.sql.wire.run(listId, ...wire)
     const values: Cell[] = []
     for (const [seq, name] of names.entries()) {
       const number = (column: number): number => edges[seq * EDGE_NUMBERS + column]!

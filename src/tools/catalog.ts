@@ -8,6 +8,7 @@ import { exportRows } from "./export"
 import { getArchitecture } from "./get-architecture"
 import { getCodeSnippet } from "./get-code-snippet"
 import { getOutline } from "./get-outline"
+import { crossing } from "./groups/crossing"
 import { PROFILES, type Profile } from "./host"
 import { indexRepository } from "./index-repository"
 import { indexStatus } from "./index-status"
@@ -38,6 +39,7 @@ export const TOOLS: Tool[] = [
   ingestTraces,
   exportRows,
   inspect,
+  crossing,
 ]
 
 export function toolNamed(name: string): Tool {

@@ -25,7 +25,13 @@ const READING = {
 }
 
 type Output<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>
-export type CommonArgs = Output<typeof COMMON> & Partial<Output<typeof READING>> & { limit?: number; offset?: number }
+export type CommonArgs = Output<typeof COMMON> &
+  Partial<Output<typeof READING>> & {
+    limit?: number
+    offset?: number
+    /** How many projects the question goes to, which divide its allowance for counting. */
+    shareOf?: number
+  }
 
 /** A CLI command that runs a tool. Every argument that it does not take otherwise becomes a flag. */
 export interface Command {
@@ -42,6 +48,8 @@ export interface Command {
 /** What a tool found, and where. */
 export interface Outcome<Data> extends Partial<Reading<Data>> {
   data: Data
+  /** The name of the group that was asked, or `*`. */
+  group?: string
   /** The projects that a question to all of them leaves out. */
   unanswered?: string[]
 }
@@ -92,7 +100,7 @@ interface Reader<Data, Args> {
   kind: "reader"
   /** Replaces the usual way of finding a snapshot and calling `read`. */
   run?(context: Context, args: Args): Promise<Outcome<Data>>
-  /** Joins the answers of several projects, for `project: "*"`. Its list is joined already. */
+  /** Joins the answers of several projects, for a group or `*`. Its list is joined already. */
   merge?(parts: Data[]): Data
 }
 

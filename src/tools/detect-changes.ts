@@ -1,12 +1,15 @@
+import { join } from "node:path"
 import * as v from "valibot"
 import { CairnError } from "../platform/errors"
 import { type ChangedFile, editOf, findChangedFiles, withFormerVersions } from "../query/impact/edits"
 import { findImpact, type Impact } from "../query/impact/impact"
-import { type CommonArgs, defineTool, flag, type Outcome, paging, type Tool, text, texts } from "./define"
-import { MAX_ANSWER_LENGTH } from "./limits"
+import { type CommonArgs, type Context, defineTool, flag, type Outcome, paging, type Tool, text, texts } from "./define"
+import { impactInGroup } from "./groups/impact"
+import { Members } from "./groups/members"
+import { MAX_ANSWER_LENGTH, MAX_ROWS } from "./limits"
 import { retrieve } from "./retrieve"
 import { budgetFor, fitSections, roomIn, type Section, wholeSection } from "./sections"
-import { lines, place, plural, some } from "./wording"
+import { inProject, lines, place, plural, some } from "./wording"
 
 interface Report extends Impact {
   totalAffected: number
@@ -59,22 +62,30 @@ export const detectChanges: Tool = defineTool({
   async run(context, args): Promise<Outcome<Reading>> {
     if (args.base && args.targets) throw new CairnError("invalid_argument", "give `base` or `targets`, not both")
     if (args.null && !args.tests_only) throw new CairnError("invalid_argument", "`null` needs `tests_only`")
-    const first = await retrieve<Reading>(context, detectChanges, args)
-    if (!("files" in first.data)) return first
-    const { host, caller } = context
-    const unparsed = first.data.files
-    const files = await host.schedule(caller, (signal) => withFormerVersions(unparsed, host.settings, signal))
-    const pinned = { ...args, snapshot: first.snapshot, files }
-    return { ...first, data: (await retrieve<Reading>(context, detectChanges, pinned as CommonArgs)).data }
+    const members = await Members.of(context, detectChanges, args)
+    if (!members) return reportOn(context, args)
+    const impact = await impactInGroup(members, (project, targets) =>
+      members.attempt(project, async () => {
+        const whole = {
+          ...args,
+          ...(targets && { targets, base: undefined }),
+          project: project.root,
+          offset: 0,
+          limit: MAX_ROWS,
+        }
+        const outcome = await reportOn(context, whole)
+        members.note(project, outcome)
+        return outcome.data
+      }),
+    )
+    return members.outcome(pageOf(impact, args))
   },
 
   read(snapshot, args): Reading {
-    const { files, base, targets, offset, limit } = args as typeof args & { files?: ChangedFile[] }
+    const { files, base, targets } = args as typeof args & { files?: ChangedFile[] }
     if (!files && !targets) return { files: findChangedFiles(snapshot, base) }
     const impact = findImpact(snapshot, files?.map((file) => editOf(snapshot, file)) ?? [], targets ?? [])
-    const end = offset + limit
-    const more = impact.affected.length > end && { truncated: true, nextOffset: end }
-    return { ...impact, affected: impact.affected.slice(offset, end), totalAffected: impact.affected.length, ...more }
+    return pageOf(impact, args)
   },
 
   bare: ({ tests_only }) => tests_only,
@@ -83,8 +94,8 @@ export const detectChanges: Tool = defineTool({
 
   render(reading, { tests_only, null: endsInNul, base, offset, budget }, doubt, again) {
     const { changed, affected, totalAffected, tests, untraced, unfollowed, incomplete } = reading as Report
-    if (endsInNul) return tests.map(({ file }) => `${asOperand(file)}\0`).join("")
-    if (tests_only) return lines(tests.map(({ file }) => asOperand(file)))
+    if (endsInNul) return tests.map((test) => `${asOperand(test)}\0`).join("")
+    if (tests_only) return lines(tests.map(asOperand))
     if (changed.length === 0 && doubt) return `A change to code was not found, but ${doubt}.`
     if (changed.length === 0)
       return `No code has changed since ${base ?? "the last commit; pass base to look further back"}.`
@@ -112,9 +123,26 @@ export const detectChanges: Tool = defineTool({
   },
 })
 
+async function reportOn(context: Context, args: CommonArgs): Promise<Outcome<Report>> {
+  const { host, caller } = context
+  const first = await retrieve<Reading>(context, detectChanges, args)
+  if (!("files" in first.data)) return { ...first, data: first.data }
+  const unparsed = first.data.files
+  const files = await host.schedule(caller, (signal) => withFormerVersions(unparsed, host.settings, signal))
+  const pinned = { ...args, snapshot: first.snapshot, files }
+  return { ...first, data: (await retrieve<Report>(context, detectChanges, pinned)).data }
+}
+
+function pageOf(impact: Impact, { offset, limit }: { offset: number; limit: number }): Report {
+  const end = offset + limit
+  const more = impact.affected.length > end && { truncated: true, nextOffset: end }
+  return { ...impact, affected: impact.affected.slice(offset, end), totalAffected: impact.affected.length, ...more }
+}
+
 /** A runner would take `-x` or `+x` for an option, and `@x` for a file of further arguments. */
-function asOperand(path: string): string {
-  return /^[-+@]/.test(path) ? `./${path}` : path
+function asOperand({ file, root }: Impact["tests"][number]): string {
+  if (root) return join(root, file)
+  return /^[-+@]/.test(file) ? `./${file}` : file
 }
 
 /** The long tail gets a path each, so that it cannot bury the few that matter most. */
@@ -128,7 +156,7 @@ function testSections(tests: Impact["tests"], remedy: string): Section[] {
     wholeSection(`Tests that reach it for certain (${certain.length}), nearest first`, certain.map(withChain), remedy),
     wholeSection(
       `Tests that may reach it (${tail.length}), likeliest first`,
-      tail.map((test, at) => (at < EXPLAINED_GUESSES ? withChain(test) : test.file)),
+      tail.map((test, at) => (at < EXPLAINED_GUESSES ? withChain(test) : inProject(test))),
       remedy,
     ),
   ]

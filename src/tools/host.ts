@@ -36,6 +36,8 @@ export interface Freshness {
   stale?: string[]
   /** On a large tree without inotify: how long ago it was last compared with the index. */
   checkedMsAgo?: number
+  /** Why the build that it waited for did not start from the team's store. */
+  notPulled?: string
 }
 
 export interface LiveState {
@@ -45,6 +47,7 @@ export interface LiveState {
   building?: Progress
   /** Why the last build or update failed. */
   failure?: string
+  notPulled?: string
   /** What the last update that changed anything had to do. */
   lastUpdate?: { changed: number; resolved: number }
 }
@@ -52,7 +55,11 @@ export interface LiveState {
 /** The capability to write. Only the holder of the daemon's lock has one to hand out. */
 export interface Owner {
   /** Registers the project, and returns when its whole index is published and current. */
-  index(root: string, full: boolean, caller: Caller): Promise<{ project: Project; cost?: BuildCost }>
+  index(
+    root: string,
+    full: boolean,
+    caller: Caller,
+  ): Promise<{ project: Project; cost?: BuildCost; notPulled?: string }>
   /** Waits, within limits, for a first build or for pending edits. It builds the index if there is none. */
   prepare(root: string, needsGraph: boolean, caller: Caller): Promise<Freshness & { project: Project }>
   remove(project: Project): Promise<void>
@@ -63,6 +70,8 @@ export interface Owner {
 export interface ReadRequest {
   tool: string
   project: Project
+  /** With these, the tool's lists from all are joined into a `MergedListing`. */
+  others?: Project[]
   /** The tool's arguments, of which `snapshot` says where to read. */
   args: { snapshot?: string }
   /** Nothing keeps this index current, so the files that the answer quotes are compared with the disk. */

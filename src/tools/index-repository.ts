@@ -36,12 +36,12 @@ export const indexRepository: Tool = defineTool({
     const root = locateRoot(context, named)
     // Some hosts start their servers in the home folder, which is no request to index it.
     if (named === undefined && !registeredProject(context, root)) assertNotTooWide(root)
-    const { project, cost } = await owner.index(root, args.full, caller)
+    const { project, cost, notPulled } = await owner.index(root, args.full, caller)
     const outcome = (await host.read(
       { tool: indexRepository.name, project, args, unwatched: false },
       caller,
     )) as Outcome<Indexed>
-    return { ...outcome, data: { ...outcome.data, cost } }
+    return { ...outcome, notPulled, data: { ...outcome.data, cost } }
   },
 
   read: (snapshot): Indexed => ({ counts: countIndex(snapshot), note: gapNote(snapshot, "symbols") }),

@@ -114,6 +114,7 @@ export const indexStatus: Tool = defineTool({
     lines(
       path && pathLine(path),
       stateLine(root, state, watch),
+      watch?.notPulled && `Built here, since ${watch.notPulled}`,
       watch?.failure && `Last failure: ${watch.failure}`,
       warnings,
       counts && [...countLines(counts, indexBytes), `Freshness: ${freshnessOf(watch)}`],

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, resolve } from "node:path"
 import { CairnError, hasCode } from "../platform/errors"
 import { isInside } from "../platform/files"
 import { enclosingWorktree } from "../platform/git"
+import { type Group, readGroups } from "../platform/groups"
 import { resolveOnDisk } from "../platform/real-path"
 import { knownProjects, type Project, projectFolder, readProject } from "../store/registry"
 import type { Context } from "./define"
@@ -23,12 +24,25 @@ export function registeredProject({ host }: Context, root: string): Project | un
   }
 }
 
+/** With only the members that the caller may see. A project of the same name comes first. */
+export function groupNamed(context: Context, name: string | undefined): Group | undefined {
+  const { project: only } = context.caller.principal
+  const group = name && !name.includes("/") ? readGroups(context.host.home).find((one) => one.name === name) : undefined
+  if (!group || visibleProjects(context).some((project) => project.name === name)) return undefined
+  const roots = group.roots.filter((root) => only === undefined || root === only)
+  return roots.length > 0 ? { ...group, roots } : undefined
+}
+
 /** The root of the project that a call is about, if its caller may see that project. */
 export function locateRoot(context: Context, given: string | undefined): string {
   const { folder, principal } = context.caller
   const isNamed = ({ name }: Project): boolean => name.normalize() === given?.normalize()
   const named = given && !given.includes("/") ? visibleProjects(context).find(isNamed) : undefined
   if (named) return named.root
+  if (given === "*" || groupNamed(context, given)) {
+    const tools = "search_code, search_graph, trace_path and detect_changes"
+    throw new CairnError("invalid_argument", `${given} stands for several projects, which only ${tools} take; name one`)
+  }
   const written = (given ?? principal.project ?? folder)?.replace(/^~(?=\/|$)/, homedir())
   const path = written !== undefined && (isAbsolute(written) || folder) ? resolve(folder ?? "/", written) : undefined
   const root = path && rootAround(context, path)

@@ -4,12 +4,23 @@ import { CairnError } from "../platform/errors"
 import { headCommit } from "../platform/git"
 import { fileAt } from "../store/files"
 import { FileState } from "../store/model"
+import type { Project } from "../store/registry"
 import type { Snapshot, SnapshotReader } from "../store/snapshot"
 import { toolNamed } from "./catalog"
+import type { CommonArgs } from "./define"
+import { mergeListings } from "./groups/listing"
 import type { Reading, ReadRequest } from "./host"
 
 /** Runs a tool's `read` on one snapshot. */
-export function readSnapshot(reader: SnapshotReader, { tool: name, project, args, unwatched }: ReadRequest): Reading {
+export function readSnapshot(reader: SnapshotReader, request: ReadRequest): Reading {
+  const { tool, project, others, args } = request
+  if (!others) return readOne(reader, request)
+  const read = (member: Project, paged: CommonArgs): Reading =>
+    readOne(reader, { ...request, project: member, args: paged })
+  return { data: mergeListings(toolNamed(tool), args as CommonArgs, [project, ...others], read), project, snapshot: "" }
+}
+
+function readOne(reader: SnapshotReader, { tool: name, project, args, unwatched }: ReadRequest): Reading {
   const tool = toolNamed(name)
   const { read } = tool
   if (!read) throw new Error(`${name} does not read snapshots`)

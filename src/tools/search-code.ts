@@ -104,6 +104,7 @@ export const searchCode = defineTool({
       needed: args.offset + limit,
       skip: args.offset,
       maxLength: MAX_ANSWER_LENGTH,
+      shareOf: args.shareOf,
     })
     const source = new SourceLines(snapshot)
     const symbols = new Map<Hit, SymbolSpan | undefined>()

@@ -3,9 +3,12 @@ import { SiteFilter } from "../query/site-filter"
 import { RELATIONS, type Relation } from "../query/trace/relations"
 import { isOutward, type Trace, trace } from "../query/trace/trace"
 import type { Snapshot } from "../store/snapshot"
-import { type Command, choice, defineTool, paging, text, whole } from "./define"
+import { type Command, choice, defineTool, type Outcome, paging, type Tool, text, whole } from "./define"
 import { FILTERS, OUTPUT } from "./filters"
 import { gapNote, gapNoteFor, leftOutNote } from "./gaps"
+import { Members } from "./groups/members"
+import { traceInGroup } from "./groups/trace"
+import { retrieve } from "./retrieve"
 import { renderTrace, type TraceAnswer } from "./trace-text"
 
 const MAX_DEPTH = 10
@@ -18,7 +21,7 @@ const command = (relation: Relation, description: string, ...examples: string[])
   examples,
 })
 
-export const tracePath = defineTool({
+export const tracePath: Tool = defineTool({
   name: "trace_path",
   kind: "reader",
   description:
@@ -49,6 +52,13 @@ export const tracePath = defineTool({
   ],
   list: ["edges", "files"],
   alongside: "unresolved",
+
+  async run(context, question): Promise<Outcome<TraceAnswer>> {
+    const members = await Members.of(context, tracePath, question)
+    return members
+      ? members.outcome(await traceInGroup(members, tracePath, question))
+      : retrieve(context, tracePath, question)
+  },
 
   read(snapshot, question): TraceAnswer {
     const filter = SiteFilter.of(snapshot, question)

@@ -131,6 +131,7 @@ function siteRow(edge: TracedEdge, label: string, withKind: boolean): Row {
     test && "test",
   ].filter(Boolean)
   return {
+    project: edge.project,
     file: edge.file,
     line: edge.line,
     label,
@@ -167,9 +168,9 @@ function coverageLine({ name, total, exact, here, unexplained, elsewhere, extern
 }
 
 function unresolvedLines({ unresolved = [] }: Trace): string[] {
-  const rows = unresolved.map(({ file, line, name, candidate, text }) => {
+  const rows = unresolved.map(({ project, file, line, name, candidate, text }) => {
     const guess = candidate ? ` [guess: ${candidate.qualifiedName}, ${place(candidate)}]` : ""
-    return { file, line, label: name, text: ` [unresolved]${guess}: ${text}` }
+    return { project, file, line, label: name, text: ` [unresolved]${guess}: ${text}` }
   })
   return byFile(rows)
 }

@@ -29,6 +29,7 @@ export function megabytes(bytes: number): string {
 }
 
 export function describeProgress({ phase, done, total }: Progress): string {
+  if (phase === "downloading" || phase === "uploading") return `${phase} ${megabytes(done)} of ${megabytes(total)}`
   return total > 0 ? `${phase} ${done}/${total} files` : phase
 }
 

@@ -56,6 +56,7 @@ function addFile(writer, path, { text = "", symbols = [], edges = [], provides =
     edges: new Float64Array(rows.flatMap(edgeNumbers)),
     names: rows.map(({ name = null }) => name),
     routes,
+    wires: [],
     edgesHash: id,
     lookups: new Int32Array(),
   })

@@ -2,7 +2,7 @@
 // server extends `RainServicer` or is given to `RegisterRainServer`. A server offers itself under that name.
 import { declared, type Expr, instance } from "../../ir/expr"
 import type { Context } from "../../resolve/context"
-import { type SourceFile, type Sym, symbolIn, type Value } from "../../resolve/values"
+import { type SourceFile, type Sym, symbolIn, typeName, type Value } from "../../resolve/values"
 import { type Framework, SCRIPTS } from "../framework"
 import { lastName } from "../http/router-book"
 
@@ -36,12 +36,24 @@ export const grpc: Framework = {
       if (name && methods) file.offer(keyOf(name), methods.value)
     }
   },
-  link({ context, uses, offered, calls }) {
+  link({ context, uses, offered, calls, wires }) {
+    for (const { key, target } of context.file.surface.wiring?.offers ?? []) {
+      const [, service] = key.match(/^grpc (\w+)$/) ?? []
+      const type = service && typeName(context.evaluate(context.file, target))
+      if (service && type) wires.push({ kind: "service", line: 1, scope: service, key: type, isSure: true })
+    }
     for (const occurrence of new Set(uses.map((use) => use.occurrence))) {
       const callee = occurrence.target.k === "call" ? occurrence.target.of : undefined
       const receiver = callee?.k === "send" ? callee.receivers[0] : callee?.k === "member" && callee.of
       const service = receiver && serviceOfClient(context, context.file, receiver, 0)
       if (!service) continue
+      wires.push({
+        kind: "rpc",
+        line: occurrence.line,
+        scope: service,
+        key: occurrence.name.replace(/Async$/, ""),
+        isSure: true,
+      })
       for (const key of [keyOf(service), `${keyOf(service)} contract`]) {
         const methods = offered(key).flatMap((server) => methodOf(context, server, occurrence.name) ?? [])
         calls(occurrence, [...new Set(methods)])

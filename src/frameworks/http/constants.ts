@@ -6,7 +6,7 @@ import { type SourceFile, type Sym, symbolIn } from "../../resolve/values"
 import { UNKNOWN_PART } from "./paths"
 
 /** Stands in a URL for what is only known when the code runs. */
-export const DYNAMIC = "\0"
+export const DYNAMIC = "\uE000"
 /** Constants that are made of each other could double at each step. */
 const MAX_LENGTH = 2000
 

@@ -1,7 +1,7 @@
 // Finds the routes that a request asks for. `/api/users/7` fits `/api/users/:id` wholly. With an unknown start, as in
 // `${base}/users/7`, it fits that route in part. So routes are kept in a tree by their segments, from the last one on.
 import { DYNAMIC } from "./constants"
-import { ANY, joinPaths, Segment, shapeOf } from "./paths"
+import { ANY, joinPaths, Segment, shapeOf, UNKNOWN_PART } from "./paths"
 
 interface Routed {
   method: string
@@ -51,7 +51,7 @@ export class RouteIndex<R extends Routed> {
 
   /** `method` is empty if it is not known. */
   match(method: string, url: string, bases: string[]): Match<R> {
-    const asked = bases.map((base) => parse(ORIGIN.test(url) ? url : joinPaths(base.replaceAll("{?}", DYNAMIC), url)))
+    const asked = bases.map((base) => parse(withBase(base, url)))
     const allows = ({ route }: Fit<R>): boolean => !method || route.method === method || route.method === ANY
     const fits = asked.flatMap((one) => (one ? this.fitsOf(one) : [])).filter(allows)
     const rank = ({ route, words, isWhole }: Fit<R>): number =>
@@ -93,6 +93,10 @@ export class RouteIndex<R extends Routed> {
   }
 }
 
+export function withBase(base: string, url: string): string {
+  return ORIGIN.test(url) ? url : joinPaths(base.replaceAll(UNKNOWN_PART, DYNAMIC), url)
+}
+
 interface Asked {
   /** One that is not known is `DYNAMIC`. */
   segments: string[]
@@ -106,14 +110,14 @@ function parse(url: string): Asked | undefined {
   const isForeign = host !== undefined && !LOCAL_HOST.test(host)
   const [path = ""] = url.slice(origin.length).split(/[?#]/, 1)
   const written = path
-    .replace(/^\0+/, "")
+    .replace(/^\uE000+/, "")
     .replace(/\.(json|xml)$/, "")
     .split("/")
     .filter(Boolean)
   if (written.includes("..")) return undefined
   // `/users${query}` may go on in any way, but `/user-${id}` is one parameter.
   const last = written.at(-1) ?? ""
-  const hasTail = /^[\w-]*\w\0$/.test(last)
+  const hasTail = /^[\w-]*\w\uE000$/.test(last)
   const segments = written.map((segment, at) => {
     if (hasTail && at === written.length - 1) return segment.slice(0, -1)
     return segment.includes(DYNAMIC) || segment === Segment.parameter ? DYNAMIC : segment

@@ -1,5 +1,6 @@
-import { folderOf } from "../../platform/paths"
+import { folderOf, joinPath } from "../../platform/paths"
 import type { Conventions } from "../conventions"
+import { nearestManifest } from "../packages"
 import { findDependency } from "./dependencies"
 
 export const conventions: Conventions = {
@@ -10,4 +11,9 @@ export const conventions: Conventions = {
   testsByNameOnly: true,
   internal: /(^|\/)internal\//,
   findDependency,
+  publishedAs(path, read) {
+    const { folder = "", text = "" } = nearestManifest(path, "go.mod", read) ?? {}
+    const module = /^module\s+"?([^\s"]+)/m.exec(text)?.[1]
+    return module && joinPath(module, folderOf(path).slice(folder.length))
+  },
 }

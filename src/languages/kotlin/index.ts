@@ -1,5 +1,6 @@
 import grammar from "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm" with { type: "file" }
 import { defineLanguage } from "../language"
+import { jvmPackageOf } from "../packages"
 import { DECLARATIONS, placement, sourceFile } from "./declarations"
 import { EXPRESSIONS } from "./expressions"
 import { avoidMisreadings, hideNewSyntax } from "./prepare"
@@ -13,6 +14,7 @@ export const kotlin = defineLanguage<KotlinWalk>(
     name: "kotlin",
     extensions: [".kt", ".kts"],
     interpreters: ["kotlin"],
+    conventions: { publishedAs: jvmPackageOf },
     tests: { runs: /[a-z\d](Tests?|IT)\.kt$/, supports: /(^|\/)src\/(\w+Test|testFixtures)\// },
     grammar,
     prepare: avoidMisreadings,

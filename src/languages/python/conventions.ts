@@ -1,4 +1,4 @@
-import { baseName } from "../../platform/paths"
+import { baseName, folderOf, foldersUp } from "../../platform/paths"
 import type { Conventions } from "../conventions"
 import { findDependency } from "./dependencies"
 
@@ -14,4 +14,8 @@ export const conventions: Conventions = {
   },
   hooks: /(^|\/)__init__\.py$/,
   findDependency,
+  publishedAs(path, read) {
+    const packages = foldersUp(folderOf(path)).filter((folder) => folder && read(`${folder}/__init__.py`) !== undefined)
+    return baseName(packages.toArray().at(-1) ?? path).replace(/\.pyi?$/, "")
+  },
 }

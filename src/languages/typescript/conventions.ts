@@ -1,5 +1,6 @@
 import { parse as parseJsonc } from "jsonc-parser"
 import type { Conventions } from "../conventions"
+import { nearestManifest } from "../packages"
 import { findDependency } from "./dependencies"
 
 export const conventions: Conventions = {
@@ -7,6 +8,10 @@ export const conventions: Conventions = {
   folderModule: /(^|\/)index\.\w+$/,
   offering: { manifest: "package.json", entryTest },
   findDependency,
+  publishedAs(path, read) {
+    const { name } = parseJsonc(nearestManifest(path, "package.json", read)?.text ?? "") ?? {}
+    return typeof name === "string" ? name : undefined
+  },
 }
 
 const ENTRY_FIELDS = ["main", "module", "browser", "source", "types", "typings", "bin", "exports"]

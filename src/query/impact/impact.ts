@@ -20,7 +20,15 @@ export interface Impact {
     confidence: Certainty
   })[]
   /** Those that reach the change for certain, then the rest; each nearest first. A chain leads from the test to the change. */
-  tests: { file: string; line: number; distance: number; chain: string[]; confidence: Certainty }[]
+  tests: {
+    file: string
+    line: number
+    distance: number
+    chain: string[]
+    confidence: Certainty
+    project?: string
+    root?: string
+  }[]
   /** Changed files that are no code and that no code names, so their effect is unknown. */
   untraced: string[]
   /** How many dependents were too doubtful to list. */

@@ -30,6 +30,8 @@ export interface TextSearch {
   skip?: number
   /** The hits end early once their lines are this long together. */
   maxLength?: number
+  /** How many projects are searched, which divide the allowance for counting. */
+  shareOf?: number
 }
 
 /** Once the caller has its hits, the rest are counted if they lie in no more text than this. */
@@ -45,13 +47,14 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
   const defined = new Map<number, Set<number>>()
   for (const { fileId, line } of search.definitions) defined.getOrInsert(fileId, new Set()).add(line)
   const hits: Hit[] = []
+  const { shareOf = 1 } = search
   let total = 0
   let counted = 0
   let unread = chunks.reduce((bytes, chunk) => bytes + bytesIn(chunk), 0)
   let { needed, maxLength: room = Number.POSITIVE_INFINITY } = search
   for (const ofDefinitions of [true, false]) {
     for (const chunk of ofDefinitions ? chunks.filter(({ fileId }) => defined.has(fileId)) : chunks) {
-      const isHopeless = counted > SAMPLE_BYTES && counted + unread > COUNTING_BYTES
+      const isHopeless = counted * shareOf > SAMPLE_BYTES && (counted + unread) * shareOf > COUNTING_BYTES
       if (total > needed && isHopeless) return { hits, total, exact: false }
       const { id, firstLine, fileId, file, role, language } = chunk
       const text = textOfChunk(snapshot, id) ?? ""

@@ -23,6 +23,7 @@ export interface UnresolvedSite {
   file: string
   line: number
   text: string
+  project?: string
   /** Among callees: the only function of that name in the language. */
   candidate?: PublicSymbol
 }

@@ -31,6 +31,8 @@ export interface TracedEdge extends Pick<Link, "kind" | "role" | "confidence" | 
   root: string
   via?: PublicSymbol
   test?: boolean
+  /** In a group: the member that `file` is in. */
+  project?: string
 }
 
 export interface Trace extends Summary {
@@ -44,7 +46,7 @@ export interface Trace extends Summary {
   edges?: TracedEdge[]
   unresolved?: UnresolvedSite[]
   unresolvedTotal: number
-  files?: { file: string; count: number; unresolved: number }[]
+  files?: { project?: string; file: string; count: number; unresolved: number }[]
   filesTotal?: number
   incomplete?: boolean
 }

@@ -33,6 +33,6 @@ function mayQualify(qualifier: string, from: string): boolean {
   return qualifier === "" || isLastPart || isWithin(from, qualifier) || isWithin(qualifier, from)
 }
 
-function isWithin(specifier: string, root: string): boolean {
+export function isWithin(specifier: string, root: string): boolean {
   return specifier === root || (specifier.startsWith(root) && SEPARATORS.includes(specifier.charAt(root.length)))
 }
