@@ -13,6 +13,7 @@ import { measureQuestions } from "./questions"
 import { measureScaling } from "./scaling"
 import { measureShapes } from "./shapes"
 import { measureSpeed } from "./speed"
+import { measureTeams } from "./teams"
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -29,6 +30,7 @@ const PARTS = {
   edits: async () => measureEdits(await corpus("mongodb"), await corpus("go")),
   churn: async () => measureChurn(await corpus("mongodb")),
   scaling: async () => measureScaling(await corpus("django")),
+  teams: async () => measureTeams(await corpus("go")),
   async shapes() {
     if ((await measureShapes()).length > 0) process.exitCode = 1
   },

@@ -56,7 +56,7 @@ async function compare(label, inputs, ask, peerName, askPeer) {
 }
 
 /** Draws from random lines of the tree's code, by a fixed seed. */
-function drawing(tree) {
+export function drawing(tree) {
   const paths = [...new Bun.Glob("**/*.{go,py,c,h,ts}").scanSync(tree)].sort()
   let draws = 0
   const pick = (items) => items[Bun.hash.crc32(String(draws++)) % items.length]

@@ -110,7 +110,7 @@ test("packages of other languages cross too, and so does an RPC", async () => {
   ])
   expect(await sites({ symbol: "Rate" })).toEqual(["1 orders main.go main certain"])
   expect(await sites({ symbol: "cents" })).toEqual(["1 orders main.rs main certain"])
-  expect(await sites({ symbol: "Coin", relation: "references" })).toContain("1 orders Till.java coin certain")
+  expect(await sites({ symbol: "Coin", relation: "references" })).toContain("1 orders Till.java Till certain")
 })
 
 test("a change reaches the dependents and tests of the other members", async () => {
