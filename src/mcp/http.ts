@@ -1,12 +1,13 @@
 // MCP over Streamable HTTP, in both generations. No state is kept between requests but the calls in hand.
 
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js"
+import { CallToolRequestSchema } from "@modelcontextprotocol/sdk/types.js"
 import { isJsonObject, parseJson } from "../platform/json"
 import type { Context } from "../tools/define"
 import type { Host, Principal } from "../tools/host"
 import { callerOf } from "./caller"
-import { cancellable } from "./cancellation"
-import { createServer, OFFER } from "./server"
+import { type Cancellable, cancellable } from "./cancellation"
+import { createServer, OFFER, resultOfCall } from "./server"
 import {
   completed,
   discovery,
@@ -34,7 +35,7 @@ export async function handleMcp(host: Host, principal: Principal, request: Reque
   if (isStateless(message) || request.headers.get(REVISION_HEADER) === STATELESS_REVISION) {
     return serveStateless(context, request, message)
   }
-  const response = await serve(context, request, message)
+  const response = await (serveRelayedCall(context, request, message) ?? serve(context, request, message))
   // Nothing is stored under it. It only keeps one host's cancellations from the calls of another.
   if (message.method === "initialize") response.headers.set(Header.session, crypto.randomUUID())
   return response
@@ -44,10 +45,20 @@ async function serve(context: Context, request: Request, body: unknown, stateles
   // Progress needs a stream; everything else is cheaper without one.
   const enableJsonResponse = (body as Message | null)?.params?._meta?.progressToken === undefined
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse })
-  const scope = `${context.caller.id} ${request.headers.get(Header.session)}`
-  await createServer(context, cancellable(scope), stateless).connect(transport)
+  await createServer(context, callsOf(context, request), stateless).connect(transport)
   return transport.handleRequest(request, { parsedBody: body })
 }
+
+/** Making the SDK's server and transport costs as much as a cheap answer, and a plain call by our own relay needs neither. */
+function serveRelayedCall(context: Context, request: Request, message: Message): Promise<Response> | undefined {
+  const { id, method } = message
+  const isRelayed = method === "tools/call" && id !== undefined && id !== null && request.headers.has(Header.client)
+  const params = isRelayed ? CallToolRequestSchema.safeParse(message).data?.params : undefined
+  if (!isRelayed || !params || params.task || params._meta?.progressToken !== undefined) return undefined
+  return resultOfCall(context, callsOf(context, request), id, params).then((result) => Response.json({ jsonrpc: "2.0", id, result }))
+}
+
+const callsOf = ({ caller }: Context, { headers }: Request): Cancellable => cancellable(`${caller.id} ${headers.get(Header.session)}`)
 
 /** The SDK answers a batch that holds one request with a bare response. */
 async function serveBatch(context: Context, request: Request, batch: unknown): Promise<Response> {

@@ -1,6 +1,9 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js"
 import {
+  type CallToolRequest,
   CallToolRequestSchema,
+  type CallToolResult,
+  type RequestId,
   CancelledNotificationSchema,
   ListPromptsRequestSchema,
   ListResourcesRequestSchema,
@@ -53,18 +56,27 @@ export function createServer({ host, caller }: Context, calls: Cancellable, stat
       const notice = { progressToken, progress: last, total: 100, message: describeProgress(progress) }
       sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined) // the caller has left
     }
-    const answer = await calls.run(requestId, (cancelled) => {
-      const signal = AbortSignal.any([caller.signal, cancelled])
-      const asking = { ...caller, signal, ...(progressToken !== undefined && { onProgress }) }
-      return callTool({ host, caller: asking }, params.name, params.arguments)
-    })
-    return finish(request, {
-      content: [{ type: "text" as const, text: answer.text }],
-      ...(answer.error && { isError: true, _meta: { [Meta.error]: answer.error } }),
-      ...(answer.empty && { _meta: { [Meta.empty]: true } }),
-    })
+    const asking = progressToken === undefined ? caller : { ...caller, onProgress }
+    return finish(request, await resultOfCall({ host, caller: asking }, calls, requestId, params))
   })
   return server
+}
+
+export async function resultOfCall(
+  { host, caller }: Context,
+  calls: Cancellable,
+  id: RequestId,
+  params: CallToolRequest["params"],
+): Promise<CallToolResult> {
+  const answer = await calls.run(id, (cancelled) => {
+    const signal = AbortSignal.any([caller.signal, cancelled])
+    return callTool({ host, caller: { ...caller, signal } }, params.name, params.arguments)
+  })
+  return {
+    content: [{ type: "text", text: answer.text }],
+    ...(answer.error && { isError: true, _meta: { [Meta.error]: answer.error } }),
+    ...(answer.empty && { _meta: { [Meta.empty]: true } }),
+  }
 }
 
 /** Where each phase starts and ends, as a share of a typical build. */
