@@ -1,6 +1,7 @@
 import { completed, emptySubscription, isStateless, refusalOf, withoutRevision } from "../mcp/stateless"
 import { ErrorNumber, type Message } from "../mcp/wire"
 import { folderInCall, lacksRoots, needsFolder, ROOTS_QUESTION } from "../mcp/workplace"
+import { releaseMemory } from "../platform/memory"
 import { type Incoming, incomingOf, type RequestId } from "./framing"
 import { exitWithLauncher } from "./launcher-watch"
 import { localResult, manifest } from "./local-answers"
@@ -19,6 +20,7 @@ type Outcome = Pick<Message, "result" | "error">
 const LAST_ANSWERS_MS = 5000
 /** Left to itself, the engine lets so small a heap grow by a fifth. Collecting after every line would slow each call. */
 const LINES_PER_COLLECTION = 8
+const RESTING_MS = 10_000
 
 /** `cairn stdio`: JSON-RPC lines in and out, with tool calls passed on to the daemon. */
 export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
@@ -39,11 +41,13 @@ export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
   const relay = new Relay(session, profile, write)
   const inHand = new Set<Promise<unknown>>()
   let handled = 0
+  const resting = setTimeout(releaseMemory, RESTING_MS).unref()
   for await (const incoming of incomingOf(Bun.stdin.stream())) {
     wasSpokenTo = true
     const done = relay.answer(incoming).then((response) => {
       inHand.delete(done)
       if (response) write(response)
+      resting.refresh()
       if (++handled % LINES_PER_COLLECTION === 0) Bun.gc(true)
     })
     inHand.add(done)

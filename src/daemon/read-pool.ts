@@ -1,10 +1,13 @@
 import { CairnError } from "../platform/errors"
+import { releaseMemory } from "../platform/memory"
 import type { Settings } from "../platform/settings"
 import { Thread } from "../platform/thread"
 import { settlesWithin } from "../platform/wait"
 import type { Caller, Reading, ReadRequest } from "../tools/host"
 import type { ReadService } from "./read-thread"
 import { Scheduler } from "./scheduler"
+
+const THREAD_EXIT_MS = 1000
 
 /** Runs queries off the main thread, each with a deadline. A thread that is stuck, or whose caller left, is ended. */
 export class ReadPool {
@@ -28,6 +31,11 @@ export class ReadPool {
     for (const thread of this.idle.splice(0)) thread.end()
   }
 
+  private rest(): void {
+    this.shrink()
+    setTimeout(releaseMemory, THREAD_EXIT_MS).unref()
+  }
+
   private async readOnThread(request: ReadRequest, signal: AbortSignal): Promise<Reading> {
     signal.throwIfAborted()
     const { queryTimeoutMs, snapshotTtlMs } = this.settings
@@ -44,7 +52,7 @@ export class ReadPool {
       if (thread.rpc.pending > 0 || shrinks !== this.shrinks) thread.end()
       if (!thread.ended) this.idle.push(thread)
       clearTimeout(this.idleTimer)
-      this.idleTimer = setTimeout(() => this.shrink(), this.settings.workerIdleMs)
+      this.idleTimer = setTimeout(() => this.rest(), this.settings.workerIdleMs)
     }
   }
 }

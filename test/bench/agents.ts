@@ -32,7 +32,7 @@ export async function measureAgents(mongodb) {
 
   const { pid: daemon } = sandbox.daemon
   await until(() => childrenOf(daemon).length === 0)
-  await Bun.sleep(10_000)
+  await Bun.sleep(15_000)
   const total = (measure) => [daemon, ...pids].reduce((sum, pid) => sum + measure(pid), 0)
   const before = total(cpuOf)
   await Bun.sleep(20_000)
