@@ -55,10 +55,13 @@ function serveRelayedCall(context: Context, request: Request, message: Message):
   const isRelayed = method === "tools/call" && id !== undefined && id !== null && request.headers.has(Header.client)
   const params = isRelayed ? CallToolRequestSchema.safeParse(message).data?.params : undefined
   if (!isRelayed || !params || params.task || params._meta?.progressToken !== undefined) return undefined
-  return resultOfCall(context, callsOf(context, request), id, params).then((result) => Response.json({ jsonrpc: "2.0", id, result }))
+  return resultOfCall(context, callsOf(context, request), id, params).then((result) =>
+    Response.json({ jsonrpc: "2.0", id, result }),
+  )
 }
 
-const callsOf = ({ caller }: Context, { headers }: Request): Cancellable => cancellable(`${caller.id} ${headers.get(Header.session)}`)
+const callsOf = ({ caller }: Context, { headers }: Request): Cancellable =>
+  cancellable(`${caller.id} ${headers.get(Header.session)}`)
 
 /** The SDK answers a batch that holds one request with a bare response. */
 async function serveBatch(context: Context, request: Request, batch: unknown): Promise<Response> {

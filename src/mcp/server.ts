@@ -3,12 +3,12 @@ import {
   type CallToolRequest,
   CallToolRequestSchema,
   type CallToolResult,
-  type RequestId,
   CancelledNotificationSchema,
   ListPromptsRequestSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
+  type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js"
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv"

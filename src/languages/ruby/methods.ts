@@ -50,13 +50,13 @@ export function findMethod(receiver: Value, name: string, via: Via, site: Site):
   if (receiver.k === "external") return external(name, receiver.from)
   const type = receiver.k === "instance" ? receiver.type : symbolIn(receiver)
   const singleton = receiver.k === "symbols"
-  const { ancestors, library }: Ancestry = type ? ancestryOf(type, singleton, resolver) : { ancestors: [] }
+  const { ancestors, library }: Ancestry = type ? lookupOrder(type, singleton, resolver) : { ancestors: [] }
   const own = via === "super" ? ancestors.findIndex(({ space }) => space === type?.decl.opens) : -1
   const found = declaredBy(ancestors.slice(own + 1), name, receiver, resolver)
   if (found) return found
   if (type && singleton && name === "new") {
     const made = resolver.instanceOf(receiver)
-    return declaredBy(ancestryOf(type, false, resolver).ancestors, "initialize", made, resolver) ?? receiver
+    return declaredBy(lookupOrder(type, false, resolver).ancestors, "initialize", made, resolver) ?? receiver
   }
   const topLevel =
     via === "implicit" ? symbolsOf(nearest(resolver.inSpace(TOP, name).filter(isMethod), from)) : undefined
@@ -95,6 +95,15 @@ function declaredBy(ancestors: Ancestor[], name: string, receiver: Value, resolv
     if (symbols.length > 0) return symbolsOf(symbols, receiver, new Map([["Self", receiver]]))
   }
   return undefined
+}
+
+const lookupOrders = new WeakMap<Resolver, Map<string, Ancestry>>()
+
+/** Remembered for methods only: a constant may be sought while the ancestors are still being named. */
+function lookupOrder(type: Sym, singleton: boolean, resolver: Resolver): Ancestry {
+  const known = lookupOrders.getOrInsertComputed(resolver, () => new Map())
+  const key = `${singleton} ${type.decl.opens ?? type.decl.name}`
+  return known.getOrInsertComputed(key, () => ancestryOf(type, singleton, resolver))
 }
 
 export function ancestryOf(type: Sym, singleton: boolean, resolver: Resolver, seen = new Set<string>()): Ancestry {
