@@ -18,7 +18,10 @@ const HINT_DELAY_MS = 100
 
 type Source =
   | { is: "inotify"; inotify: Inotify }
-  /** Every question needs a sweep. `fs.watch` misses writes, so its hints only say where to look first. */
+  /**
+   * Every question needs a sweep, and `fs.watch` only hints at where to look first. On macOS Bun does not pass on the
+   * flags for dropped events, and restarts its one stream "from now" whenever any watcher comes or goes.
+   */
   | { is: "sweep"; reason: string; hints?: FSWatcher }
   | { is: "closed" }
 
@@ -159,8 +162,9 @@ export class ChangeFeed {
 
   private hints(): FSWatcher | undefined {
     const onHint = (_: string, path: string | null): void => {
-      if (!path || IRRELEVANT_GIT_FILE.test(path) || path.endsWith(".git")) return
-      this.paths.add(this.paths.size > MAX_PATHS ? EVERYTHING : path)
+      if (path && (IRRELEVANT_GIT_FILE.test(path) || path.endsWith(".git"))) return
+      // An event without a name says that events were lost.
+      this.paths.add(!path || this.paths.size > MAX_PATHS ? EVERYTHING : path)
       this.timer ??= setTimeout(() => {
         this.timer = undefined
         this.onChange()

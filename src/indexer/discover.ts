@@ -48,12 +48,14 @@ export const GIT_ENTRY = ".git"
 const NOTHING: Verdict = { is: "nothing" }
 const IGNORE_FILES = new Set([".gitignore", ".cairnignore"])
 const VCS_FOLDERS = new Set([".git", ".hg", ".svn", ".jj"])
-const RULE_FILES = new Set([...IGNORE_FILES, ".gitmodules", ".git"])
+export const RULE_FILES: ReadonlySet<string> = new Set([...IGNORE_FILES, ".gitmodules", ".git"])
 
 /** Finds a project's files as git would, inside a repository or not. */
 export class Discovery {
   private readonly folders = new Map<string, Folder>()
   private readonly repositories = new Map<string, Repository>()
+  /** The names in the folders that the present changes lie in. */
+  private readonly listings = new Map<string, Set<string>>()
 
   constructor(
     private readonly root: string,
@@ -66,6 +68,7 @@ export class Discovery {
 
   /** The smallest set of paths whose scan takes in these changes. */
   affectedBy(changed: string[]): string[] {
+    this.listings.clear()
     const paths = new Set(changed.flatMap((path) => this.reachOf(path)))
     const isCovered = (path: string): boolean => path !== "" && (paths.has(folderOf(path)) || isCovered(folderOf(path)))
     return [...paths].filter((path) => !isCovered(path))
@@ -123,7 +126,14 @@ export class Discovery {
     const parent: Verdict = known ? { is: "folder", folder: known } : this.judgePath(folderOf(path))
     if (parent.is !== "folder") return parent.is === "ignored" ? parent : NOTHING
     this.folders.set(parent.folder.path, parent.folder)
-    return this.judge(parent.folder, baseName(path))
+    return this.isListed(parent.folder, baseName(path)) ? this.judge(parent.folder, baseName(path)) : NOTHING
+  }
+
+  /** Where a file system ignores case or accents, a file is also found under names that it no longer has. */
+  private isListed(folder: Folder, name: string): boolean {
+    const names = this.listings.get(folder.path) ?? new Set(this.list(folder, []))
+    this.listings.set(folder.path, names)
+    return names.has(name)
   }
 
   private list(folder: Folder, entries: Entry[]): string[] {

@@ -4,7 +4,7 @@ import { knownFiles } from "../store/latest"
 import { type ChunkRecord, type FileRecord, FileState, type StoredFile } from "../store/model"
 import type { Entry } from "./discover"
 import { type IndexContext, readEntries } from "./pipeline"
-import { stampOf } from "./read-file"
+import { stampOf, UNKNOWN_STAMP } from "./read-file"
 
 export interface Change {
   path: string
@@ -22,11 +22,14 @@ export async function findChanges(
   const started = performance.now()
   const changes: Change[] = []
   const suspects: (Entry & { before?: KnownFile; knownHash?: number })[] = []
-  for (const path of context.discovery.affectedBy(changedPaths)) {
+  const { discovery, sweeper } = context
+  const paths = (await sweeper?.narrow(changedPaths, db)) ?? changedPaths
+  for (const path of discovery.affectedBy(paths)) {
     const known = new Map(knownFiles(db, path).map((file) => [file.path, file]))
-    for (const entry of context.discovery.scan(path)) {
+    for (const entry of discovery.scan(path)) {
       const before = known.get(entry.path)
       known.delete(entry.path)
+      sweeper?.saw(entry.path, entry.stats ? stampOf(entry.stats) : UNKNOWN_STAMP)
       // A file that an event names is read whatever its stamp: a write through mmap can leave that as it was.
       const trustsStamp = entry.path !== path
       if (before && looksUnchanged(before, entry, trustsStamp)) continue
@@ -38,6 +41,7 @@ export async function findChanges(
   onSuspects([...changes, ...suspects].map(({ path }) => path))
   const restamped: StoredFile[] = []
   await readEntries(context, suspects, ({ path, before }, read) => {
+    sweeper?.saw(path, read?.file.stamp ?? UNKNOWN_STAMP)
     if (!read) {
       if (before) changes.push({ path, before })
       return
@@ -54,7 +58,7 @@ export async function findChanges(
 
 function looksUnchanged(before: KnownFile, { skip, stats }: Entry, trustsStamp: boolean): boolean {
   if (skip) return isSkippedFor(before, skip)
-  return trustsStamp && before.stamp !== 0 && stats !== undefined && before.stamp === stampOf(stats)
+  return trustsStamp && before.stamp !== UNKNOWN_STAMP && stats !== undefined && before.stamp === stampOf(stats)
 }
 
 function isSkippedFor(file: KnownFile, reason: string | null): boolean {

@@ -4,7 +4,7 @@ import { openForLinking } from "../store/database"
 import { timeInParser } from "../syntax/parser"
 import { type Analysis, analyze, type ParseJob } from "./analyze"
 import { type Linked, Linker } from "./linker"
-import { type ReadFile, readFile } from "./read-file"
+import { type ReadFile, readFile, stampAt } from "./read-file"
 
 export interface ReadJob {
   path: string
@@ -16,6 +16,10 @@ let linker: Linker | undefined
 const service = {
   read: ({ root, settings, jobs }: { root: string; settings: Settings; jobs: ReadJob[] }): (ReadFile | undefined)[] =>
     jobs.map(({ path, knownHash }) => readFile(root, path, settings, knownHash)),
+
+  /** Each job is paths with NUL between them. */
+  stamps: ({ root, jobs }: { root: string; jobs: string[] }): Float64Array[] =>
+    jobs.map((job) => new Float64Array(job.split("\0").map((path) => stampAt(`${root}/${path}`)))),
 
   async parse({
     timeoutMs,

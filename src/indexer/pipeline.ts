@@ -6,6 +6,7 @@ import type { GenerationWriter } from "../store/writer"
 import { type Analysis, unparsed } from "./analyze"
 import type { Discovery, Entry } from "./discover"
 import { joinReasons, type ReadFile, skippedFile } from "./read-file"
+import type { Sweeper } from "./sweeper"
 import type { ThreadPool } from "./thread-pool"
 
 export interface Progress {
@@ -20,6 +21,8 @@ export interface IndexContext {
   project: Project
   settings: Settings
   discovery: Discovery
+  /** Set where the project is not watched. */
+  sweeper?: Sweeper
   pool: ThreadPool
   log: Log
   report(progress: Progress): void

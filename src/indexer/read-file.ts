@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from "node:fs"
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, type Stats } from "node:fs"
 import type { Language } from "../languages/language"
 import { detectLanguage } from "../languages/registry"
 import { decodeText, encodingOf, firstUnreadableLine } from "../platform/decode"
@@ -13,6 +13,10 @@ import { SECRET, withoutPrivateKeys } from "./secrets"
 
 /** A second write within one tick of a coarse file system clock would leave `stat` data as it is. */
 const TOO_RECENT_MS = 2000
+
+/** The stamp of a file that changed too recently to have one. It equals nothing, not even itself. */
+export const UNKNOWN_STAMP = 0
+const ABSENT_STAMP = -1
 
 const MISREAD = "has bytes that cannot be read"
 
@@ -59,8 +63,17 @@ export function skippedFile(path: string, reason: string): FileRecord {
 
 /** Equal stamps mean an unchanged file, except for 0, which means nothing. */
 export function stampOf(stats: Stats): number {
-  if (Math.abs(Date.now() - stats.ctimeMs) < TOO_RECENT_MS) return 0
+  if (Math.abs(Date.now() - stats.ctimeMs) < TOO_RECENT_MS) return UNKNOWN_STAMP
   return hash53(`${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`)
+}
+
+export function stampAt(path: string, stat: typeof lstatSync = lstatSync): number {
+  try {
+    const stats = stat(path, { throwIfNoEntry: false })
+    return stats ? stampOf(stats) : ABSENT_STAMP
+  } catch (error) {
+    return isMissing(error) ? ABSENT_STAMP : UNKNOWN_STAMP
+  }
 }
 
 export function isParsable(file: FileRecord): file is ParsableFile {

@@ -11,6 +11,7 @@ import type { Settings } from "../platform/settings"
 import { type Project, workerLockPath } from "../store/registry"
 import { Discovery, type Watcher } from "./discover"
 import type { Progress } from "./pipeline"
+import { Sweeper } from "./sweeper"
 import { ThreadPool } from "./thread-pool"
 import { type Watches, type WorkerEvent, workerService } from "./worker-service"
 
@@ -47,12 +48,14 @@ export async function runIndexWorker([fingerprint, json]: string[]): Promise<voi
     watches?.flush()
     send(message)
   }
-  const discovery = new Discovery(project.root, settings, dataFolder, watches)
+  const pool = new ThreadPool()
+  const sweeper = watching ? undefined : new Sweeper(project.root, pool)
+  const discovery = new Discovery(project.root, settings, dataFolder, watches ?? sweeper)
   const log = openLog(new Home(dataFolder).log, settings.maxLogBytes)
   const report = throttled((progress) => emit({ event: "progress", progress }))
   process.on(
     "message",
-    rpcHandler(workerService({ project, settings, discovery, pool: new ThreadPool(), report, log }, emit), emit),
+    rpcHandler(workerService({ project, settings, discovery, sweeper, pool, report, log }, emit), emit),
   )
 }
 
