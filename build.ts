@@ -3,6 +3,8 @@ import { join, resolve } from "node:path"
 import { parseArgs } from "node:util"
 import type { BunPlugin } from "bun"
 import manifest from "./package.json"
+import { Notices } from "./src/setup/licences/notices"
+import { ownTarget } from "./src/setup/release/layout"
 import type { CrossTarget } from "./src/setup/release/make"
 
 const ROOT = import.meta.dir
@@ -57,11 +59,14 @@ async function fingerprint(): Promise<string> {
   return hasher.digest("hex").slice(0, 16)
 }
 
-async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
+/** Returns the licence notices that the binary holds. */
+async function compile(outfile: string, cross?: CrossTarget): Promise<string> {
+  const notices = await Notices.withDashboard()
   const stamps = {
     CAIRN_VERSION: VERSION,
     CAIRN_FINGERPRINT: await fingerprint(),
     CAIRN_DEFAULT_RELEASE_URL: RELEASE_URL,
+    CAIRN_TARGET: cross?.target.replace(/^bun-/, "") ?? ownTarget(),
   }
   await Bun.build({
     entrypoints: [join(ROOT, "src/main.ts")],
@@ -71,9 +76,10 @@ async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
     splitting: true,
     bytecode: true,
     minify: true,
-    plugins: [compressWasm, prebuild],
+    plugins: [notices, compressWasm, prebuild],
     define: Object.fromEntries(Object.entries(stamps).map(([name, value]) => [name, JSON.stringify(value)])),
   })
+  return notices.text
 }
 
 const { values } = parseArgs({

@@ -63,15 +63,18 @@ USAGE
   # Saves a path of the release address under its own name in the stage.
   download() {
     url=$release_url/$1
+    saved=$stage/${1##*/}
     case $url in
       http://127.0.0.1[:/]* | http://localhost[:/]*) export no_proxy=127.0.0.1,localhost ;;
       https://* | file://*) ;;
       *) fail "CAIRN_RELEASE_URL is \"$release_url\"; it must be an https address" ;;
     esac
     if has curl; then
-      curl -fsSL --proto-redir =https --speed-limit 1 --speed-time 60 -o "$stage/${1##*/}" "$url"
+      curl -fsSL --proto-redir =https --speed-limit 1 --speed-time 60 -o "$saved" "$url"
     elif has wget; then
-      wget -q -T 60 -O "$stage/${1##*/}" "$url"
+      # BusyBox can be built without the option for a timeout.
+      if wget --help 2>&1 | grep -q -e '-T[ ,]'; then set -- -T 60; else set --; fi
+      wget -q "$@" -O "$saved" "$url"
     else
       fail "curl or wget is needed"
     fi || fail "could not download $url; nothing was changed"
@@ -94,7 +97,7 @@ USAGE
     [ -n "$expected" ] || fail "release $version has no checksum for $archive; nothing was changed"
     download "download/v${version#v}/$archive"
     [ "$(sha256 "$stage/$archive")" = "$expected" ] || fail "the checksum of $archive is wrong; nothing was changed"
-    tar -xzf "$stage/$archive" -C "$stage" --no-same-owner cairn || fail "could not unpack $archive; is the disk full?"
+    tar -xzof "$stage/$archive" -C "$stage" cairn || fail "could not unpack $archive; is the disk full?"
   }
 
   build_from_source() {

@@ -33,6 +33,18 @@ jobs:
       - run: npm run deps
       - run: npm run accuracy -- go-git java-net-http regex-syntax
 
+  linux-arm64:
+    runs-on: ubuntu-24.04-arm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Allow the user namespaces that the sandbox tests need
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm test
+
   macos:
     runs-on: macos-15
     timeout-minutes: 30
@@ -45,7 +57,7 @@ jobs:
 
   build:
     if: github.ref_type == 'tag'
-    needs: [linux, debian-corpora, macos]
+    needs: [linux, debian-corpora, linux-arm64, macos]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
@@ -69,6 +81,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15]
     runs-on: ${{ matrix.runner }}
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -80,6 +93,16 @@ jobs:
           CAIRN_RELEASE_URL="file://$PWD/dist/release" sh install.sh --dir dist/bin
           dist/bin/cairn index .
           dist/bin/cairn callers callTool
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Index, edit and update
+        run: npm run deps && npm run release:try
+      - name: The same with musl
+        if: runner.os == 'Linux'
+        run: >
+          docker run --rm --init --volume "$PWD:/checkout:ro" node:22-alpine sh -ec
+          'apk add zip; cp -R /checkout /cairn; cd /cairn; npm run deps:fresh; npm run release:try'
       - name: Check the signature, without which Apple Silicon runs nothing
         if: runner.os == 'macOS'
         run: codesign --verify --strict dist/bin/cairn

@@ -104,6 +104,13 @@ const uninstall = command({
   },
 })
 
+const licences = command({
+  meta: { description: "Print the licences of cairn and of everything in its binary", alias: "licenses" },
+  async run() {
+    print((await import("../setup/licences/embedded")).default.trimEnd())
+  },
+})
+
 function removed({ service, data, files }: Removal, verb: string): string[] {
   return [service, data, ...files].filter(Boolean).map((path) => `${verb} ${path}`)
 }
@@ -118,5 +125,6 @@ export const installCommands: Commands = {
   service,
   "self-update": selfUpdate,
   uninstall,
+  licences,
   "session-hook": sessionHookCommand,
 }

@@ -35,6 +35,8 @@ type Update =
 
 /** A throttled sweep runs at most one part in this many of the time. */
 const SWEEP_DUTY = 10
+/** A new worker's first two sweeps read every folder, so they say little of what the next will cost. */
+const SLOW_SWEEPS_BEFORE_THROTTLING = 3
 const GIT_FILE = /(^|\/)\.git\//
 
 export class LiveProject {
@@ -43,7 +45,7 @@ export class LiveProject {
   private readonly writes = new Queue()
   private state: State = { is: "unchecked" }
   private update: Update = { is: "none" }
-  private lastSweep = { startedAt: 0, tookMs: 0 }
+  private lastSweep = { startedAt: 0, tookMs: 0, slowInARow: 0 }
   /** Why the last build could not start from the team's store. */
   notPulled: string | undefined
   private lastUpdate: LiveState["lastUpdate"]
@@ -153,7 +155,7 @@ export class LiveProject {
   }
 
   private get isThrottled(): boolean {
-    return this.feed.sweepReason !== undefined && this.lastSweep.tookMs > this.context.settings.sweepBudgetMs
+    return this.feed.sweepReason !== undefined && this.lastSweep.slowInARow >= SLOW_SWEEPS_BEFORE_THROTTLING
   }
 
   private sweepSoonIfDue(): void {
@@ -211,10 +213,15 @@ export class LiveProject {
       parsed: _,
       ...counts
     } = await this.withWorker((worker) => worker.call("update", { paths }))
-    if (paths.includes(EVERYTHING)) this.lastSweep = { startedAt, tookMs: scanMs }
+    if (paths.includes(EVERYTHING)) this.noteSweep(startedAt, scanMs)
     if (counts.changed > 0) this.lastUpdate = counts
     this.follow({ superseded: counts.changed > 0 })
     if (outdated && this.isFollowing) this.listener.onOutdated()
+  }
+
+  private noteSweep(startedAt: number, tookMs: number): void {
+    const isSlow = tookMs > this.context.settings.sweepBudgetMs
+    this.lastSweep = { startedAt, tookMs, slowInARow: isSlow ? this.lastSweep.slowInARow + 1 : 0 }
   }
 
   private retireAt(time: number): void {

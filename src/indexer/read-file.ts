@@ -17,6 +17,9 @@ const TOO_RECENT_MS = 2000
 /** The stamp of a file that changed too recently to have one. It equals nothing, not even itself. */
 export const UNKNOWN_STAMP = 0
 const ABSENT_STAMP = -1
+/** A sweep stamps every file, and printing these numbers would cost a quarter of its time. */
+const stampFields = new Float64Array(4)
+const stampBytes = new Uint8Array(stampFields.buffer)
 
 const MISREAD = "has bytes that cannot be read"
 
@@ -64,7 +67,8 @@ export function skippedFile(path: string, reason: string): FileRecord {
 /** Equal stamps mean an unchanged file, except for 0, which means nothing. */
 export function stampOf(stats: Stats): number {
   if (Math.abs(Date.now() - stats.ctimeMs) < TOO_RECENT_MS) return UNKNOWN_STAMP
-  return hash53(`${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`)
+  stampFields.set([stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino])
+  return hash53(stampBytes)
 }
 
 export function stampAt(path: string, stat: typeof lstatSync = lstatSync): number {

@@ -12,7 +12,7 @@ import { GIT_ENTRY, RULE_FILES, type Watcher } from "./discover"
 import { stampAt, UNKNOWN_STAMP } from "./read-file"
 import type { ThreadPool } from "./thread-pool"
 
-const PATHS_PER_JOB = 512
+const PATHS_PER_JOB = 1024
 /** Beyond this, one scan of everything is cheaper than a scan of each. */
 const MAX_STALE = 2000
 
@@ -102,20 +102,18 @@ export class Sweeper implements Watcher {
 
   private async differingStamps(): Promise<Map<string, number>> {
     const paths = [...this.stamps.keys()]
-    const jobs = Array.from({ length: Math.ceil(paths.length / PATHS_PER_JOB) }, (_, job) =>
-      paths.slice(job * PATHS_PER_JOB, (job + 1) * PATHS_PER_JOB),
-    )
+    const recorded = [...this.stamps.values()]
+    const jobAt = (start: number): string => paths.slice(start, start + PATHS_PER_JOB).join("\0")
     const differing = new Map<string, number>()
     await this.pool.run({
-      items: jobs,
+      items: Array.from({ length: Math.ceil(paths.length / PATHS_PER_JOB) }, (_, job) => job * PATHS_PER_JOB),
       bytes: () => Number.POSITIVE_INFINITY, // each is a batch already
       // One string crosses to a thread far faster than many.
-      run: (thread, batch) => thread.call("stamps", { root: this.root, jobs: batch.map((job) => job.join("\0")) }),
-      take: (job, stamps) => {
-        for (const [at, path] of job.entries()) {
-          const stamp = stamps[at] ?? UNKNOWN_STAMP
-          if (!isSame(this.stamps.get(path), stamp)) differing.set(path, stamp)
-        }
+      run: (thread, starts) => thread.call("stamps", { root: this.root, jobs: starts.map(jobAt) }),
+      take(start, stamps) {
+        stamps.forEach((stamp, at) => {
+          if (!isSame(recorded[start + at], stamp)) differing.set(paths[start + at] ?? "", stamp)
+        })
       },
     })
     return differing

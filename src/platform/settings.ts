@@ -61,7 +61,10 @@ export const settingsSchema = v.object({
   textFirstBytes: count(32 * MIB, "A first build of more text than this publishes the text before the graph"),
   buildWaitMs: duration(20_000, "How long a question waits for a first build before it answers `building`"),
   freshWaitMs: duration(2000, "How long a question waits for pending edits before it lists them as stale"),
-  sweepBudgetMs: duration(250, "Where a sweep takes longer, sweeps are throttled and answers give their age"),
+  sweepBudgetMs: duration(
+    250,
+    "Where three sweeps in a row take longer, sweeps are throttled and answers give their age",
+  ),
   queryTimeoutMs: duration(15_000, "Deadline of one query"),
   queueTimeoutMs: duration(30_000, "A query that waits this long behind slow ones is refused as `busy`"),
   stallTimeoutMs: duration(10 * MINUTE, "An index worker that reports no progress for this long is stopped"),

@@ -16,7 +16,7 @@ const HOMEBREW = { name: "Homebrew", update: "brew upgrade cairn", remove: "brew
 const NPM = {
   name: "npm",
   update: "npm install -g SOURCE, with the tarball or git URL that you installed from",
-  remove: "npm uninstall -g cairn",
+  remove: "npm uninstall -g @cairn-index/cairn",
 }
 const CHECKOUT = { name: "git", update: "git pull", remove: "rm -r on the checkout" }
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs"
 import { homedir } from "node:os"
-import { basename, join } from "node:path"
+import { basename, dirname, join } from "node:path"
 import { stopDaemon } from "../client/daemon-control"
-import { CairnError } from "../platform/errors"
+import { CairnError, isMissing } from "../platform/errors"
 import { isInside, readText } from "../platform/files"
 import { Home } from "../platform/home"
 import { knownAgents } from "./agents"
@@ -65,7 +65,20 @@ export async function carryOut(removal: Removal): Promise<Removal> {
     return { ...removal, changes, files: [], notes: [...notes, "Fix those files, then run `cairn uninstall` again"] }
   }
   for (const path of removal.files) rmSync(path, { recursive: true, force: true })
+  const removed = [...changes.map(({ addition }) => addition.file), removal.service, removal.data, ...removal.files]
+  for (const path of removed) if (path) removeEmptyFolders(dirname(path))
   return { ...removal, changes, notes }
+}
+
+/** Removes a folder and those above it for as long as they are empty, but only within the user's home. */
+function removeEmptyFolders(folder: string): void {
+  if (!isInside(dirname(folder), homedir()) || folder === dirname(folder)) return
+  try {
+    rmdirSync(folder)
+  } catch (error) {
+    if (!isMissing(error)) return // it holds something, or is not ours to remove
+  }
+  removeEmptyFolders(dirname(folder))
 }
 
 function mentionsCairn(file: string): boolean {

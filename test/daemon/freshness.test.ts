@@ -206,6 +206,8 @@ test("where sweeps are slow they are throttled, and answers give their age", asy
   await using sandbox = new Sandbox({ CAIRN_WATCH: "sweep", CAIRN_SWEEP_BUDGET_MS: "0" })
   const project = sandbox.project(GREETING)
   await sandbox.run(["index", project])
+  expect((await sandbox.api("index_status", { project })).checkedMsAgo).toBeUndefined()
+  for (let sweep = 0; sweep < 2; sweep++) await sandbox.api("index_status", { project })
   writeFiles(project, { "late.ts": "export function late() {}\n" })
   expect((await sandbox.api("index_status", { project })).checkedMsAgo).toBeNumber()
   await until(async () => (await sandbox.api("search_graph", { project, query: "late" })).total === 1)

@@ -56,9 +56,3 @@ test("the docs list every language with its extensions", () => {
     Object.fromEntries(LANGUAGES.map(({ name, extensions }) => [name, extensions])),
   )
 })
-
-test("the docs give a licence for every grammar", () => {
-  const licences = doc("third-party-licences.md")
-  const grammars = LANGUAGES.flatMap(({ grammar }) => grammar?.match(/tree-sitter-(\w+)\.wasm$/)[1] ?? [])
-  expect(grammars.filter((name) => !new RegExp(`^\\| [^|]*\\b${name}\\b`, "m").test(licences))).toEqual([])
-})

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, symlinkSync } from "node:fs"
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import manifest from "../../package.json"
 import { lacks, ROOT, Sandbox } from "../support/sandbox"
 
@@ -11,7 +11,7 @@ async function installTarball(sandbox) {
     cwd: ROOT,
   })
   await sandbox.run(["-xzf", packed.stdout.trim()], { binary: "tar" })
-  const root = join(sandbox.project({}, "lib/node_modules"), "cairn")
+  const root = join(sandbox.project({}, join("lib/node_modules", dirname(manifest.name))), "cairn")
   renameSync(join(sandbox.dir, "package"), root)
   const modules = join(root, "node_modules")
   mkdirSync(join(modules, "@oven/bun-any/bin"), { recursive: true })
@@ -22,7 +22,7 @@ async function installTarball(sandbox) {
     symlinkSync(realpathSync(join(ROOT, "node_modules", name)), join(modules, name))
   }
   const link = join(sandbox.project({}, "bin"), "cairn")
-  symlinkSync(join("../lib/node_modules/cairn", manifest.bin.cairn), link)
+  symlinkSync(join("../lib/node_modules", manifest.name, manifest.bin.cairn), link)
   return link
 }
 

@@ -96,7 +96,7 @@ describe("a release", () => {
 
   test("carries the licences", () => {
     const names = Bun.spawnSync(["tar", "-tzf", join(folder, ARCHIVE)]).stdout.toString()
-    expect(names).toBe("cairn\nLICENSE\nlicenses/third-party-licences.md\n")
+    expect(names).toBe("cairn\nLICENSE\nlicenses/NOTICES.txt\n")
     expect(Bun.spawnSync(["tar", "-tvzf", join(folder, ARCHIVE), "cairn"]).stdout.toString()).toStartWith("-rwx")
   })
 
@@ -121,10 +121,18 @@ describe.skipIf(lacks("curl"))("install.sh", () => {
     const cwd = sandbox.project({ "a.py": "def total(): pass\n" })
     expect((await sandbox.run(["find", "total"], { binary, cwd })).stdout).toContain("a.py:1")
     expect((await sandbox.run(["uninstall", "--yes"], { binary })).status).toBe(0)
-    expect(readdirSync(bin)).toEqual([])
+    expect(readdirSync(sandbox.user)).toEqual([])
     expect(readdirSync(join(sandbox.home, "projects"))).toHaveLength(1)
     await sandbox.run(["uninstall", "--yes", "--purge"])
     expect(existsSync(sandbox.home)).toBe(false)
+  })
+
+  test.skipIf(lacks("busybox"))("works with nothing but BusyBox", async () => {
+    await using sandbox = new Sandbox(env)
+    sandbox.env.PATH = sandbox.project({}, "applets")
+    await Bun.$`busybox --install -s ${sandbox.env.PATH}`
+    const installed = await sandbox.run([INSTALLER, "--version", "1.0.6"], { binary: join(sandbox.env.PATH, "sh") })
+    expect(installed).toMatchObject({ status: 0, stdout: expect.stringContaining("Installed cairn 1.0.6") })
   })
 
   test("does nothing when it is cut off", async () => {

@@ -1,5 +1,15 @@
 import { expect, test } from "bun:test"
-import { chmodSync, copyFileSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs"
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from "node:fs"
 import { join } from "node:path"
 import { parse } from "jsonc-parser"
 import { BINARY, Sandbox, writeFiles } from "../support/sandbox"
@@ -35,6 +45,7 @@ const read = (sandbox, path) => readFileSync(join(sandbox.user, path), "utf8")
 test("setup connects all ten hosts, twice changes nothing, and uninstall restores every byte", async () => {
   await using sandbox = userWithAgents()
   const before = filesIn(sandbox.user)
+  const namesBefore = readdirSync(sandbox.user, { recursive: true }).sort()
   const { stdout, status } = await sandbox.run(["setup", "--yes", "--hook", "--json"])
   const { changes, proofs } = JSON.parse(stdout)
   expect(status).toBe(0)
@@ -74,6 +85,7 @@ test("setup connects all ten hosts, twice changes nothing, and uninstall restore
   expect(filesIn(sandbox.user)).toEqual(after)
   expect((await sandbox.run(["uninstall", "--yes"])).status).toBe(0)
   expect(filesIn(sandbox.user)).toEqual(before)
+  expect(readdirSync(sandbox.user, { recursive: true }).sort()).toEqual(namesBefore)
   expect(existsSync(BINARY)).toBe(true)
 })
 

@@ -12,6 +12,8 @@ export class Sandbox {
   user = join(this.dir, "user")
   home = join(this.dir, "data")
   binary = BINARY
+  /** What stops its daemon at the end, whatever a test has done to `binary`. */
+  stopper = BINARY
   /** A command to run the binary under. */
   prefix = []
   env
@@ -114,7 +116,7 @@ export class Sandbox {
   }
 
   async [Symbol.asyncDispose]() {
-    await this.run(["daemon", "stop"], { binary: BINARY })
+    await this.run(["daemon", "stop"], { binary: this.stopper })
     const log = await Bun.file(join(this.home, "daemon.log"))
       .text()
       .catch(() => "")

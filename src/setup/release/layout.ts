@@ -32,7 +32,11 @@ export function archiveName(target: Target): string {
   return `cairn-${target}.tar.gz`
 }
 
+/** `build.ts` stamps it in, so that an update stays with the same C library on a system that has both. */
+declare const CAIRN_TARGET: Target | undefined
+
 export function ownTarget(): Target {
+  if (typeof CAIRN_TARGET === "string") return CAIRN_TARGET
   // A glibc system may have musl's loader too, but not the other way round.
   const [glibc, musl] =
     process.arch === "x64"

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs"
-import { basename, dirname, join } from "node:path"
+import { dirname, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { runProgram } from "../programs"
 import { packFiles, unpackProgram } from "./archive"
@@ -19,7 +19,8 @@ export interface ReleasePlan {
   out: string
   version: string
   releaseUrl: string
-  compile(outfile: string, cross?: CrossTarget): Promise<void>
+  /** Returns the licence notices of what it bundled. */
+  compile(outfile: string, cross?: CrossTarget): Promise<string>
 }
 
 const SLOW_STEP_MS = 600_000
@@ -67,14 +68,13 @@ async function makeArchive(plan: ReleasePlan, target: layout.Target, archive: st
   const stage = mkdtempSync(join(plan.out, ".stage-"))
   try {
     const cross = target === layout.ownTarget() ? undefined : await runtimeFor(target, plan.cache)
-    await plan.compile(join(stage, "cairn"), cross)
+    const notices = await plan.compile(join(stage, "cairn"), cross)
+    writeFileSync(join(stage, "notices"), notices)
     const paths = new Map([
       ["cairn", join(stage, "cairn")],
       ["LICENSE", join(plan.root, "LICENSE")],
+      ["licenses/NOTICES.txt", join(stage, "notices")],
     ])
-    for (const path of new Bun.Glob("docs/*licen[cs]e*").scanSync(plan.root)) {
-      paths.set(`licenses/${basename(path)}`, join(plan.root, path))
-    }
     await packFiles(archive, paths)
     await packBundle(join(dirname(archive), bundleName(target)), paths, bundleManifest(plan.version, target))
   } finally {
