@@ -21,6 +21,7 @@ const LAST_ANSWERS_MS = 5000
 /** Left to itself, the engine lets so small a heap grow by a fifth. Collecting after every line would slow each call. */
 const LINES_PER_COLLECTION = 8
 const RESTING_MS = 10_000
+const MAX_HOST_NAME = 80
 
 /** `cairn stdio`: JSON-RPC lines in and out, with tool calls passed on to the daemon. */
 export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
@@ -56,6 +57,12 @@ export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
   process.exit()
 }
 
+/** From `initialize`, or from any request of the stateless revision. It must be fit for a header. */
+function hostNameIn({ params }: Message): string | undefined {
+  const name: unknown = (params?.clientInfo ?? params?._meta?.["io.modelcontextprotocol/clientInfo"])?.name
+  return typeof name === "string" ? name.slice(0, MAX_HOST_NAME).replace(/[^ -~]/g, "?") : undefined
+}
+
 class Relay {
   private readonly calls = new Map<AbortController, RequestId>()
   private readonly roots: Roots
@@ -79,6 +86,7 @@ class Relay {
       case "call":
       case "request": {
         const { id, request } = incoming
+        this.session.hostName ??= hostNameIn(request)
         const outcome = await (isStateless(request) ? this.serveStateless(id, request) : this.serve(id, request))
         return outcome && { jsonrpc: "2.0", id, ...outcome }
       }

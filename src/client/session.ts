@@ -3,6 +3,7 @@ import { Header, type Message, Meta, type ToolResult } from "../mcp/wire"
 import { CairnError, type ErrorBody, errorBody, errorText, fromErrorBody, hasCode } from "../platform/errors"
 import { type Daemon, fetchDaemon, isRefusal } from "../platform/handshake"
 import { Home } from "../platform/home"
+import { isRunning } from "../platform/is-running"
 import { connect, type NoDaemon } from "./connect"
 import { DaemonFrozen, Heartbeat } from "./heartbeat"
 import { linesOf } from "./lines"
@@ -31,6 +32,8 @@ const MAX_ATTEMPTS = 8
 /** A client's way to the tools: the daemon where there is one to be had, and else the same handler in this process. */
 export class Session {
   readonly mode: Mode
+  /** What the program that this client serves calls itself. */
+  hostName: string | undefined
   private home = Home.fromEnvironment()
   private link: Link | undefined
   private connecting: Promise<Link | NoDaemon> | undefined
@@ -84,6 +87,7 @@ export class Session {
       [Header.folder]: encodeURIComponent(folder),
       [Header.profile]: this.options.profile,
       [Header.client]: this.options.name,
+      ...(this.hostName && { [Header.host]: this.hostName }),
     }
     // A write gets a connection of its own: a refusal then proves that it never began.
     const init = { method: "POST", headers, body: JSON.stringify(request), signal, keepalive: !writes }
@@ -167,12 +171,4 @@ function unknownOutcome(cause: unknown): CairnError {
   const what = cause instanceof DaemonFrozen ? "stopped answering" : "went away"
   const problem = `the daemon ${what} before it replied, so this may or may not have been done`
   return new CairnError("outcome_unknown", problem, { fix: "it is safe to repeat" })
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false // or it is in another PID namespace, where every call then repeats the handshake
-  }
 }

@@ -1,3 +1,4 @@
+import { isRunning } from "../platform/is-running"
 import type { Host } from "../tools/host"
 import { DASHBOARD_CLIENT } from "../web/wire"
 
@@ -5,9 +6,20 @@ type Call = Parameters<NonNullable<Host["record"]>>[0]
 
 interface Client {
   name: string
+  hostName: string | undefined
   folder: string | undefined
+  /** The last one that answered it. */
+  project: string | undefined
   calls: number
+  lastCall: Pick<Call, "tool" | "subject" | "error">
   lastSeenAt: number
+}
+
+export interface ActivityReport {
+  inFlight: number
+  /** `alive` is known only of a stdio relay, which lives as long as its host's session. */
+  clients: (Client & { alive?: boolean })[]
+  calls: (Omit<Call, "folder"> & { at: number })[]
 }
 
 const RECENT_CALLS = 50
@@ -20,7 +32,7 @@ export class Activity {
   inFlight = 0
   private readonly inFlightByClient = new Map<string, number>()
   private lastUsedAt = Date.now()
-  private readonly calls: (Omit<Call, "folder"> & { at: number })[] = []
+  private readonly calls: ActivityReport["calls"] = []
   private readonly clients = new Map<string, Client>()
   private readonly onDrained: (() => void)[] = []
 
@@ -53,16 +65,32 @@ export class Activity {
     if (call.client === DASHBOARD_CLIENT) return // its polling would crowd out the agents
     const at = Date.now()
     if (this.calls.unshift({ at, ...call }) > RECENT_CALLS) this.calls.pop()
-    const name = call.client ?? "http"
-    const calls = (this.clients.get(name)?.calls ?? 0) + 1
-    this.clients.delete(name)
-    this.clients.set(name, { name, folder, calls, lastSeenAt: at })
+    const { client: name = "http", hostName, tool, subject, error } = call
+    const key = `${name} ${hostName}`
+    const known = this.clients.get(key)
+    this.clients.delete(key)
+    this.clients.set(key, {
+      name,
+      hostName,
+      folder,
+      project: call.project ?? known?.project,
+      calls: (known?.calls ?? 0) + 1,
+      lastCall: { tool, subject, error },
+      lastSeenAt: at,
+    })
     const [longestUnseen] = this.clients.keys()
     if (longestUnseen !== undefined && this.clients.size > MAX_CLIENTS) this.clients.delete(longestUnseen)
   }
 
-  report(): { inFlight: number; clients: Client[]; calls: object[] } {
-    const clients = [...this.clients.values()].filter(({ lastSeenAt }) => Date.now() - lastSeenAt < CLIENT_FORGOTTEN_MS)
+  report(): ActivityReport {
+    const clients = [...this.clients.values()]
+      .map((client) => ({ ...client, alive: isAlive(client) }))
+      .filter(({ alive, lastSeenAt }) => alive || Date.now() - lastSeenAt < CLIENT_FORGOTTEN_MS)
     return { inFlight: this.inFlight, clients: clients.reverse(), calls: this.calls }
   }
+}
+
+function isAlive({ name }: Client): boolean | undefined {
+  const pid = name.match(/^stdio ([1-9]\d*)$/)?.[1]
+  return pid === undefined ? undefined : isRunning(Number(pid))
 }

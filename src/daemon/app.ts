@@ -67,6 +67,7 @@ export function createApp(daemon: ServedDaemon): Hono<Gated> {
     if (!nonce) throw new CairnError("invalid_argument", "pass a random `nonce`")
     return c.json(daemon.handshake(nonce))
   })
+  app.get("/", (c) => c.redirect("/ui"))
   app.all("/ui/*", async (c) => new Hono().route("/ui", (await openDashboard()).routes).fetch(c.req.raw))
 
   app.use(authenticated(daemon, (request) => dashboard?.hasSession(request) ?? false))

@@ -69,10 +69,12 @@ export class LiveProject {
   report(building: Progress | undefined): LiveState {
     const { sweepReason: reason } = this.feed
     const mode = reason ? "sweep" : "inotify"
+    const damaged = this.state.is === "halted" || undefined
     return {
       mode,
       reason,
       building,
+      damaged,
       failure: this.worker.failure,
       lastUpdate: this.lastUpdate,
       notPulled: this.notPulled,

@@ -1,5 +1,5 @@
 import type { WorkerEvent, WorkerService } from "../indexer/worker-service"
-import { CairnError, messageOf } from "../platform/errors"
+import { CairnError, hasCode, messageOf } from "../platform/errors"
 import type { Inotify } from "../platform/inotify"
 import type { RpcClient } from "../platform/rpc"
 import { settlesWithin } from "../platform/wait"
@@ -47,6 +47,7 @@ export class ProjectWorker {
       this.failure = undefined
       return await reply
     } catch (error) {
+      if (hasCode(error, "cancelled")) throw error
       if (this.failure !== messageOf(error)) log(`${this.project.name}: ${messageOf(error)}`)
       this.failure = messageOf(error)
       throw error
@@ -64,9 +65,10 @@ export class ProjectWorker {
     void this.process?.stop(new CairnError("build_failed", problem, { fix }))
   }
 
+  /** A call in hand is cancelled, which is no failure of the project. */
   async stop(): Promise<void> {
     this.leaveIdle()
-    await this.process?.stop()
+    await this.process?.stop(new CairnError("cancelled", `indexing ${this.project.name} was cancelled`))
   }
 
   private leaveIdle(): void {

@@ -21,6 +21,7 @@ export function callerOf(request: Request, principal: Principal): Caller {
       profile,
       folder: folder ? decodeURIComponent(folder) : undefined,
       client: headers.get(Header.client) ?? undefined,
+      hostName: headers.get(headers.has(Header.client) ? Header.host : "user-agent") ?? undefined,
       signal,
     }
   } catch {

@@ -4,6 +4,8 @@ export const Header = {
   folder: "x-cairn-folder",
   profile: "x-cairn-profile",
   client: "x-cairn-client",
+  /** The name that the host gave its relay, in ASCII. */
+  host: "x-cairn-host",
   session: "mcp-session-id",
 } as const
 

@@ -128,6 +128,16 @@ export function writeMeta(db: Database, key: string, value: number | string): vo
   db.query("INSERT OR REPLACE INTO meta VALUES (?, ?)").run(key, value)
 }
 
+/** Whether an index file is too damaged to open. It reads a few pages only. */
+export function isUnreadable(path: string): boolean {
+  try {
+    using db = openForReading(path).db
+    return readMeta(db, "generation") === undefined
+  } catch (error) {
+    return isCorruption(error)
+  }
+}
+
 /** What is wrong with an index file, if anything. It reads every page and writes nothing. */
 export function findDamage(path: string): string | undefined {
   try {

@@ -5,15 +5,20 @@ import { inProfile, toolNamed } from "./catalog"
 import type { CommonArgs, Context, Outcome, Tool } from "./define"
 import { retrieve } from "./retrieve"
 
+const MAX_SUBJECT_LENGTH = 120
+
 /** The one way in, for every transport: check the arguments, authorize, run, present. It never throws. */
 export async function callTool(context: Context, name: string, given: unknown): Promise<Answer> {
   const { host, caller } = context
   const started = performance.now()
+  let subject: string | undefined
   const record = (project?: string, error?: string): void =>
     host.record?.({
       tool: name,
       project,
+      subject,
       client: caller.client,
+      hostName: caller.hostName,
       folder: caller.folder,
       elapsedMs: performance.now() - started,
       error,
@@ -21,6 +26,7 @@ export async function callTool(context: Context, name: string, given: unknown): 
   try {
     const tool = toolNamed(name)
     const { args, ignored } = parseArguments(tool, given ?? {})
+    subject = subjectOf(tool, args)
     const outcome = await run(context, tool, args)
     record(outcome.project?.name)
     return presentAnswer(tool, args, outcome, { ignored, readOnly: host.readOnly })
@@ -29,6 +35,11 @@ export async function callTool(context: Context, name: string, given: unknown): 
     record(undefined, failure.code)
     return { text: errorText(failure, (given as CommonArgs | undefined)?.format === "json"), error: failure }
   }
+}
+
+function subjectOf({ commands: [command] }: Tool, args: Record<string, unknown>): string | undefined {
+  const given = command?.positional && args[command.positional]
+  return given ? [given].flat().join(" ").slice(0, MAX_SUBJECT_LENGTH) : undefined
 }
 
 function run(context: Context, tool: Tool, args: CommonArgs): Promise<Outcome<object>> {

@@ -1,5 +1,6 @@
 import { closest } from "fastest-levenshtein"
 import { CairnError } from "../platform/errors"
+import { queueRebuild, viewSource, viewSymbol } from "./dashboard"
 import type { Tool } from "./define"
 import { deleteProject } from "./delete-project"
 import { detectChanges } from "./detect-changes"
@@ -39,6 +40,9 @@ export const TOOLS: Tool[] = [
   ingestTraces,
   exportRows,
   inspect,
+  viewSource,
+  viewSymbol,
+  queueRebuild,
   crossing,
 ]
 

@@ -27,6 +27,8 @@ export interface Caller {
   folder?: string
   /** What it calls itself, such as "stdio 4711". */
   client?: string
+  /** The program that it serves, such as "claude-code". */
+  hostName?: string
   signal: AbortSignal
   onProgress?(progress: Progress): void
 }
@@ -45,6 +47,8 @@ export interface LiveState {
   /** Why it sweeps. */
   reason?: string
   building?: Progress
+  /** A question or an update met damage in the index. */
+  damaged?: boolean
   /** Why the last build or update failed. */
   failure?: string
   notPulled?: string
@@ -106,7 +110,10 @@ export interface Host {
   record?(call: {
     tool: string
     project?: string
+    /** Its main argument. */
+    subject?: string
     client?: string
+    hostName?: string
     folder?: string
     elapsedMs: number
     error?: string

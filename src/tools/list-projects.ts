@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs"
 import { CairnError } from "../platform/errors"
-import { databaseBytes } from "../store/database"
+import { databaseBytes, isUnreadable } from "../store/database"
 import { indexPath, type Project, readPointer } from "../store/registry"
 import { defineTool, type Outcome, paging } from "./define"
 import type { Host, LiveState } from "./host"
@@ -10,6 +11,8 @@ export interface ProjectSummary {
   name: string
   root: string
   state: "ready" | "building" | "not_indexed" | "corrupt"
+  /** Its folder is gone, so its index answers for the files as they last were. */
+  missing?: boolean
   indexBytes: number
   watch?: LiveState
 }
@@ -38,20 +41,31 @@ export const listProjects = defineTool({
   render: ({ total, projects }) =>
     lines(
       plural(total, "project"),
-      projects.map(({ name, root, state, indexBytes }) => `${name} ${root} ${state}, ${megabytes(indexBytes)}`),
+      projects.map(
+        ({ name, root, state, missing, indexBytes }) =>
+          `${name} ${root} ${state}, ${megabytes(indexBytes)}${missing ? "; its folder is gone" : ""}`,
+      ),
     ),
 })
 
 function summaryOf(host: Host, project: Project): ProjectSummary {
   const { name, root } = project
   const watch = host.liveState(project)
+  const { state, indexBytes } = storedIndexOf(project)
+  const atRest = watch?.damaged && state === "ready" ? "corrupt" : state
+  const missing = !existsSync(root) || undefined
+  return { name, root, state: watch?.building ? "building" : atRest, missing, indexBytes, watch }
+}
+
+function storedIndexOf(project: Project): Pick<ProjectSummary, "state" | "indexBytes"> {
   try {
     const pointer = readPointer(project)
-    const atRest = pointer?.graph ? "ready" : "not_indexed"
-    const state = watch?.building ? "building" : atRest
-    return { name, root, state, indexBytes: pointer ? databaseBytes(indexPath(project, pointer.build)) : 0, watch }
+    const path = pointer && indexPath(project, pointer.build)
+    if (!path || !existsSync(path)) return { state: "not_indexed", indexBytes: 0 }
+    const whenSound = pointer.graph ? "ready" : "not_indexed"
+    return { state: isUnreadable(path) ? "corrupt" : whenSound, indexBytes: databaseBytes(path) }
   } catch (error) {
     if (!(error instanceof CairnError)) throw error
-    return { name, root, state: "corrupt", indexBytes: 0, watch }
+    return { state: "corrupt", indexBytes: 0 }
   }
 }

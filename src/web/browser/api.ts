@@ -1,41 +1,47 @@
+import type { ActivityReport } from "../../daemon/activity"
 import { Header } from "../../mcp/wire"
 import type { Aspects } from "../../query/architecture/architecture"
+import type { Bookmarked } from "../../query/bookmark"
+import type { Impact } from "../../query/impact/impact"
+import type { LinkedSource } from "../../query/linked-source"
+import type { Match } from "../../query/symbol-search"
 import type { PublicSymbol } from "../../query/symbols"
 import type { TraceOfLines } from "../../query/trace/trace"
 import type { Status } from "../../tools/index-status"
 import type { ProjectSummary } from "../../tools/list-projects"
 import { DASHBOARD_CLIENT, SESSION_KEY } from "../wire"
 
-export interface Activity {
+export interface Activity extends ActivityReport {
   version: string
   pid: number
   uptimeSeconds: number
   memoryBytes: number
-  clients: { name: string; folder?: string; calls: number; lastSeenAt: number }[]
-  calls: { at: number; tool: string; project?: string; client?: string; elapsedMs: number; error?: string }[]
-}
-
-export interface Snippet {
-  file: string
-  line: number
-  endLine: number
-  text: string
 }
 
 interface Answers {
-  list_projects: { projects: ProjectSummary[] }
+  list_projects: { total: number; projects: ProjectSummary[] }
   index_status: Status
-  index_repository: object
+  queue_rebuild: object
   delete_project: object
-  search_graph: { total: number; symbols: PublicSymbol[] }
+  search_graph: { total: number; symbols: (PublicSymbol & { match?: Match })[] }
   search_code: { total: number; totalExact: boolean; matches: { file: string; line: number; text: string }[] }
-  get_code_snippet: { snippets: Snippet[] }
-  get_outline: { symbols?: (PublicSymbol & { depth: number })[] }
+  view_source: LinkedSource
+  view_symbol: Bookmarked
+  get_outline: {
+    total: number
+    symbols?: (PublicSymbol & { depth: number })[]
+    files?: { file: string; lines: number }[]
+    folders?: { folder: string; files: number }[]
+  }
+  detect_changes: Impact & { totalAffected: number }
   trace_path: TraceOfLines
   get_architecture: Aspects
 }
 
 export type Answer<Tool extends keyof Answers> = Answers[Tool] & { snapshot: string; stale?: string[] }
+
+/** As many rows as a tool gives at once. */
+export const ALL_ROWS = 50_000
 
 export class ApiError extends Error {
   constructor(
@@ -46,12 +52,16 @@ export class ApiError extends Error {
   }
 }
 
+export function hasCode(error: unknown, ...codes: string[]): error is ApiError {
+  return error instanceof ApiError && codes.includes(error.code)
+}
+
 /** Takes the session's key from the page that a login returns, and the spent code out of the address. */
 export function adoptSession(): void {
   const meta = document.querySelector<HTMLMetaElement>(`meta[name="${SESSION_KEY}"]`)
   if (meta) localStorage.setItem(SESSION_KEY, meta.content)
   meta?.remove()
-  history.replaceState(null, "", `/ui${location.hash}`)
+  history.replaceState(history.state, "", `/ui${location.hash}`)
 }
 
 export function callTool<Tool extends keyof Answers>(
@@ -73,11 +83,10 @@ async function request<Body>(path: string, init: RequestInit): Promise<Body> {
     [SESSION_KEY]: localStorage.getItem(SESSION_KEY) ?? "",
   }
   const response = await fetch(path, { ...init, headers }).catch(() => {
-    throw new ApiError("unavailable", "The daemon does not answer. Run `cairn ui` to start it again.")
+    throw new ApiError("no_daemon", "The daemon does not answer")
   })
   const body = await response.json()
-  if (response.status === 401)
-    throw new ApiError("unauthorized", "You are not signed in. Run `cairn ui` for a new link.")
+  if (response.status === 401) throw new ApiError("unauthorized", "This browser is not signed in")
   if (!response.ok) throw new ApiError(body.error.code, body.error.message)
   return body
 }

@@ -1,30 +1,32 @@
 import { render } from "preact"
-import { useEffect, useState } from "preact/hooks"
-import type { ProjectSummary } from "../../tools/list-projects"
-import { adoptSession, callTool } from "./api"
+import { useEffect, useLayoutEffect } from "preact/hooks"
+import { ALL_ROWS, adoptSession, callTool } from "./api"
+import { Problem } from "./failure"
+import { Header } from "./header"
 import { ArchitecturePage } from "./pages/architecture"
+import { ChangesPage } from "./pages/changes"
 import { FilePage } from "./pages/file"
+import { FilesPage } from "./pages/files"
 import { OverviewPage } from "./pages/overview"
+import { RoutesPage } from "./pages/routes"
 import { SearchPage } from "./pages/search"
 import { SymbolPage } from "./pages/symbol"
-import { Empty, Loaded, useQuery } from "./query"
-import { href, type Parameters, useRoute } from "./route"
-
-const TABS = { overview: "Overview", search: "Search", architecture: "Architecture" } as const
-const THEME = "cairn-theme"
+import { Loaded, useQuery } from "./query"
+import { href, type Parameters, useRoute, useTitle } from "./route"
+import { Silence } from "./silence"
 
 function App() {
-  const { page, parameters } = useRoute()
+  const { page, parameters, visit } = useRoute()
   const everyMs = page === "overview" ? 1000 : undefined
-  const projects = useQuery((signal) => callTool("list_projects", {}, signal), [], { everyMs })
+  const projects = useQuery((signal) => callTool("list_projects", { limit: ALL_ROWS }, signal), [parameters.project], {
+    everyMs,
+  })
   const known = projects.data?.projects ?? []
   const project = parameters.project ?? known[0]?.name
-  const subject = parameters.path ?? parameters.id
+  // Going to another line of a file keeps its page.
+  const key = page === "file" ? `${project} ${parameters.path}` : visit
 
-  useEffect(() => {
-    document.title = [parameters.path, page !== "overview" && project, "cairn"].filter(Boolean).join(" · ")
-    scrollTo(0, 0)
-  }, [page, project, subject])
+  useLayoutEffect(() => scrollTo(0, 0), [key])
   useEffect(() => {
     const searchOnSlash = (event: KeyboardEvent): void => {
       if (event.key !== "/" || event.target instanceof HTMLInputElement) return
@@ -36,79 +38,41 @@ function App() {
     return () => removeEventListener("keydown", searchOnSlash)
   }, [page, project])
 
+  const content = () => {
+    if (page === "overview" || !project) return <OverviewPage projects={known} onChange={projects.reload} />
+    const isKnown = known.some(({ name, root }) => project === name || project === root)
+    if (!isKnown) return projects.loading ? null : <Nowhere text={`No project is named ${project}.`} />
+    return <ProjectPage key={key} {...parameters} page={page} project={project} />
+  }
   return (
     <>
       <Header page={page} project={project} known={known} />
+      <Silence />
       <main>
-        <Loaded query={projects}>
-          {() =>
-            page === "overview" || !project ? (
-              <OverviewPage projects={known} onChange={projects.reload} />
-            ) : (
-              <ProjectPage key={`${page} ${project} ${subject}`} {...parameters} page={page} project={project} />
-            )
-          }
-        </Loaded>
+        <Loaded query={projects}>{content}</Loaded>
       </main>
     </>
   )
 }
 
-function ProjectPage({ page, project, q = "", id, path, line }: Parameters & { page: string; project: string }) {
+function ProjectPage({ page, project, ...parameters }: Parameters & { page: string; project: string }) {
+  const { q = "", id, name, signature, path, line, base } = parameters
   if (page === "search") return <SearchPage project={project} initial={q} />
+  if (page === "files") return <FilesPage project={project} path={path} />
   if (page === "architecture") return <ArchitecturePage project={project} path={path} />
-  if (page === "symbol" && id) return <SymbolPage project={project} id={id} />
+  if (page === "routes") return <RoutesPage project={project} />
+  if (page === "changes") return <ChangesPage project={project} base={base} />
+  if (page === "symbol" && id) return <SymbolPage project={project} bookmark={{ id, path, name, signature }} />
   if (page === "file" && path) return <FilePage project={project} path={path} line={Number(line) || undefined} />
-  return <Empty>There is no such page.</Empty>
+  return <Nowhere text="There is no such page." />
 }
 
-function Header({ page, project, known }: { page: string; project?: string; known: ProjectSummary[] }) {
-  const switchTo = (name: string): void => {
-    location.hash = href(page === "architecture" ? page : "search", { project: name })
-  }
+function Nowhere({ text }: { text: string }) {
+  useTitle("Not found")
   return (
-    <header class="top">
-      <a class="brand" href={href("overview")}>
-        <img src="/ui/icon.svg" alt="" width="20" height="20" />
-        cairn
-      </a>
-      <nav>
-        {Object.entries(TABS).map(([tab, title]) => (
-          <a
-            key={tab}
-            href={href(tab as keyof typeof TABS, { project })}
-            aria-current={tab === page ? "page" : undefined}
-          >
-            {title}
-          </a>
-        ))}
-      </nav>
-      {page !== "overview" && known.length > 0 && (
-        <select aria-label="Project" value={project} onChange={(event) => switchTo(event.currentTarget.value)}>
-          {known.map(({ name }) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
-        </select>
-      )}
-      <ThemePicker />
-    </header>
-  )
-}
-
-function ThemePicker() {
-  const [theme, setTheme] = useState(localStorage.getItem(THEME) ?? "system")
-  useEffect(() => {
-    document.documentElement.dataset.theme = theme
-    localStorage.setItem(THEME, theme)
-  }, [theme])
-  return (
-    <select aria-label="Theme" value={theme} onChange={(event) => setTheme(event.currentTarget.value)}>
-      <option value="system">System theme</option>
-      <option value="light">Light</option>
-      <option value="dark">Dark</option>
-    </select>
+    <Problem text={text}>
+      <a href={href("overview")}>See all projects</a>
+    </Problem>
   )
 }
 

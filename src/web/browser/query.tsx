@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact"
 import { useEffect, useState } from "preact/hooks"
+import { Failure } from "./failure"
 
 export interface Query<Data> {
   /** The last answer stays while the next one loads. */
@@ -49,26 +50,20 @@ export function useQuery<Data>(
   return { ...state, loading: state.answered !== asked, reload: () => setRound((count) => count + 1) }
 }
 
+interface LoadedProps<Data> {
+  query: Query<Data>
+  /** Where to go on from something that is not found. */
+  waysOn?: ComponentChildren
+  children(data: Data): ComponentChildren
+}
+
 /** A query's loading and error states, or else its data. */
-export function Loaded<Data>({ query, children }: { query: Query<Data>; children(data: Data): ComponentChildren }) {
-  if (query.error) return <Failure error={query.error} retry={query.reload} />
+export function Loaded<Data>({ query, waysOn, children }: LoadedProps<Data>) {
+  if (query.error) return <Failure error={query.error} retry={query.reload} waysOn={waysOn} />
   if (query.data !== undefined) return <>{children(query.data)}</>
   return (
     <p class="notice loading" role="status">
       Loading…
-    </p>
-  )
-}
-
-export function Failure({ error, retry }: { error: Error; retry?(): void }) {
-  return (
-    <p class="notice failure" role="alert">
-      <span>{error.message.split("`").map((part, at) => (at % 2 ? <code key={part}>{part}</code> : part))}</span>
-      {retry && (
-        <button type="button" onClick={retry}>
-          Try again
-        </button>
-      )}
     </p>
   )
 }

@@ -1,19 +1,27 @@
-import { useEffect, useState } from "preact/hooks"
+import { useLayoutEffect, useState } from "preact/hooks"
 import type { PublicSymbol } from "../../query/symbols"
+import { currentVisit, leaveVisit, restorePlace } from "./visits"
 
-export type Page = "overview" | "search" | "symbol" | "file" | "architecture"
-export type Parameters = Partial<Record<"project" | "q" | "id" | "path" | "line", string>>
+export type Page = "overview" | "search" | "symbol" | "file" | "files" | "architecture" | "routes" | "changes"
+export type Parameters = Partial<
+  Record<"project" | "q" | "id" | "name" | "signature" | "path" | "line" | "base", string>
+>
 
 /** All that a page shows follows from the address's fragment, so every view can be bookmarked. */
-export function useRoute(): { page: string; parameters: Parameters } {
-  const [hash, setHash] = useState(location.hash)
-  useEffect(() => {
-    const follow = (): void => setHash(location.hash)
+export function useRoute(): { page: string; parameters: Parameters; visit: string } {
+  const read = () => ({ hash: location.hash, visit: currentVisit().id })
+  const [{ hash, visit }, setAddress] = useState(read)
+  useLayoutEffect(() => {
+    const follow = (): void => {
+      leaveVisit()
+      setAddress(read())
+    }
     addEventListener("hashchange", follow)
     return () => removeEventListener("hashchange", follow)
   }, [])
+  useLayoutEffect(restorePlace, [visit])
   const [, page, query] = hash.match(/^#\/(\w*)\??(.*)$/) ?? []
-  return { page: page || "overview", parameters: Object.fromEntries(new URLSearchParams(query)) }
+  return { page: page || "overview", parameters: Object.fromEntries(new URLSearchParams(query)), visit }
 }
 
 export function href(page: Page, parameters: Parameters = {}): string {
@@ -26,5 +34,14 @@ export function fileHref(project: string, { file, line }: { file: string; line?:
 }
 
 export function symbolHref(project: string, symbol: PublicSymbol): string {
-  return symbol.kind === "file" ? fileHref(project, symbol) : href("symbol", { project, id: symbol.id })
+  const { id, kind, file: path, qualifiedName: name, signature } = symbol
+  return kind === "file" ? fileHref(project, symbol) : href("symbol", { project, id, path, name, signature })
+}
+
+/** The most particular part comes first, since a tab shows only the start. */
+export function useTitle(...parts: (string | undefined)[]): void {
+  const title = [...parts, "cairn"].filter(Boolean).join(" · ")
+  useLayoutEffect(() => {
+    document.title = title
+  }, [title])
 }

@@ -1,10 +1,13 @@
 import { useMemo } from "preact/hooks"
+import { shortestLoop, stronglyConnectedComponents } from "../../../query/architecture/cycles"
 import { type Answer, callTool } from "../api"
+import { Crumbs } from "../crumbs"
 import { type Arrow, type Box, Diagram, Legend } from "../diagram"
 import { counted, number } from "../format"
+import { Paged } from "../paging"
 import { Panel } from "../panel"
 import { Empty, Loaded, useQuery } from "../query"
-import { fileHref, href, symbolHref } from "../route"
+import { fileHref, href, symbolHref, useTitle } from "../route"
 
 type Architecture = Answer<"get_architecture">
 type Dependency = Architecture["dependencies"][number]
@@ -21,36 +24,36 @@ const LISTED = 12
 const MAX_DEPENDENCIES = 3000
 
 export function ArchitecturePage({ project, path }: Place) {
+  useTitle(path ? `Architecture of ${path}` : "Architecture", project)
   const query = useQuery(
     (signal) => callTool("get_architecture", { project, path, aspects: ASPECTS, limit: MAX_DEPENDENCIES }, signal),
     [],
   )
-  const folders = path?.split("/") ?? []
   return (
     <div class="stack">
-      <h1 class="crumbs">
-        <a href={href("architecture", { project })}>{project}</a>
-        {folders.map((folder, at) => (
-          <a key={at} href={href("architecture", { project, path: folders.slice(0, at + 1).join("/") })}>
-            {folder}
-          </a>
-        ))}
-      </h1>
-      <Loaded query={query}>
+      <div class="title">
+        <Crumbs page="architecture" project={project} path={path} />
+        <a href={href("files", { project, path })}>Its files</a>
+      </div>
+      <Loaded query={query} waysOn={<a href={href("architecture", { project })}>The whole project</a>}>
         {(data) => (
           <>
             <Picture project={project} path={path} data={data} />
             <div class="columns">
-              <Cycles cycles={data.cycles} />
+              <Cycles data={data} />
               <Panel title="Most depended on">
                 {data.hotspots.length === 0 && <Empty>Nothing here is used from other files.</Empty>}
-                {data.hotspots.slice(0, LISTED).map((symbol) => (
-                  <a key={symbol.id} class="result" href={symbolHref(project, symbol)}>
-                    <span class="kind">{symbol.kind}</span>
-                    <code>{symbol.qualifiedName}</code>
-                    <span class="muted">{`${symbol.file}, used in ${counted(symbol.dependents, "file")}`}</span>
-                  </a>
-                ))}
+                <Paged name="hotspots" rows={data.hotspots} first={LISTED}>
+                  {(hotspots) =>
+                    hotspots.map((symbol) => (
+                      <a key={symbol.id} class="result" href={symbolHref(project, symbol)}>
+                        <span class="kind">{symbol.kind}</span>
+                        <code>{symbol.qualifiedName}</code>
+                        <span class="muted">{`${symbol.file}, used in ${counted(symbol.dependents, "file")}`}</span>
+                      </a>
+                    ))
+                  }
+                </Paged>
               </Panel>
             </div>
           </>
@@ -85,13 +88,14 @@ function Picture({ project, path, data }: Place & { data: Architecture }) {
   )
 }
 
-function drawingOf(place: Place, { packages, dependencies: all }: Architecture) {
-  const paths = new Set(packages.map(({ path }) => path))
-  const dependencies = all.filter(({ from, to }) => paths.has(from) && paths.has(to))
+function drawingOf(place: Place, data: Architecture) {
+  const dependencies = drawable(data)
   const major = heaviest(dependencies)
+  const circleOf = new Map(circlesOf(dependencies).flatMap((circle) => circle.members.map((id) => [id, circle])))
   const mostUses = Math.max(...dependencies.map(({ count }) => count))
   const arrows = dependencies.map((dependency): Arrow => {
-    const { from, to, count, cyclic } = dependency
+    const { from, to, count } = dependency
+    const cyclic = circleOf.has(from) && circleOf.get(from) === circleOf.get(to)
     return {
       from,
       to,
@@ -102,8 +106,23 @@ function drawingOf(place: Place, { packages, dependencies: all }: Architecture) 
     }
   })
   const joined = endsOf(dependencies)
-  const boxes = packages.map((found) => boxOf(place, found))
+  const boxes = data.packages.map((found) => boxOf(place, found))
   return { arrows, boxes: boxes.filter(({ id }) => joined.has(id)), apart: boxes.filter(({ id }) => !joined.has(id)) }
+}
+
+function drawable({ packages, dependencies }: Architecture): Dependency[] {
+  const paths = new Set(packages.map(({ path }) => path))
+  return dependencies.filter(({ from, to }) => paths.has(from) && paths.has(to))
+}
+
+/** The boxes whose arrows go round. Files that only use each other do, and so may folders that are rolled up. */
+function circlesOf(dependencies: Dependency[]): { members: string[]; loop: string[] }[] {
+  const outgoing = Map.groupBy(dependencies, ({ from }) => from)
+  const successors = (id: string): string[] => outgoing.get(id)?.map(({ to }) => to) ?? []
+  return stronglyConnectedComponents([...outgoing.keys()], successors).map((members) => ({
+    members: members.sort(),
+    loop: shortestLoop(members, successors),
+  }))
 }
 
 /** Each package's heaviest dependency, and the heaviest on any package that would else have no arrow. They come sorted. */
@@ -124,22 +143,36 @@ function boxOf({ project, path }: Place, { path: id, kind, files, lines }: Archi
   const label = id.slice(path ? path.length + 1 : 0)
   if (kind === "file") return { id, label, detail: counted(lines, "line"), href: fileHref(project, { file: id }) }
   const detail = counted(files, "file")
-  if (id === (path ?? ".")) return { id, label: "(top level)", detail }
+  if (id === (path ?? ".")) return { id, label: "(top level)", detail, href: href("files", { project, path }) }
   return { id, label, detail, href: href("architecture", { project, path: id }) }
 }
 
-function Cycles({ cycles }: Pick<Architecture, "cycles">) {
+/** All that the picture shows as a cycle, and then those that lie inside its boxes. */
+function Cycles({ data }: { data: Architecture }) {
+  const known = new Set(data.cycles.map(({ members }) => members.join()))
+  const boxes =
+    data.packages[0]?.kind === "file" ? "files use each other" : "folders, with their subfolders, use each other"
+  const cycles = [
+    ...circlesOf(drawable(data))
+      .filter(({ members }) => !known.has(members.join()))
+      .map(({ members, loop }) => ({ title: `${members.length} ${boxes}`, loop })),
+    ...data.cycles.map(({ level, members, loop }) => ({ title: counted(members.length, level), loop })),
+  ]
   return (
-    <Panel title="Cycles" aside={cycles.length > LISTED ? `first ${LISTED} of ${cycles.length}` : cycles.length}>
+    <Panel title="Cycles" aside={cycles.length}>
       {cycles.length === 0 && <Empty>No cycles.</Empty>}
-      <ul class="sites">
-        {cycles.slice(0, LISTED).map(({ level, members, loop }) => (
-          <li key={`${level} ${members[0]}`}>
-            {counted(members.length, level)}, for example
-            <div class="muted path">{loop.join(" → ")}</div>
-          </li>
-        ))}
-      </ul>
+      <Paged name="cycles" rows={cycles} first={LISTED}>
+        {(shown) => (
+          <ul class="sites">
+            {shown.map(({ title, loop }) => (
+              <li key={`${title} ${loop[0]}`}>
+                {title}, for example
+                <div class="muted path">{loop.join(" → ")}</div>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
     </Panel>
   )
 }

@@ -1,15 +1,18 @@
 import { useEffect, useRef, useState } from "preact/hooks"
+import type { Progress } from "../../../indexer/pipeline"
 import type { ProjectSummary } from "../../../tools/list-projects"
-import { type Answer, callTool } from "../api"
+import { type Answer, callTool, hasCode } from "../api"
+import { Failure, Problem } from "../failure"
 import { ago, bytes, counted, number } from "../format"
+import { More, useLimit } from "../paging"
 import { Figures } from "../panel"
-import { Failure, Loaded, useQuery } from "../query"
+import { Loaded, useQuery } from "../query"
 import { href } from "../route"
 
 const ACTIONS = {
   Reindex: {
     effect: "Its index is built again from scratch. Agents keep getting answers meanwhile.",
-    run: (project: string) => callTool("index_repository", { project, full: true }),
+    run: (project: string) => callTool("queue_rebuild", { project }),
   },
   Delete: {
     effect: "Its index and its observed calls are deleted. Its files are not touched.",
@@ -18,63 +21,89 @@ const ACTIONS = {
 }
 type Action = keyof typeof ACTIONS
 
-const STATE_STYLES = { ready: "good", building: "busy", not_indexed: "", corrupt: "bad" }
+const CONDITIONS = {
+  ready: { style: "good", advice: undefined },
+  queued: { style: "busy", advice: undefined },
+  building: { style: "busy", advice: undefined },
+  "not indexed": { style: "", advice: "It has no index yet. Reindex builds one." },
+  damaged: { style: "bad", advice: "Its index is damaged. Reindex builds a new one from your files." },
+  "folder gone": { style: "bad", advice: "Its folder was moved or deleted. Put it back, or Delete this index." },
+  failed: { style: "bad", advice: "The last indexing failed. Reindex tries again, and `cairn doctor` says more." },
+}
+
+function conditionOf({ state, missing, watch }: ProjectSummary, statusError: unknown): keyof typeof CONDITIONS {
+  if (missing) return "folder gone"
+  if (watch?.building) return watch.building.phase === "waiting" ? "queued" : "building"
+  if (state === "corrupt" || hasCode(statusError, "index_corrupt")) return "damaged"
+  if (watch?.failure) return "failed"
+  return state === "ready" ? "ready" : "not indexed"
+}
 
 export function ProjectCard({ project, onChange }: { project: ProjectSummary; onChange(): void }) {
   const { name, root, state, indexBytes, watch } = project
   const [asking, ask] = useState<Action>()
   const [failure, setFailure] = useState<Error>()
+  const [limit, raiseLimit] = useLimit(`skipped in ${name}`, 50)
   // Counting a large index takes a while, so it is done again only when the index has changed.
   const status = useQuery(
-    (signal) => callTool("index_status", { project: name, passive: true, limit: 100 }, signal),
-    [name, state, indexBytes, watch?.lastUpdate],
+    (signal) => callTool("index_status", { project: name, passive: true, limit }, signal),
+    [name, state, indexBytes, watch?.lastUpdate, limit],
     { everyMs: 30_000 },
   )
+  useEffect(() => setFailure(undefined), [state])
   const answer = async (confirmed: boolean): Promise<void> => {
     ask(undefined)
     if (!confirmed || !asking) return
     setFailure(undefined)
     await ACTIONS[asking].run(name).catch(setFailure)
     onChange()
-    status.reload()
   }
-  const building = watch?.building
+  const condition = conditionOf(project, status.loading ? undefined : status.error)
+  const { style, advice } = CONDITIONS[condition]
+  const isExplained = condition !== "ready" && status.error !== undefined
   return (
     <section class="panel project" aria-label={name}>
       <header>
-        <h2>
+        <h2 title={name}>
           <a href={href("search", { project: name })}>{name}</a>
         </h2>
-        <span class={`badge ${STATE_STYLES[state]}`}>{state.replace("_", " ")}</span>
+        <span class={`badge ${style}`}>{condition}</span>
+        <button type="button" disabled={project.missing || state === "building"} onClick={() => ask("Reindex")}>
+          Reindex
+        </button>
+        <button type="button" onClick={() => ask("Delete")}>
+          Delete
+        </button>
         <span class="muted path">{root}</span>
-        {(["Reindex", "Delete"] as const).map((action) => (
-          <button key={action} type="button" onClick={() => ask(action)}>
-            {action}
-          </button>
-        ))}
       </header>
-      {building && (
-        <p class="progress" role="status">
-          {building.total > 0 ? <progress value={building.done} max={building.total} /> : <progress />}
-          {building.phase}
-          {building.total > 0 && ` ${number(building.done)} of ${counted(building.total, "file")}`}
-        </p>
-      )}
+      {watch?.building && <BuildProgress {...watch.building} />}
       {failure && <Failure error={failure} />}
-      {watch?.failure && <Failure error={new Error(watch.failure)} />}
-      <Loaded query={status}>{(data) => <Details project={project} status={data} />}</Loaded>
+      {advice && <Problem text={advice} detail={condition === "failed" ? watch?.failure : undefined} />}
+      {!isExplained && (
+        <Loaded query={status}>{(data) => <Details project={project} status={data} onMore={raiseLimit} />}</Loaded>
+      )}
       {asking && <Confirmation action={asking} name={name} onAnswer={answer} />}
     </section>
   )
 }
 
-function Details({
-  project: { watch, indexBytes },
-  status,
-}: {
+function BuildProgress({ phase, done, total }: Progress) {
+  return (
+    <p class="progress" role="status">
+      {total > 0 ? <progress value={done} max={total} /> : <progress />}
+      {phase === "waiting" ? "waiting for its turn" : phase}
+      {total > 0 && ` ${number(done)} of ${counted(total, "file")}`}
+    </p>
+  )
+}
+
+interface DetailsProps {
   project: ProjectSummary
   status: Answer<"index_status">
-}) {
+  onMore(): void
+}
+
+function Details({ project: { watch, indexBytes, missing }, status, onMore }: DetailsProps) {
   const { counts, updatedAt, total, skipped } = status
   if (!counts || !updatedAt) return null
   return (
@@ -89,7 +118,8 @@ function Details({
         }}
       />
       <p class="footnote">
-        {freshnessOf(watch)}. Last changed {ago(Date.parse(updatedAt))}.
+        {missing ? "Answers for the files as they last were" : freshnessOf(watch)}. Last changed{" "}
+        {ago(Date.parse(updatedAt))}.
       </p>
       {total > 0 && (
         <details>
@@ -102,7 +132,7 @@ function Details({
               </tr>
             ))}
           </table>
-          {total > skipped.length && <p class="footnote">And {number(total - skipped.length)} more.</p>}
+          <More shown={skipped.length} total={total} onMore={onMore} />
         </details>
       )}
     </>

@@ -1,66 +1,72 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks"
-import { callTool } from "../api"
-import { counted } from "../format"
+import { useLayoutEffect, useRef, useState } from "preact/hooks"
+import { More, useLimit } from "../paging"
 import { Panel } from "../panel"
 import { Empty, Loaded, useQuery } from "../query"
-import { fileHref, href, symbolHref } from "../route"
+import { href, useTitle } from "../route"
+import { useKept } from "../visits"
+import { type Group, type Result, search } from "./search-results"
 
-interface Result {
-  href: string
-  kind?: string
-  text: string
-  place: string
-}
-
-interface Group {
-  title: string
-  count: string
-  results: Result[]
-}
+const HELP = "Type a name, a file or any text. ↑ and ↓ choose, Enter opens, and / comes back here from any page."
 
 export function SearchPage({ project, initial }: { project: string; initial: string }) {
-  const [words, setWords] = useState(initial)
-  const [chosen, choose] = useState(0)
+  const [typed, setTyped] = useState(initial)
+  const words = typed.trim()
+  const [chosen, choose] = useKept("chosen", 0)
+  /** Enter was pressed, perhaps before the results came. */
+  const [isOpening, setOpening] = useState(false)
   const input = useRef<HTMLInputElement>(null)
-  const found = useQuery((signal) => search(project, words.trim(), signal), [words.trim()], { afterMs: 60 })
+  const paging = { Symbols: useLimit("symbols", 10), Files: useLimit("files", 5), Text: useLimit("text", 40) }
+  const limits = { Symbols: paging.Symbols[0], Files: paging.Files[0], Text: paging.Text[0] }
+  const found = useQuery((signal) => search(project, words, limits, signal), [words, limits], { afterMs: 60 })
   const results = found.data?.flatMap((group) => group.results) ?? []
-  // Not deferred, or it would wipe out what is typed just after the page opens.
-  useLayoutEffect(() => setWords(initial), [initial])
-  useEffect(() => input.current?.focus(), [])
-  useEffect(() => document.querySelector(".chosen")?.scrollIntoView({ block: "nearest" }), [chosen])
+  useTitle(words ? `Search for ${words}` : "Search", project)
+  useLayoutEffect(() => input.current?.focus(), [])
+  useLayoutEffect(() => document.querySelector(".chosen")?.scrollIntoView({ block: "nearest" }), [chosen])
+  useLayoutEffect(() => {
+    if (!isOpening || found.loading) return
+    setOpening(false)
+    if (results[chosen]) location.hash = results[chosen].href
+  }, [isOpening, found.loading])
 
   const type = (value: string): void => {
-    setWords(value)
+    setTyped(value)
     choose(0)
-    history.replaceState(null, "", href("search", { project, q: value }))
+    setOpening(false)
+    history.replaceState(history.state, "", href("search", { project, q: value }))
   }
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
     if (step && results.length > 0) {
       event.preventDefault()
-      choose((at) => (at + step + results.length) % results.length)
+      choose((chosen + step + results.length) % results.length)
     }
-    if (event.key === "Enter" && !found.loading && results[chosen]) location.hash = results[chosen].href
+    if (event.key === "Enter" && !event.isComposing) setOpening(true)
   }
   return (
     <div class="stack search" aria-busy={found.loading}>
       <input
         ref={input}
         type="search"
-        aria-label="Search symbols and text"
-        placeholder={`Search symbols and text in ${project}`}
+        aria-label="Search symbols, files and text"
+        placeholder={`Search symbols, files and text in ${project}`}
         spellcheck={false}
-        value={words}
+        value={typed}
         onInput={(event) => type(event.currentTarget.value)}
         onKeyDown={onKeyDown}
       />
       <Loaded query={found}>
         {(groups) =>
           groups.length === 0 ? (
-            <Empty>Type a name or any text. ↑ and ↓ choose, Enter opens, and / comes back here from any page.</Empty>
+            <Empty>{words && !found.loading ? "No symbol, file or text was found." : HELP}</Empty>
           ) : (
             groups.map((group) => (
-              <Results key={group.title} {...group} words={words.trim()} chosen={results[chosen]} />
+              <Results
+                key={group.title}
+                {...group}
+                words={words}
+                chosen={results[chosen]}
+                onMore={paging[group.title][1]}
+              />
             ))
           )
         }
@@ -69,10 +75,15 @@ export function SearchPage({ project, initial }: { project: string; initial: str
   )
 }
 
-function Results({ title, count, results, words, chosen }: Group & { words: string; chosen?: Result }) {
+interface ResultsProps extends Group {
+  words: string
+  chosen?: Result
+  onMore(): void
+}
+
+function Results({ title, count, total, results, words, chosen, onMore }: ResultsProps) {
   return (
     <Panel title={title} aside={count}>
-      {results.length === 0 && <Empty>Nothing matches.</Empty>}
       {results.map((result) => (
         <a key={result.href} href={result.href} class={`result ${result === chosen ? "chosen" : ""}`}>
           {result.kind && <span class="kind">{result.kind}</span>}
@@ -80,6 +91,7 @@ function Results({ title, count, results, words, chosen }: Group & { words: stri
           <span class="muted path">{result.place}</span>
         </a>
       ))}
+      <More shown={results.length} total={total} onMore={onMore} />
     </Panel>
   )
 }
@@ -92,35 +104,5 @@ function withMarks(text: string, words: string) {
     at > 60 ? `…${text.slice(at - 40, at)}` : text.slice(0, at),
     <mark key="hit">{text.slice(at, end)}</mark>,
     text.slice(end),
-  ]
-}
-
-async function search(project: string, words: string, signal: AbortSignal): Promise<Group[]> {
-  if (words === "") return []
-  const [named, written] = await Promise.all([
-    callTool("search_graph", { project, query: words, limit: 10 }, signal),
-    callTool("search_code", { project, pattern: words, ignore_case: words === words.toLowerCase(), limit: 40 }, signal),
-  ])
-  const shown = (count: number, total: number): string => (count < total ? `first ${count} of ` : "")
-  return [
-    {
-      title: "Symbols",
-      count: shown(named.symbols.length, named.total) + counted(named.total, "symbol"),
-      results: named.symbols.map((symbol) => ({
-        href: symbolHref(project, symbol),
-        kind: symbol.kind,
-        text: symbol.qualifiedName,
-        place: `${symbol.file}:${symbol.line}`,
-      })),
-    },
-    {
-      title: "Text",
-      count: `${shown(written.matches.length, written.total)}${written.totalExact ? "" : "at least "}${counted(written.total, "line")}`,
-      results: written.matches.map((match) => ({
-        href: fileHref(project, match),
-        text: match.text.trim(),
-        place: `${match.file}:${match.line}`,
-      })),
-    },
   ]
 }
