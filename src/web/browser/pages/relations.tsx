@@ -19,13 +19,14 @@ type End = "from" | "to"
 const LISTED = 20
 /** Roles are counted among the uses that have been fetched, so many are. */
 const FETCHED_USES = 2000
+/** Calls come last, since Callers lists them too. */
 const ROLES = new Map([
-  ["call", "Calls"],
   ["read", "Reads"],
   ["write", "Writes"],
   ["type", "As a type"],
   ["import", "Imports"],
   ["inherit", "Inherits"],
+  ["call", "Calls"],
 ])
 
 export function useRelation(subject: Subject, relation: string, first = LISTED): Relation {

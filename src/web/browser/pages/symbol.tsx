@@ -64,14 +64,12 @@ function Declaration({ project, found }: { project: string; found: Answer<"view_
         <CallGraph project={project} symbol={symbol} callers={callers.data} callees={callees.data} />
       )}
       <div class="columns wide-narrow">
-        <div class="stack">
-          <Panel title="Source" aside={length > MAX_SOURCE_LINES && <a href={rest}>The rest is in its file</a>}>
-            <Loaded query={source}>{(data) => <Source project={project} source={data} />}</Loaded>
-          </Panel>
-          {!isRoute && <Uses {...subject} />}
-        </div>
+        <Panel title="Source" aside={length > MAX_SOURCE_LINES && <a href={rest}>The rest is in its file</a>}>
+          <Loaded query={source}>{(data) => <Source project={project} source={data} />}</Loaded>
+        </Panel>
         <div class="stack">
           <Edges title={isRoute ? "Clients" : "Callers"} project={project} relation={callers} end="from" />
+          {!isRoute && <Uses {...subject} />}
           <Edges title={isRoute ? "Leads to" : "Callees"} project={project} relation={callees} end="to" />
           {!isRoute && <Edges title="Implementations" project={project} relation={implementations} end="from" />}
         </div>
