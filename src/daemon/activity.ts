@@ -1,26 +1,5 @@
 import { isRunning } from "../platform/is-running"
-import type { Host } from "../tools/host"
-import { DASHBOARD_CLIENT } from "../web/wire"
-
-type Call = Parameters<NonNullable<Host["record"]>>[0]
-
-interface Client {
-  name: string
-  hostName: string | undefined
-  folder: string | undefined
-  /** The last one that answered it. */
-  project: string | undefined
-  calls: number
-  lastCall: Pick<Call, "tool" | "subject" | "error">
-  lastSeenAt: number
-}
-
-export interface ActivityReport {
-  inFlight: number
-  /** `alive` is known only of a stdio relay, which lives as long as its host's session. */
-  clients: (Client & { alive?: boolean })[]
-  calls: (Omit<Call, "folder"> & { at: number })[]
-}
+import { type ActivityReport, type Call, type Client, DASHBOARD_CLIENT } from "../web/wire"
 
 const RECENT_CALLS = 50
 const MAX_CLIENTS = 200

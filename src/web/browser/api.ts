@@ -1,4 +1,3 @@
-import type { ActivityReport } from "../../daemon/activity"
 import { Header } from "../../mcp/wire"
 import type { Aspects } from "../../query/architecture/architecture"
 import type { Bookmarked } from "../../query/bookmark"
@@ -9,7 +8,7 @@ import type { PublicSymbol } from "../../query/symbols"
 import type { TraceOfLines } from "../../query/trace/trace"
 import type { Status } from "../../tools/index-status"
 import type { ProjectSummary } from "../../tools/list-projects"
-import { DASHBOARD_CLIENT, SESSION_KEY } from "../wire"
+import { type ActivityReport, DASHBOARD_CLIENT, SESSION_KEY } from "../wire"
 
 export interface Activity extends ActivityReport {
   version: string

@@ -6,7 +6,7 @@ const ADVICE = new Map([
   ["no_daemon", "Run `cairn ui` in a terminal to start it again."],
   ["unauthorized", "Run `cairn ui` in a terminal: it opens this dashboard, signed in for twelve hours."],
   ["not_found", "It may have been renamed, moved or deleted."],
-  ["invalid_argument", "Check what you typed, or the address."],
+  ["invalid_argument", ""],
   ["forbidden", "Only what is inside the project can be shown."],
   ["building", "The Overview shows its progress."],
   ["index_corrupt", "Reindex it from the Overview."],
@@ -19,9 +19,9 @@ const LAST_RESORT = "If it happens again, `cairn doctor` says why."
 
 export function Failure({ error, retry, waysOn }: { error: Error; retry?(): void; waysOn?: ComponentChildren }) {
   const [problem] = error.message.split("; ")
-  const advice = (error instanceof ApiError && ADVICE.get(error.code)) || LAST_RESORT
+  const advice = error instanceof ApiError ? ADVICE.get(error.code) : undefined
   return (
-    <Problem text={`${problem}. ${advice}`}>
+    <Problem text={`${problem}. ${advice ?? LAST_RESORT}`}>
       {hasCode(error, "not_found", "forbidden") && waysOn}
       {retry && (
         <button type="button" onClick={retry}>
