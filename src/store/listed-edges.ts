@@ -43,8 +43,12 @@ export function tripwireSql({ table, constants }: ListedPart, columns: string[])
   return `SELECT ${columns.map((column) => constants[column] ?? failure).join(", ")} FROM temp.tripwire WHERE ${failure}`
 }
 
+/** The second wording is that of the older SQLite in macOS. */
+const BAD_JSON_PATH = /(?:bad JSON path:|JSON path error near) '(\w+)'/
+
 export function partNamedIn(error: unknown): ListedPart | undefined {
-  return LISTED_PARTS.find(({ table }) => messageOf(error).includes(`JSON path: '${table}'`))
+  const path = messageOf(error).match(BAD_JSON_PATH)?.[1]
+  return LISTED_PARTS.find(({ table }) => table === path)
 }
 
 const COLUMNS = 8

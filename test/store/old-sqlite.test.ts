@@ -4,6 +4,7 @@
 import { expect, test } from "bun:test"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
+import { partNamedIn } from "../../src/store/listed-edges"
 import { ROOT } from "../support/sandbox"
 
 const call = (names) => new RegExp(String.raw`(?<![.\w])(?:${names})\(`, "i")
@@ -29,4 +30,8 @@ test("the store keeps to the SQL of SQLite 3.39", () => {
     expect(use).toMatch(feature)
     expect(lines.filter((line) => feature.test(line))).toEqual([])
   }
+})
+
+test("a tripwire is known by the message of SQLite 3.39 and 3.43 too", () => {
+  expect(partNamedIn(new Error("JSON path error near 'listed_references'")).table).toBe("listed_references")
 })
