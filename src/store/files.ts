@@ -25,13 +25,17 @@ export function filesEndingWith(snapshot: Snapshot, tail: string): StoredFile[] 
   return selectAll(snapshot, `${FILES} AND substr(path, -length($tail)) = $tail ORDER BY path`, { tail })
 }
 
+const INCOMPLETE = `SELECT ${COLUMNS} FROM files f INDEXED BY incomplete_files
+  WHERE ${live("f")} AND state != ${FileState.indexed}`
+
 /** Files that are not fully indexed, those with least in the index first. */
 export function incompleteFiles(snapshot: Snapshot): (StoredFile & { reason: string })[] {
-  return selectAll(
-    snapshot,
-    `SELECT ${COLUMNS} FROM files f INDEXED BY incomplete_files
-    WHERE ${live("f")} AND state != ${FileState.indexed} ORDER BY reason = 'binary', state DESC, path`,
-  )
+  return selectAll(snapshot, `${INCOMPLETE} ORDER BY reason = 'binary', state DESC, path`)
+}
+
+/** Those of them that are not binary, of which a project may have thousands. */
+export function incompleteTextFiles(snapshot: Snapshot): (StoredFile & { reason: string })[] {
+  return selectAll(snapshot, `${INCOMPLETE} AND reason != 'binary' ORDER BY state DESC, path`)
 }
 
 /** Whether a path is a file, or a folder that holds one. */

@@ -1,7 +1,7 @@
 import { lacksText } from "../indexer/read-file"
 import { detectLanguage } from "../languages/registry"
 import { matchingLines } from "../query/search/matching-lines"
-import { incompleteFiles } from "../store/files"
+import { incompleteTextFiles } from "../store/files"
 import { FileState, type StoredFile } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
 import { plural, some } from "./wording"
@@ -39,7 +39,7 @@ export function leftOutNote(snapshot: Snapshot, accept: PathTest): string | unde
 const NOT_PARSED = "skipped or not fully parsed"
 
 function gapsIn(snapshot: Snapshot, accept: PathTest): Gap[] {
-  return incompleteFiles(snapshot).filter(({ reason, path }) => reason !== "binary" && accept(path))
+  return incompleteTextFiles(snapshot).filter(({ path }) => accept(path))
 }
 
 /** What was skipped may be a folder or a link to one, which has no extension to go by. */

@@ -8,6 +8,7 @@ import {
   filesEndingWith,
   filesUnder,
   incompleteFiles,
+  incompleteTextFiles,
   markdownFiles,
   pathExists,
   productionFiles,
@@ -81,6 +82,7 @@ test("files are told apart by their state, role and content", () => {
   })
   expect(productionFiles(snapshot)).toMatchObject([{ path: "code", symbols: 1 }])
   expect(paths(incompleteFiles(snapshot))).toEqual(["huge", "broken", "binary"])
+  expect(paths(incompleteTextFiles(snapshot))).toEqual(["huge", "broken"])
   expect(paths(filesWithText(index.db)).sort()).toEqual(["broken", "code", "prose", "test"])
 })
 

@@ -160,6 +160,18 @@ test("unused code leaves out what is exported, routed, overriding or possibly ca
     }
     type Dot struct{}
     func (Dot) isShape() {}
+    // file: e.py
+    class _Import:
+        def __len__(self): return getattr(self, f"{self.step}_callback")
+    // file: f.py
+    from e import _Import
+    class Issues(_Import):
+        def _parent_callback(self): pass
+    // file: g.ts
+    import "./a"
+    declare global {
+      interface Window { stream?: unknown }
+    }
   `)
   const { unused } = await describeFiles(files, { aspects: ["unused"] })
   expect(unused.map(({ file, qualifiedName }) => `${file} ${qualifiedName}`)).toEqual([

@@ -7,6 +7,7 @@ import type { Handler } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
 import { requiring } from "./modules"
 import { keyOf, statementOf } from "./nodes"
+import { AMBIENT_SPACE } from "./rules"
 
 /** The runtime calls these itself: to convert, await, iterate or dispose of a value. */
 const CALLED_BY_RUNTIME = /^(toString|toJSON|valueOf|then|next|return|throw|\[Symbol\..*)$/
@@ -41,7 +42,9 @@ export class ScriptWalk extends DynamicLowering {
   declareName(node: SyntaxNode, name: SyntaxNode, kind: SymbolKind, options: DeclareOptions = {}): Declared {
     const outer = statementOf(node)
     const space = this.topLevel && this.namespace < 0 ? this.globalSpace : undefined
-    const flags = this.reachOf(outer, space)
+    // It may add to one of the platform's, such as `Window`, whose uses never name it.
+    const merges = kind === "interface" && space === AMBIENT_SPACE
+    const flags = this.reachOf(outer, space) | (merges ? Flag.implicit : 0)
     const decl = this.declare(node, name, kind, { outer, space, ...options, parent: this.facts.scope, flags })
     if (!this.topLevel) this.bindDeclared(decl)
     return decl

@@ -3,7 +3,6 @@
 
 import { isTypeKind, TYPE_KINDS } from "../../ir/facts"
 import { conventionsOf } from "../../languages/registry"
-import { fileLines } from "../../store/chunks"
 import { heritageFrom, referencesTo } from "../../store/edges"
 import { SymbolFlag, UseRole, UseStatus } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
@@ -13,9 +12,9 @@ import { usesInFile } from "../../store/uses"
 import { isManual } from "../files"
 import { ancestorsOf } from "../inherited"
 import { SiteFilter } from "../site-filter"
-import { FileLayout } from "../uses/layout"
 import { linesNaming, type NamingLine, subjectOf } from "../uses/standing"
 import { Offers } from "./offers"
+import { mayBePieced } from "./pieced-names"
 
 const KINDS = ["function", "method", ...TYPE_KINDS]
 const { decorated, abstract, implicit, test, inactive, local } = SymbolFlag
@@ -78,24 +77,6 @@ function standsIn(snapshot: Snapshot, symbol: SymbolRow): boolean {
     return key !== symbol.key && (isTwin || (symbol.kind === "method" && flags & SymbolFlag.abstract))
   })
 }
-
-/** A name that its file puts together, as in `getattr(self, "_handle_" + kind)`. */
-function mayBePieced(snapshot: Snapshot, { name, fileId }: SymbolRow): boolean {
-  const prefixes = [...name.matchAll(/(?<=[a-z])(_|(?=[A-Z]))/g)].map((cut) => name.slice(0, cut.index + cut[0].length))
-  if (prefixes.length === 0) return false
-  const piece = new RegExp(`(?<!\\w)(${prefixes.map(RegExp.escape).join("|")})(?!\\w)`, "g")
-  const layout = FileLayout.of(snapshot, fileId)
-  const fillsString = (line: number, { index, 0: prefix }: RegExpExecArray): boolean => {
-    const span = layout.spanAt({ line, column: index })
-    if (span?.kind !== "string" || span.start.line !== line || span.end.line !== line) return false
-    return span.end.column - span.start.column <= prefix.length + MAX_AROUND_PIECE
-  }
-  const lines = fileLines(snapshot, fileId, 1, Number.MAX_SAFE_INTEGER)
-  return lines.some((text, at) => text.matchAll(piece).some((match) => fillsString(at + 1, match)))
-}
-
-/** Quotes, a string's prefix, and a placeholder such as `%s`. */
-const MAX_AROUND_PIECE = 5
 
 /** Strings, templates and configuration name code too. Comments and manuals keep nothing alive. */
 function mayBeNamed(snapshot: Snapshot, symbol: SymbolRow): boolean {
