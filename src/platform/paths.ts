@@ -9,6 +9,11 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1)
 }
 
+/** With its dot, in lower case. */
+export function extensionOf(path: string): string {
+  return posix.extname(path).toLowerCase()
+}
+
 export function joinPath(...parts: string[]): string {
   const joined = posix.join(...parts).replace(/\/$/, "")
   return joined === "." ? "" : joined

@@ -5,7 +5,7 @@ import { forEachPart } from "../ir/expr-codec"
 import { Flag, has, type Surface } from "../ir/facts"
 import { OFFERS, offeredKeys } from "../ir/wiring"
 import { hash53 } from "../platform/hash"
-import { baseName, folderOf } from "../platform/paths"
+import { baseName, extensionOf, folderOf } from "../platform/paths"
 import { LookupKey } from "./lookup-keys"
 import { type Identity, identitiesOf, outermostName, publishedName } from "./scopes"
 
@@ -22,7 +22,7 @@ export function changedKeys(path: string, before: FileVersion | undefined, after
   const old = digestsOf(path, before)
   const current = digestsOf(path, after)
   const keys = [...new Set([...old.keys(), ...current.keys()])].filter((key) => old.get(key) !== current.get(key))
-  if (!before || !after) keys.push(LookupKey.named(baseName(path)), LookupKey.folder(folderOf(path)))
+  if (!before || !after) keys.push(LookupKey.named(baseName(path)), LookupKey.folder(folderOf(path), extensionOf(path)))
   return keys
 }
 

@@ -17,5 +17,6 @@ export const LookupKey = {
   spaceNames: (space: string): string => `a${space}`,
   manifest: (path: string): string => `m${path}`,
   named: (basename: string): string => `b${basename}`,
-  folder: (folder: string): string => `d${folder}`,
+  /** Which files of one extension a folder has. */
+  folder: (folder: string, extension: string): string => `d${folder}\0${extension}`,
 }

@@ -1,6 +1,6 @@
 import type { Surface } from "../ir/facts"
 import { hash32 } from "../platform/hash"
-import { folderOf } from "../platform/paths"
+import { extensionOf, folderOf } from "../platform/paths"
 import { LookupKey } from "./lookup-keys"
 import type { Rules, Workspace } from "./rules"
 import { FileScopes, publishedName } from "./scopes"
@@ -121,8 +121,9 @@ export class ProjectView implements Workspace {
     return this.answer(LookupKey.named(basename), this.source.named(basename))
   }
 
-  filesIn(folder: string): string[] {
-    return this.answer(LookupKey.folder(folder), this.source.filesIn(folder))
+  filesIn(folder: string, extension: string): string[] {
+    const paths = this.source.filesIn(folder).filter((path) => extensionOf(path) === extension)
+    return this.answer(LookupKey.folder(folder, extension), paths)
   }
 
   memo<T>(key: string, derive: () => T): T {

@@ -51,8 +51,8 @@ export interface Workspace {
   manifest(path: string): string | undefined
   /** The paths of all files with this base name, sorted. */
   named(basename: string): string[]
-  /** The paths of the files directly in a folder, sorted. */
-  filesIn(folder: string): string[]
+  /** The paths of the files directly in a folder that have an extension, such as `.go`, sorted. */
+  filesIn(folder: string, extension: string): string[]
   /** Keeps what `derive` makes of the workspace, across files. */
   memo<T>(key: string, derive: () => T): T
 }

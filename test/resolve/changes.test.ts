@@ -54,3 +54,14 @@ test("a build tag concerns whoever chose among twins", async () => {
   const keys = await keysChanged("a.go", "package a\nfunc F() {}", "//go:build windows\npackage a\nfunc F() {}")
   expect(keys).toContain(LookupKey.spaceName("go:", "F"))
 })
+
+test("a new file in a package concerns its importers only if it is code", async () => {
+  const { lookups } = await analyzeFiles({
+    "go.mod": "module shop",
+    "cart/cart.go": "package cart",
+    "main.go": 'package main\nimport _ "shop/cart"',
+  })
+  const concernsMain = (path) =>
+    changedKeys(path, undefined, {}).some((key) => lookups.get("main.go").includes(hash32(key)))
+  expect(["cart/notes.txt", "cart/total.go"].map(concernsMain)).toEqual([false, true])
+})

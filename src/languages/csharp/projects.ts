@@ -23,7 +23,7 @@ export interface ProjectUsing {
 /** That of the nearest project file. */
 export function projectOf(path: string, workspace: Workspace): Project | undefined {
   return workspace.memo(`cs project:${folderOf(path)}`, () => {
-    const file = firstOf(foldersUp(folderOf(path)), (folder) => workspace.filesIn(folder).find(isProjectFile))
+    const file = firstOf(foldersUp(folderOf(path)), (folder) => workspace.filesIn(folder, ".csproj")[0])
     return file === undefined
       ? undefined
       : workspace.memo(`cs project file:${file}`, () => readProject(file, workspace))
@@ -45,8 +45,6 @@ export function razorImportsOf(path: string): string[] {
   const name = /\.razor$/i.test(path) ? "_Imports.razor" : "_ViewImports.cshtml"
   return RAZOR_FILE.test(path) ? [...foldersUp(folderOf(path))].map((folder) => joinPath(folder, name)) : []
 }
-
-const isProjectFile = (path: string): boolean => /\.csproj$/i.test(path)
 
 function readProject(file: string, workspace: Workspace): Project {
   const folder = folderOf(file)

@@ -63,7 +63,7 @@ function libraryOf(file: SourceFile, resolver: Resolver): SourceFile {
   // `part of shop;` names no file, so its library is sought beside it and one folder up.
   const folders = [folderOf(file.path), folderOf(folderOf(file.path))]
   const owner = firstOf(
-    folders.flatMap((folder) => resolver.workspace.filesIn(folder)),
+    folders.flatMap((folder) => resolver.workspace.filesIn(folder, ".dart")),
     (path) => {
       const module = resolver.moduleAt(path)
       return module?.k === "module" && linkedBy(PART, module.file, resolver).includes(file) ? module.file : undefined

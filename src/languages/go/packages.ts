@@ -21,7 +21,7 @@ export function resolvePackage(specifier: string, { from, resolver }: Site): Val
 }
 
 function filesOfPackage(space: string, { workspace }: Resolver): string[] {
-  return workspace.filesIn(space.slice(packageSpace("").length)).filter((path) => /(?<!_test)\.go$/.test(path))
+  return workspace.filesIn(space.slice(packageSpace("").length), ".go").filter((path) => !path.endsWith("_test.go"))
 }
 
 /** An imported package whose name is not the one that its path suggests. */

@@ -74,7 +74,7 @@ const filesOf = (stem: string): string[] => [
 ]
 
 function isFolderOfModules(folder: string, workspace: Workspace): boolean {
-  return workspace.filesIn(folder).some((path) => path.endsWith(".py")) || foldersOfPackages(workspace).has(folder)
+  return workspace.filesIn(folder, ".py").length > 0 || foldersOfPackages(workspace).has(folder)
 }
 
 /** Whatever asks this is resolved again for each new package, so it is only asked among several projects. */

@@ -38,8 +38,7 @@ export const swiftRules: Rules = {
 
 function moduleNamed(name: string, workspace: Workspace): Value | undefined {
   const targets = targetsOf(workspace).filter((target) => target.name === name)
-  const files = (): string[] =>
-    targets.flatMap(({ folder }) => workspace.filesIn(folder).filter((path) => path.endsWith(".swift")))
+  const files = (): string[] => targets.flatMap(({ folder }) => workspace.filesIn(folder, ".swift"))
   return targets.length > 0 ? { k: "space", name: MODULE + name, files } : undefined
 }
 
