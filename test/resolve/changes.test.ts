@@ -58,7 +58,7 @@ test("a build tag concerns whoever chose among twins", async () => {
 test("a new file in a package concerns its importers only if it is code", async () => {
   const { lookups } = await analyzeFiles({
     "go.mod": "module shop",
-    "cart/cart.go": "package cart",
+    "cart/cart.go": "package cart\nfunc Add() {}",
     "main.go": 'package main\nimport _ "shop/cart"',
   })
   const concernsMain = (path) =>
