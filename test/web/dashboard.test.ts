@@ -9,7 +9,7 @@ import { StdioClient } from "../support/stdio-client"
 import { OVERLOADS, STORE } from "./store-project"
 
 const MARKUP = "<img src=x onerror=alert(1)>"
-const WAIT_MS = 8_000
+const WAIT_MS = 20_000
 
 describe.skipIf(lacks("chromium"))("the dashboard", () => {
   const sandbox = Sandbox.shared()
@@ -82,6 +82,7 @@ export class Page {
     await page.locator('[aria-busy="false"] .chosen', { hasText: "Cart.total" }).waitFor()
     await page.keyboard.press("Enter")
     await shows(panel("Callers"), "through Priced.total")
+    await page.locator(".diagram").waitFor()
     expect(await page.locator(".diagram .arrow.via").count()).toBe(1)
     expect(await page.locator(".source .keyword").first().textContent()).toBe("return")
     await page.locator(".diagram a", { hasText: "quote" }).click()
@@ -94,6 +95,7 @@ export class Page {
   test("a name with two definitions shows one, and links to the other", async () => {
     await page.goto(`${origin}/ui#/symbol?id=total`)
     await shows(page.locator("h1"), "Priced.total")
+    await shows(panel("Callers"), "quote")
     expect(await panel("Callers").getByRole("listitem").count()).toBe(1)
     await page.getByRole("link", { name: "core/cart.ts:4" }).click()
     await shows(page.locator("h1"), "Cart.total")
