@@ -13,7 +13,7 @@ import { dirname, join } from "node:path"
 import fc from "fast-check"
 import { FORMAT } from "../../src/store/schema"
 import { childrenOf, indexFile, isAlive, kill, privateNamespaces, treeState } from "../support/processes"
-import { chainOfModules, GREETING, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
+import { chainOfModules, GREETING, isSwept, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
 
 const MODULES = 40
@@ -53,7 +53,9 @@ test("after a kill at 50 random points of builds and edits, the index answers wh
   }
   expect((await sandbox.api("search_code", { project, pattern: "// round 50" })).total).toBe(MODULES)
   await sandbox.run(["gc"])
-  expect(await sandbox.run(["doctor"])).toMatchObject({ status: 0, stdout: expect.not.stringContaining("fix:") })
+  const { status, stdout } = await sandbox.run(["doctor"])
+  const advice = stdout.match(/fix: .*/g) ?? []
+  expect([status, advice]).toEqual([0, isSwept ? ["fix: answers stay right, but large trees are slower"] : []])
 }, 300_000)
 
 test("`doctor` lists an abandoned build without touching it, and `gc` removes it", async () => {
@@ -89,7 +91,7 @@ test.skipIf(lacks("unshare", "nsenter", "ip"))("a full disk fails the build and 
   expect([status, stderr]).toEqual([2, expect.stringContaining("is full")])
   expect(await sandbox.call("search_graph", { project, query: "greet" })).toMatchObject({
     total: 1,
-    stale: ["big.txt"],
+    stale: isSwept ? [".", "big.txt"] : ["big.txt"],
   })
   await sandbox.run(["daemon", "stop"])
 })

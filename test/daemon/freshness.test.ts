@@ -11,7 +11,7 @@ import {
 } from "node:fs"
 import { join } from "node:path"
 import { childrenOf, indexFile, notLinux, openFiles, privateNamespaces, treeState } from "../support/processes"
-import { chainOfModules, GREETING, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
+import { chainOfModules, GREETING, isSwept, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
 
 // A busy machine must not turn a late answer into a stale one.
@@ -197,7 +197,7 @@ test("a change that cannot be applied in time is listed as stale", async () => {
   process.kill(worker, "SIGSTOP")
   writeFiles(project, { "src/greet.ts": "// gone\n" })
   const { total, stale } = await sandbox.api("search_graph", { project, query: "greet" })
-  expect([total, stale]).toEqual([1, notLinux ? expect.any(Array) : ["src/greet.ts"]])
+  expect([total, stale]).toEqual([1, isSwept ? [".", "src/greet.ts"] : ["src/greet.ts"]])
   process.kill(worker, "SIGCONT")
   await until(async () => (await sandbox.api("search_graph", { project, query: "greet" })).total === 0)
 })
@@ -230,7 +230,7 @@ test.skipIf(lacks("unshare", "nsenter", "ip"))(
   "when watches are used up, sweeps take over and `status` says so",
   async () => {
     using limited = await privateNamespaces("echo 2 > /proc/sys/user/max_inotify_watches")
-    await using sandbox = Object.assign(new Sandbox(PATIENT), { prefix: limited.prefix })
+    await using sandbox = Object.assign(new Sandbox({ ...PATIENT, CAIRN_WATCH: "auto" }), { prefix: limited.prefix })
     const project = sandbox.project({ "a/a.txt": "", "b/b.txt": "", "c/c.txt": "" })
     await sandbox.run(["index", project])
     writeFiles(project, { "a/a.txt": "mark", "b/b.txt": "mark", "c/c.txt": "mark" })
@@ -242,7 +242,7 @@ test.skipIf(lacks("unshare", "nsenter", "ip"))(
 test.skipIf(notLinux)(
   "at rest nothing is written, even with uncommitted changes, and an unused project is not watched",
   async () => {
-    await using sandbox = new Sandbox({ CAIRN_WORKER_IDLE_MS: "300", CAIRN_WATCH_IDLE_MS: "3000" })
+    await using sandbox = new Sandbox({ CAIRN_WATCH: "auto", CAIRN_WORKER_IDLE_MS: "300", CAIRN_WATCH_IDLE_MS: "3000" })
     const project = sandbox.repository(GREETING)
     mkdirSync(join(project, "new"))
     await sandbox.run(["index", project])

@@ -21,7 +21,15 @@ export class Sandbox {
   /** A variable that is set to undefined is left out. */
   constructor(env = {}) {
     mkdirSync(this.user)
-    this.env = { PATH: process.env.PATH, HOME: this.user, CAIRN_HOME: this.home, CAIRN_PORT: "0", ...env }
+    const { PATH, CAIRN_WATCH } = process.env
+    this.env = {
+      PATH,
+      ...(CAIRN_WATCH && { CAIRN_WATCH }),
+      HOME: this.user,
+      CAIRN_HOME: this.home,
+      CAIRN_PORT: "0",
+      ...env,
+    }
   }
 
   /** One for all the tests of a file, or of a `describe`. */
@@ -158,3 +166,6 @@ export const GREETING = {
   "src/greet.ts": "/** Says hello. */\nexport function greet(name: string) {\n  return 'hello ' + name\n}\n",
   "src/main.ts": 'import { greet } from "./greet"\n\nexport function main() {\n  greet("world")\n}\n',
 }
+
+/** `CAIRN_WATCH=sweep npm test` takes the path of a system without inotify. */
+export const isSwept = process.platform !== "linux" || process.env.CAIRN_WATCH === "sweep"
