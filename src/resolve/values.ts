@@ -82,7 +82,6 @@ export interface Signature {
 }
 
 export const UNKNOWN_VALUE: Value = { k: "unknown" }
-export const NO_VALUE: Value = { k: "union", items: [] }
 
 export const external = (name = "", from?: string): Value => ({ k: "external", name, from })
 

@@ -1,5 +1,6 @@
 import { basename, posix } from "node:path"
 import { isCallableKind } from "../../ir/facts"
+import { preferring } from "../../platform/lists"
 import { folderOf, foldersUp } from "../../platform/paths"
 import { fileText } from "../../store/chunks"
 import { fileAt } from "../../store/files"
@@ -27,11 +28,6 @@ export function functionsNamed(snapshot: Snapshot, frame: LinkerName): SymbolRow
   }
   const inherent = preferring(inScope, (symbol) => !implWords(snapshot, symbol).includes("for"))
   return preferring(inherent, ({ signature }) => parameters !== undefined && countParameters(signature) === parameters)
-}
-
-function preferring(symbols: SymbolRow[], isBetter: (symbol: SymbolRow) => boolean): SymbolRow[] {
-  const better = symbols.length > 1 ? symbols.filter(isBetter) : []
-  return better.length > 0 ? better : symbols
 }
 
 /** `core::fmt::write` is not the `write` of the project's own `fmt.rs`. */
