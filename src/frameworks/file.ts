@@ -38,7 +38,6 @@ export class FrameworkFile {
   readonly path: string
   readonly decls: Declared[]
   readonly bindings: Binding[]
-  readonly assignments: Assignment[]
   readonly parameters: ParameterTerm[]
   readonly routers: RouterBook
 
@@ -51,14 +50,17 @@ export class FrameworkFile {
     this.path = facts.path
     this.decls = facts.decls
     this.bindings = facts.bindings
-    this.assignments = terms.assignments
     this.parameters = terms.parameters
     this.routers = routers
   }
 
+  get assignments(): Assignment[] {
+    return this.reading.terms.assignments
+  }
+
   /** The calls and annotations whose names fit, less those that have been taken for routes or routers. */
   *calls(names: RegExp): Generator<Invocation> {
-    for (const call of this.reading.terms.calls) if (names.test(call.name) && !this.routers.isClaimed(call)) yield call
+    for (const call of this.reading.terms.calls(names)) if (!this.routers.isClaimed(call)) yield call
   }
 
   /** Each annotation whose name fits, with the declaration that has it. */

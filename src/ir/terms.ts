@@ -86,8 +86,8 @@ export interface Assignment {
 }
 
 export interface Terms {
-  /** A call comes after those in its receiver and its arguments. */
-  calls: Invocation[]
+  /** Those whose names fit, or all. A call comes after those in its receiver and its arguments. */
+  calls(names?: RegExp): Invocation[]
   assignments: Assignment[]
   parameters: ParameterTerm[]
 }

@@ -5,11 +5,10 @@ import { type Declared, isCallableKind } from "../ir/facts"
 import type { Occurrence } from "../ir/occurrence"
 import type { Extent, ParameterTerm } from "../ir/terms"
 import type { SyntaxNode } from "../syntax/node"
-import { assignmentParts, callAround, functionAround, isName, isReturn, pairParts } from "../syntax/shapes"
+import { assignmentParts, functionAround, isName, isReturn, mayAssign, pairParts } from "../syntax/shapes"
 import type { Locals, Slot } from "./locals"
 
 export interface NotedCall {
-  node: SyntaxNode
   at: SyntaxNode
   occurrence: Occurrence
   callee: Expr
@@ -42,9 +41,11 @@ export class Notes {
 
   visited(node: SyntaxNode, value: Expr, locals: Locals, enclosing: Declared | undefined): void {
     this.values.set(node, value)
+    if (node.children.length === 0) return
     if (isReturn(node)) this.returned(node.children[0], enclosing)
     // A language may walk a declarator as a part of its statement.
-    for (const part of [node, ...node.children]) if (part.children.length > 1) this.noteAssignment(part, locals)
+    this.noteAssignment(node, locals)
+    for (const part of node.children) this.noteAssignment(part, locals)
   }
 
   returned(value: SyntaxNode | undefined, from: Declared | undefined): void {
@@ -56,8 +57,8 @@ export class Notes {
     if (origin) this.origins.set(node, origin)
   }
 
-  called(at: SyntaxNode, call: Omit<NotedCall, "at" | "node">): void {
-    this.calls.push({ node: callAround(at), at, ...call })
+  called(at: SyntaxNode, { occurrence, callee, result, args }: Omit<NotedCall, "at">): void {
+    this.calls.push({ at, occurrence, callee, result, args })
   }
 
   /** The type that a parameter is bound to. */
@@ -86,7 +87,7 @@ export class Notes {
   }
 
   private noteAssignment(node: SyntaxNode, locals: Locals): void {
-    if (this.assigned.has(node)) return
+    if (node.children.length < 2 || !mayAssign(node) || this.assigned.has(node)) return
     const [key, field] = pairParts(node) ?? []
     const parts = assignmentParts(node)
     if (key && field && this.occurrences.has(key)) this.assignments.push({ into: key, value: field })

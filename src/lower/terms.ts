@@ -7,6 +7,7 @@ import type { Text } from "../ir/wiring"
 import { SyntaxNode } from "../syntax/node"
 import {
   addends,
+  callAround,
   isFunction,
   isName,
   isSymbol,
@@ -25,33 +26,46 @@ const MAX_FOLLOWED = 8
 const MAX_TEXT_PARTS = 32
 
 export class NotedTerms implements Terms {
-  readonly calls: Invocation[] = []
-  readonly assignments: Assignment[]
   readonly parameters: ParameterTerm[]
   private readonly terms = new Map<SyntaxNode, Term>()
-  private readonly callsByNode = new Map<SyntaxNode, Invocation>()
-  /** What each variable of the file's top level is given, or undefined if that happens more than once. */
-  private readonly variables = new Map<string, SyntaxNode | undefined>()
+  private readonly invocations = new Map<NotedCall, Invocation>()
+  private callsByNode: Map<SyntaxNode, NotedCall> | undefined
+  private knownAssignments: Assignment[] | undefined
+  private knownVariables: Map<string, SyntaxNode | undefined> | undefined
 
   constructor(readonly notes: Notes) {
-    for (const noted of notes.calls) {
-      const call = new NotedInvocation(this, noted)
-      this.calls.push(call)
-      this.callsByNode.set(noted.node, call)
-    }
     this.parameters = notes.parameters
-    this.assignments = notes.assignments.map((noted) => {
-      const { into, value } = noted
-      const isNode = into instanceof SyntaxNode
-      const occurrence = isNode && isName(into) ? notes.occurrences.get(into) : undefined
+  }
+
+  calls(names?: RegExp): Invocation[] {
+    const { calls } = this.notes
+    const named = names ? calls.filter(({ occurrence }) => names.test(occurrence.name)) : calls
+    return named.map((noted) => this.invocationOf(noted))
+  }
+
+  get assignments(): Assignment[] {
+    this.knownAssignments ??= this.notes.assignments.map((noted) => ({
+      name: noted.into instanceof SyntaxNode ? this.termAt(noted.into).name : noted.into.name,
+      into: this.notes.targetOf(noted),
+      value: this.termAt(noted.value),
+    }))
+    return this.knownAssignments
+  }
+
+  /** What each variable of the file's top level is given, or undefined if that happens more than once. */
+  private get variables(): Map<string, SyntaxNode | undefined> {
+    if (this.knownVariables) return this.knownVariables
+    this.knownVariables = new Map()
+    for (const { into, value } of this.notes.assignments) {
+      const occurrence = into instanceof SyntaxNode && isName(into) ? this.notes.occurrences.get(into) : undefined
       if (occurrence?.source === -1)
-        this.variables.set(occurrence.name, occurrence.role === "declare" ? value : undefined)
-      return {
-        name: isNode ? this.termAt(into).name : into.name,
-        into: notes.targetOf(noted),
-        value: this.termAt(value),
-      }
-    })
+        this.knownVariables.set(occurrence.name, occurrence.role === "declare" ? value : undefined)
+    }
+    return this.knownVariables
+  }
+
+  private invocationOf(noted: NotedCall): Invocation {
+    return this.invocations.get(noted) ?? this.invocations.getOrInsert(noted, new NotedInvocation(this, noted))
   }
 
   termAt(written: SyntaxNode): Term {
@@ -60,7 +74,9 @@ export class NotedTerms implements Terms {
   }
 
   callAt(node: SyntaxNode | undefined): Invocation | undefined {
-    return node && this.callsByNode.get(node)
+    this.callsByNode ??= new Map(this.notes.calls.map((noted) => [callAround(noted.at), noted]))
+    const noted = node && this.callsByNode.get(node)
+    return noted && this.invocationOf(noted)
   }
 
   /** What a name was last given, or else the node itself. */
@@ -202,7 +218,7 @@ class NotedInvocation extends Written implements Invocation {
     file: NotedTerms,
     private readonly noted: NotedCall,
   ) {
-    super(file, noted.node)
+    super(file, callAround(noted.at))
     this.at = noted.at
     this.name = noted.occurrence.name
     this.occurrence = noted.occurrence

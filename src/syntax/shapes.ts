@@ -2,25 +2,38 @@
 // strings. It serves frameworks, which care for the shape of an argument and not for its language.
 import type { SyntaxNode } from "./node"
 
-const WRAPPER =
-  /^(parenthesized_|await|unary_expression$|reference_expression$|non_null_|try_expression$|literal_element$|expression_list$|(value_)?argument$|array_element_initializer$|list_splat$|spread_element$|splat_argument$|equals_value_clause$)/
-const CAST = /^(as|satisfies)_expression$/
-const LIST =
-  /^(array|list|tuple|set|(string|symbol)_array|array_expression|collection_(literal|expression)|(element_value_)?array_initializer|array_creation_expression|initializer_expression|literal_value)$/
-const MAP = /^(object|dictionary|hash|array_creation_expression|literal_value)$/
-const PAIR = /^(pair|keyed_element|array_element_initializer|field_initializer)$/
-const FUNCTION = /^(arrow_function|function_expression|func_literal|anonymous_function|do_block)$|lambda|closure/
-const CALL = /call|invocation|^new_expression$|object_creation|annotation$/
-const ENDS_CALLEE = /argument|block|body|statement|decorator|modifiers|attribute_list/
-const ASSIGNMENT = /declara|assignment|_spec$|_item$|field_definition|const_element/
-const NAME = /identifier$|^(name|constant|variable_name|instance_variable)$/
-const MEMBER =
-  /^(attribute|qualified_name|scope_resolution|scoped_identifier|field_access)$|(member|selector|field|navigation|access)_expression$/
+const WRAPPER = typesLike(
+  /^(parenthesized_|await|unary_expression$|reference_expression$|non_null_|try_expression$|literal_element$|expression_list$|(value_)?argument$|array_element_initializer$|list_splat$|spread_element$|splat_argument$|equals_value_clause$)/,
+)
+const CAST = typesLike(/^(as|satisfies)_expression$/)
+const LIST = typesLike(
+  /^(array|list|tuple|set|(string|symbol)_array|array_expression|collection_(literal|expression)|(element_value_)?array_initializer|array_creation_expression|initializer_expression|literal_value)$/,
+)
+const MAP = typesLike(/^(object|dictionary|hash|array_creation_expression|literal_value)$/)
+const PAIR = typesLike(/^(pair|keyed_element|array_element_initializer|field_initializer)$/)
+const FUNCTION = typesLike(
+  /^(arrow_function|function_expression|func_literal|anonymous_function|do_block)$|lambda|closure/,
+)
+const CALL = typesLike(/call|invocation|^new_expression$|object_creation|annotation$/)
+const ENDS_CALLEE = typesLike(/argument|block|body|statement|decorator|modifiers|attribute_list/)
+const ASSIGNMENT = typesLike(/declara|assignment|_spec$|_item$|field_definition|const_element/)
+const NAME = typesLike(/identifier$|^(name|constant|variable_name|instance_variable)$/)
+const MEMBER = typesLike(
+  /^(attribute|qualified_name|scope_resolution|scoped_identifier|field_access)$|(member|selector|field|navigation|access)_expression$/,
+)
 
+/** Grammars have few types of node, and these tests run for each node of a file. */
+function typesLike(pattern: RegExp): { test(type: string): boolean } {
+  const known = new Map<string, boolean>()
+  return { test: (type) => known.get(type) ?? known.getOrInsert(type, pattern.test(type)) }
+}
+
+/** Whether it is of a kind that may give something a value. */
+export const mayAssign = ({ type }: SyntaxNode): boolean => ASSIGNMENT.test(type) || PAIR.test(type)
 export const isName = ({ type, children }: SyntaxNode): boolean => NAME.test(type) && children.length < 2
 export const isSymbol = ({ type }: SyntaxNode): boolean => /^(simple|hash_key|bare)_(symbol|string)$/.test(type)
 export const isFunction = ({ type, role }: SyntaxNode): boolean => FUNCTION.test(type) || role === "block"
-export const isReturn = ({ type }: SyntaxNode): boolean => /^return(_|$)/.test(type)
+export const isReturn = ({ type }: SyntaxNode): boolean => type.startsWith("return") && /^return(_|$)/.test(type)
 
 /** Without the brackets, casts and the like around it. */
 export function unwrap(node: SyntaxNode): SyntaxNode {

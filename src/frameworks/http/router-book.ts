@@ -87,13 +87,14 @@ export class RouterBook {
   }
 
   /** Once all frameworks have read the file: ties each router to where it is kept, and to whom it is handed. */
-  followThrough({ calls, assignments }: Terms): void {
+  followThrough(terms: Terms): void {
     for (const { router } of this.wiring.routes) if (this.wiring.routers[router]?.k !== "result") this.sure(router)
-    for (const { into, value } of assignments) {
+    if (this.known.size === 0 && !terms.parameters.some(({ type }) => ROUTER_TYPE.test(lastName(type)))) return
+    for (const { into, value } of terms.assignments) {
       if (into !== UNKNOWN && this.isKnown(value)) this.tie("same", this.of(value), this.named(into))
     }
     const exports = this.facts.bindings.filter(({ value }) => value.k === "call")
-    for (const call of calls) {
+    for (const call of terms.calls()) {
       const exported = exports.find(({ value }) => value === call.result)
       if (exported && this.isMade(call)) this.nameExport(call, exported)
       if (!this.claimed.has(call)) this.handOver(call)

@@ -64,9 +64,8 @@ class Fixtures {
       this.declared.add(decl)
       if (decl.parent < 0) this.export(name, fixtureOf(decl))
     }
-    const plugins = file.assignments
-      .filter(({ name }) => name === "pytest_plugins")
-      .flatMap(({ value }) => wordsIn(value))
+    const hasPlugins = file.decls.some(isPluginList)
+    const plugins = hasPlugins ? file.assignments.filter(isPluginList).flatMap(({ value }) => wordsIn(value)) : []
     for (const name of plugins)
       file.bindings.push({ name: "*", value: moduleNamed(name), scope: -1, visible: "outside" })
   }
@@ -110,6 +109,7 @@ class Fixtures {
   }
 }
 
+const isPluginList = ({ name }: { name: string }): boolean => name === "pytest_plugins"
 const moduleNamed = (name: string): Expr => ({ k: "module", name, scope: -1 })
 
 function fixtureIn(module: Expr, name: string): Fixture {

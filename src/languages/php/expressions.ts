@@ -13,6 +13,7 @@ import { callableArray, callbackArgument } from "./callables"
 import { header } from "./declarations"
 import { assignTo } from "./statements"
 import { arrayOf } from "./types"
+import { offerViewData } from "./views"
 import { lastPartOf, type PhpHandler, type PhpWalk } from "./walk"
 
 const NAMES = new Set(["name", "qualified_name", "relative_name", "relative_scope"])
@@ -106,6 +107,7 @@ function classOrValue(cx: PhpWalk, node: SyntaxNode | undefined): Expr {
 /** `callee(...)` only names the function. */
 function callWith(cx: PhpWalk, callee: Operand, node: SyntaxNode): Expr {
   const list = node.field("arguments")
+  offerViewData(cx, node)
   if (!list?.child("variadic_placeholder")) return invoke(cx, callee, argumentsIn(cx, list))
   if (callee.occurrence) callee.occurrence.role = "read"
   return callee.value

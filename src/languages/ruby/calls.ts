@@ -5,6 +5,7 @@ import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import { classMacro } from "./declarations"
 import { blockValue, defineMethod } from "./definitions"
+import { offerLocals } from "./views"
 import { literalName, methodOf, ownMethod, type RubyWalk } from "./walk"
 
 export const CLASS_FACTORY = /^(::)?(Struct|Class|Data)$/
@@ -38,6 +39,7 @@ export function methodCall(cx: RubyWalk, node: SyntaxNode): Expr {
   const functions = args.flatMap((argument) => walkArgument(cx, argument, callee.value))
   const sent = title?.type === "simple_symbol" ? namedBySymbol(cx, name, title, receiver) : undefined
   if (!to && LOADS.has(name)) load(cx, node, name, args.at(-1)?.value)
+  if (title) offerLocals(cx, node, name, node.field("arguments")?.children ?? [])
   if (inClassBody) classMacro(cx, node, name, args)
   if (block) {
     // In a class body, a block given to a macro usually runs later, on some other object.

@@ -7,7 +7,8 @@ import type { DeclareOptions } from "../../lower/builder"
 import type { Passed } from "../../lower/calls"
 import { addBases } from "../../lower/classes"
 import type { SyntaxNode } from "../../syntax/node"
-import { HELPER_METHOD, spaceIn, TOP } from "./methods"
+import { spaceIn, TOP } from "./methods"
+import { offerHelperMethods } from "./views"
 import { literalName, methodOf, ownMethod, type RubyWalk } from "./walk"
 
 /** Ruby calls these itself: as operators, conversions and hooks. */
@@ -123,7 +124,7 @@ export function classMacro(cx: RubyWalk, node: SyntaxNode, name: string, args: P
   } else if (accessor)
     declareAccessors(cx, node, nodes, accessor[1] !== "writer", accessor[1] === "writer" || accessor[1] === "accessor")
   else if (name === "alias_method" && literalName(nodes[0])) declareAlias(cx, node, nodes[0], nodes[1])
-  else if (name === "helper_method") for (const each of nodes) cx.alias(HELPER_METHOD + literalName(each), UNKNOWN)
+  else if (name === "helper_method") offerHelperMethods(cx, nodes)
   else if (name === "module_function") mixIn(cx, "extend", [cx.selfInMethod(true)])
   else if (name === "private" || name === "protected" || name === "public") setVisibility(cx, name !== "public", nodes)
 }

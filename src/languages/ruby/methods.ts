@@ -22,9 +22,6 @@ import { CORE_CLASSES, CORE_METHODS } from "./prelude"
 export const TOP = "ruby:"
 export const spaceIn = (space: string, name: string): string => (space === TOP ? TOP + name : `${space}::${name}`)
 
-/** Starts the binding by which a controller lends a method to its views. */
-export const HELPER_METHOD = "#helper "
-
 const OBJECT = builtin("Object")
 
 /** A place where methods are sought: the instance methods of a class or module, or its singleton methods. */
@@ -99,14 +96,29 @@ function declaredBy(ancestors: Ancestor[], name: string, receiver: Value, resolv
 
 const lookupOrders = new WeakMap<Resolver, Map<string, Ancestry>>()
 
-/** Remembered for methods only: a constant may be sought while the ancestors are still being named. */
-function lookupOrder(type: Sym, singleton: boolean, resolver: Resolver): Ancestry {
+/** An application's files ask for the same few ancestries, so each is worked out once for all of them. */
+export function lookupOrder(type: Sym, singleton: boolean, resolver: Resolver): Ancestry {
+  const { opens, space } = type.decl
+  const key = `ancestry ${singleton} ${opens}`
   const known = lookupOrders.getOrInsertComputed(resolver, () => new Map())
-  const key = `${singleton} ${type.decl.opens ?? type.decl.name}`
-  return known.getOrInsertComputed(key, () => ancestryOf(type, singleton, resolver))
+  const remembered = known.get(key)
+  if (remembered) return remembered
+  // A constant may be sought while the ancestors are still being named, and what is found then is not kept.
+  const shared = opens !== undefined && space !== undefined ? sharedResolver(resolver) : undefined
+  if (!shared) return ancestryOf(type, singleton, resolver)
+  return known.getOrInsert(
+    key,
+    resolver.workspace.memo(key, () => ancestryOf(type, singleton, shared)),
+  )
 }
 
-export function ancestryOf(type: Sym, singleton: boolean, resolver: Resolver, seen = new Set<string>()): Ancestry {
+/** One that records all that it asks of any file, since it stands in the prelude. */
+export function sharedResolver(resolver: Resolver): Resolver | undefined {
+  const prelude = resolver.inPrelude(resolver.file, "Object")?.symbols[0].file
+  return prelude && resolver.detached(prelude)
+}
+
+function ancestryOf(type: Sym, singleton: boolean, resolver: Resolver, seen = new Set<string>()): Ancestry {
   const space = type.decl.opens
   if (space === undefined) {
     // A class of the prelude, which the project may have reopened.
@@ -162,7 +174,7 @@ export function findConstant(name: string, { from, scope, resolver }: Site): Val
     firstOf(nesting, ({ decl }) => inSpace(decl.opens ?? TOP)) ??
     // The `Shop` of `include Shop::Tax` cannot wait for the ancestors that it is to name.
     (innermost?.decl.bases?.some((base) => rootOf(base) === name) ? inSpace(TOP) : undefined) ??
-    (innermost && firstOf(ancestryOf(innermost, false, resolver).ancestors, ({ space }) => inSpace(space))) ??
+    (innermost && firstOf(lookupOrder(innermost, false, resolver).ancestors, ({ space }) => inSpace(space))) ??
     (CORE_CLASSES.has(name) ? undefined : inSpace(TOP))
   )
 }

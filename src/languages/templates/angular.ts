@@ -1,6 +1,6 @@
 // Angular's templates, in a file or inline. Their names are the members of the component, and their tags, attributes
 // and pipes are found by what decorators offer.
-import { declared, type Expr, elementOf, instance, member, self } from "../../ir/expr"
+import { declared, type Expr, elementOf, instance, member, self, UNKNOWN } from "../../ir/expr"
 import type { Declared } from "../../ir/facts"
 import type { FactsBuilder } from "../../lower/builder"
 import { wordSet } from "../../platform/lists"
@@ -19,9 +19,14 @@ const KEYWORDS = wordSet(
 const MARKS = /\{\{|@let\s|@(?:if|else if|for|switch|case|defer)\s*\(|[{}]/
 const BINDING = /^(?:\[\(?([^\])]+)\)?\]|\(([^)]+)\)|\*(.+)|(?:bind|on|bindon)-(.+))$/d
 const SELECTOR = /^([\w-]*)(?:\[([\w-]+)\])?$/
-const LOOP = /^\s*(?:let\s+)?([\w$]+)\s+of\s([\s\S]*)$/d
+const LOOP = /^\s*(?:let\s+)?([\w$]+)\s+of\s([\s\S]*?)(?:\bas\s+([\w$]+)\s*)?$/d
+const VARIABLE = /^\s*(?:let\s+|(?=[\w$]+\s*=[^=]))([\w$]+)/d
+/** In `index as i`, the first name is the directive's. */
+const CONTEXT_ALIAS = /^\s*[\w$]+\s+as\s/
+const NEXT_CLAUSE = /(?<=\S)\s+(?:let\s|trackBy\b)/g
 const CLAUSE = /^\s*(?:(?!as\s)[\w$]+(?:\s*:|\s))?([\s\S]*?)(?:\bas\s+([\w$]+)\s*)?$/d
 const FIRST_CLAUSE = /^([\s\S]*?)(?:\bas\s+([\w$]+)\s*)?$/d
+const REFERENCE = /(\s#|\sref-)([A-Za-z_$][\w$]*)(?=[\s=/>])/g
 const MAX_CLAUSE = 2000
 
 /** Reads `@Component({…})`, `@Directive({…})` or `@Pipe({…})` on a class. */
@@ -60,15 +65,15 @@ function keysOf(selectors: string): Set<string> {
 
 function readerFor(facts: FactsBuilder, nameIn: (name: string) => Expr): ExpressionReader {
   const filter = (name: string): Expr => asking(Key.pipe(name))
-  return new ExpressionReader(facts, { keywords: KEYWORDS, name: nameIn, filter, assigns: true })
+  return new ExpressionReader(facts, { keywords: KEYWORDS, name: nameIn, filter, assigns: true, hasThis: true })
 }
 
 export function readTemplate(facts: FactsBuilder, range: Range, nameIn: (name: string) => Expr): ExpressionReader {
   const reader = readerFor(facts, nameIn)
   const source = facts.source.slice(0, range.end)
   // A reference such as `#box` is in scope before its element too.
-  for (const { 1: name = "", index } of source.slice(range.start).matchAll(/\s#([A-Za-z_$][\w$]*)(?=[\s=/>])/g)) {
-    const start = range.start + index + " #".length
+  for (const { 1: mark = "", 2: name = "", index } of source.slice(range.start).matchAll(REFERENCE)) {
+    const start = range.start + index + mark.length
     reader.bind({ start, end: start + name.length })
   }
   walkMarkup(source, range.start, {
@@ -100,33 +105,46 @@ function code(reader: ExpressionReader, source: string, mark: RegExpExecArray): 
   const header = insideBracket(source, start - 1)
   const parts = split(source, header, ";")
   const isWhen = (part: Range): boolean => /\bwhen\s/.test(source.slice(part.start, part.end))
-  if (!text.startsWith("@defer")) clauses(reader, parts)
+  if (!text.startsWith("@defer")) clauses(reader, header)
   else for (const part of parts.filter(isWhen)) reader.read(groupsIn(source, part, /\bwhen\s([\s\S]*)/d)[0])
   return offsetOf("{", source, header.end) + 1
 }
 
-/** The header of a block, or the value of `*directive`: `let item of items; trackBy: byId; index as i`. */
-function clauses(reader: ExpressionReader, parts: Range[]): void {
+/** The header of a block, or the value of `*directive`: `let item of items; trackBy: byId, index as i`. */
+function clauses(reader: ExpressionReader, header: Range): void {
   const { source } = reader.facts
+  const parts = clausesIn(source, header)
   let subject: Expr | undefined
   for (const part of parts) {
     const text = source.slice(part.start, part.end)
-    const [item, items] = groupsIn(source, part, LOOP)
-    if (item) reader.bind(item, elementOf(reader.read(items)))
-    else if (/^\s*let\s/.test(text)) {
-      for (const each of split(source, part, ",")) reader.bind(groupsIn(source, each, /^\s*(?:let\s+)?([\w$]+)/d)[0])
-    } else if (text.length > MAX_CLAUSE) reader.read(part)
+    const isFirst = part === parts[0]
+    const [item, items, list] = text.length > MAX_CLAUSE ? [] : groupsIn(source, part, LOOP)
+    const [variable] = isFirst && !/^\s*let\s/.test(text) ? [] : groupsIn(source, part, VARIABLE)
+    if (item) {
+      const value = reader.read(items)
+      reader.bind(item, elementOf(value))
+      reader.bind(list, value)
+    } else if (variable) reader.bind(variable)
+    else if (text.length > MAX_CLAUSE) reader.read(part)
     else {
-      const [expression, alias] = groupsIn(source, part, part === parts[0] ? FIRST_CLAUSE : CLAUSE)
-      const value = reader.read(expression)
-      if (part === parts[0]) subject = value
+      const [expression, alias] = groupsIn(source, part, isFirst ? FIRST_CLAUSE : CLAUSE)
+      const value = CONTEXT_ALIAS.test(text) && !isFirst ? UNKNOWN : reader.read(expression)
+      if (isFirst) subject = value
       reader.bind(alias, /^\s*as\s/.test(text) ? subject : value)
     }
   }
 }
 
+/** A clause ends at a semicolon or a comma, or else where the next one plainly starts. */
+function clausesIn(source: string, header: Range): Range[] {
+  const parts = split(source, header, ";").flatMap((part) => split(source, part, ","))
+  return parts.flatMap(({ start, end }) => {
+    const cuts = Array.from(source.slice(start, end).matchAll(NEXT_CLAUSE), ({ index }) => start + index)
+    return [start, ...cuts].map((from, at) => ({ start: from, end: cuts[at] ?? end }))
+  })
+}
+
 function element(reader: ExpressionReader, tag: Tag): (closing?: Range) => void {
-  const { source } = reader.facts
   const isCustom = tag.name.includes("-") && !tag.name.startsWith("ng-")
   const component = isCustom ? asking(Key.element(tag.name)) : undefined
   const isStructural = ({ name }: Attribute): boolean => name.startsWith("*") || name.startsWith("let-")
@@ -134,7 +152,7 @@ function element(reader: ExpressionReader, tag: Tag): (closing?: Range) => void 
   if (opensScope) reader.enter()
   for (const { name, start, end, value } of tag.attributes.filter(isStructural)) {
     if (name.startsWith("let-")) reader.bind({ start: start + "let-".length, end })
-    else if (value) clauses(reader, split(source, value, ";"))
+    else if (value) clauses(reader, value)
   }
   if (component) reader.occur(tag, "type", component)
   for (const attribute of tag.attributes) attributeOf(reader, attribute, component)

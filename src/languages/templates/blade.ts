@@ -1,14 +1,16 @@
 // Blade as PHP: its echoes, the arguments of its directives, and its blocks of PHP. Tags and includes name classes and
 // views by Laravel's folders.
+import { member, UNKNOWN } from "../../ir/expr"
 import { firstOf } from "../../platform/lists"
 import { baseName, joinPath } from "../../platform/paths"
 import type { Site } from "../../resolve/rules"
-import { symbolsOf, type Value } from "../../resolve/values"
+import { symbolsOf, unionOf, type Value } from "../../resolve/values"
 import { type Range, Translation } from "../../syntax/translation"
 import { defineLanguage } from "../language"
 import { PHP } from "../php"
 import { phpRules } from "../php/rules"
 import { PhpWalk } from "../php/walk"
+import { Key, offersOf } from "./offers"
 import { endOf, groupsIn, insideBracket, matchFrom, offsetOf, pascalCase, split } from "./scan"
 
 const MARK = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|(?<![\w@])@(\w+)[ \t]*(\()?|<(x-|livewire:)([\w.:-]+)/g
@@ -21,6 +23,8 @@ const VIEW_ARGUMENT = new Map([
   ...["extends", "include", "includeIf", "each", "component"].map((name) => [name, 0] as const),
   ...["includeWhen", "includeUnless"].map((name) => [name, 1] as const),
 ])
+/** The specifier of what a view is given. */
+const DATA = "view data"
 const CLASS_FOLDERS = new Map([
   ["x-", ["app/View/Components"]],
   ["livewire:", ["app/Livewire", "app/Http/Livewire"]],
@@ -35,8 +39,19 @@ export const blade = defineLanguage<PhpWalk>(
     translate,
     rules: {
       ...phpRules,
-      resolveModule: (specifier, site) =>
-        specifier.includes(" ") ? byConvention(specifier, site) : phpRules.resolveModule?.(specifier, site),
+      resolveModule(specifier, site) {
+        if (specifier === DATA) return dataOf(site)
+        return specifier.includes(" ") ? byConvention(specifier, site) : phpRules.resolveModule?.(specifier, site)
+      },
+    },
+    nodes: {
+      ...PHP.nodes,
+      variable_name(cx, node) {
+        const slot = cx.locals.find(node.text)
+        cx.facts.markLocal(node)
+        const value = slot ? (slot.value ?? UNKNOWN) : member(cx.module(DATA), node.text.slice("$".length))
+        return cx.offer({ value, whole: node, at: node, slot })
+      },
     },
   },
   PhpWalk,
@@ -108,6 +123,19 @@ function componentTag(out: Translation, prefix: string, name: Range): number {
     if (end > start) out.write("[", { start, end }, "\n];\n")
   }
   return name.end
+}
+
+function dataOf({ from, resolver }: Site): Value {
+  const [, root = "", path = ""] = /^(.*?)resources\/views\/(.+)\.blade\.php$/.exec(from.path) ?? []
+  const offers = offersOf(Key.context(path.replaceAll("/", ".")), resolver)
+  const records = offers
+    .filter(({ file }) => file.path.startsWith(root))
+    .map(({ file, decl }) => resolver.evaluate(file, decl.type))
+  const field = (name: string): Value => {
+    const values = records.flatMap((data) => resolver.member(data, name, "value") ?? [])
+    return values.length > 0 ? unionOf(values.map((value) => resolver.valueOf(value))) : { k: "unknown" }
+  }
+  return { k: "record", field, isView: true }
 }
 
 /** `view users.card`, or a tag's prefix and name: its class if it has one, else its view. */

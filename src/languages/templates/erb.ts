@@ -1,6 +1,7 @@
 // ERB is the Ruby between its tags. In a Rails view, a call without a receiver goes to the helpers, and an instance
 // variable is the controller's.
-import { type Send, UNKNOWN } from "../../ir/expr"
+import { type Send, send, UNKNOWN } from "../../ir/expr"
+import { invoke, namedCallee } from "../../lower/calls"
 import { firstOf } from "../../platform/lists"
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Resolver, Rules, Site } from "../../resolve/rules"
@@ -11,19 +12,23 @@ import { Translation } from "../../syntax/translation"
 import { defineLanguage } from "../language"
 import { RUBY } from "../ruby"
 import { methodCall } from "../ruby/calls"
-import { ancestryOf, dispatch, findMethod, HELPER_METHOD, spaceIn, TOP } from "../ruby/methods"
+import { dispatch, findMethod, lookupOrder, sharedResolver, spaceIn, TOP } from "../ruby/methods"
 import { rubyRules } from "../ruby/rules"
+import { ANY, namesOfItem } from "../ruby/views"
 import { RubyWalk } from "../ruby/walk"
+import { Key, offersOf } from "./offers"
 import { pascalCase } from "./scan"
 
 const TAG = /<%(?!%)(#|==|[=-])?([\s\S]*?)(?:-?%>|$)/dg
 const STRICT_LOCALS = /<%#\s*locals:\s*\(([^)]*)\)/
+const ASSIGNED_LOCAL = /(?<=\blocal_assigns(?:\[|\.\w+\??[( ]):)\w+/g
 const VIEW = /^((?:.*\/)?app)\/views\/(.+)$/
 const PARTIAL = "partial "
 
 const rules: Rules = {
   ...rubyRules,
   dispatch(send, site) {
+    if (send.via === "context") return localOrMethod({ ...send, via: "implicit" }, site)
     const isOwn = send.via === "implicit" || send.name.startsWith("@")
     return (isOwn ? inView(send, site) : undefined) ?? dispatch(send, site)
   },
@@ -41,15 +46,16 @@ export const erb = defineLanguage<RubyWalk>(
     rules,
     translate,
     file(cx, root) {
-      const { path, source } = cx.facts
-      const declared = STRICT_LOCALS.exec(source)?.[1]?.match(/\w+(?=:)/g) ?? []
-      for (const name of declared) cx.locals.bind(name, UNKNOWN)
-      const own = declared.length === 0 ? /^_(\w+)/.exec(baseName(path))?.[1] : undefined
-      if (own) cx.locals.bind(own, UNKNOWN)
+      for (const name of ownLocals(cx.facts.path, cx.facts.source)) cx.locals.bind(name, UNKNOWN)
       cx.visit(root)
     },
     nodes: {
       ...RUBY.nodes,
+      identifier(cx, node) {
+        if (cx.locals.find(node.text)) return cx.use(node)
+        if (cx.method) return methodCall(cx, node)
+        return invoke(cx, namedCallee(cx, node, send(node.text, "context", [cx.self]), false), [])
+      },
       call(cx, node) {
         if (node.field("method")?.text === "render") importPartial(cx, node)
         return methodCall(cx, node)
@@ -60,6 +66,14 @@ export const erb = defineLanguage<RubyWalk>(
   },
   RubyWalk,
 )
+
+/** The locals that a template's own name and text tell. */
+function ownLocals(path: string, source: string): string[] {
+  const strict = STRICT_LOCALS.exec(source)?.[1]
+  if (strict !== undefined) return strict.match(/\w+(?=:)/g) ?? []
+  const item = /^_(\w+)/.exec(baseName(path))?.[1]
+  return [...(item ? namesOfItem(item) : []), ...(source.match(ASSIGNED_LOCAL) ?? [])]
+}
 
 function translate(source: string): Translation {
   const out = new Translation(source)
@@ -89,6 +103,24 @@ function partialNamed(name: string, { from, resolver }: Site): Value {
     folders.map((folder) => `${folder}/_${baseName(name)}${ending}`),
   )
   return firstOf(paths, (path) => resolver.moduleAt(path)) ?? { k: "unknown" }
+}
+
+/** A name without arguments is a local if a `render` passes it, whichever method has that name too. */
+function localOrMethod(bare: Send, site: Site): Value {
+  const method = inView(bare, site) ?? dispatch(bare, site)
+  const [, , inViews] = VIEW.exec(site.from.path) ?? []
+  if (method.k !== "symbols" || inViews === undefined) return method
+  const folder = folderOf(inViews)
+  const short = baseName(inViews).replace(/^_|\..*/g, "")
+  const full = joinPath(folder, short)
+  const passing = (template: string, name: string): Sym[] => offersOf(Key.local(template, name), site.resolver)
+  // A name without a folder is sought in that of whichever controller is running.
+  const byShortName = passing(short, bare.name)
+  const isBeside = ({ file: { path } }: Sym): boolean =>
+    folderOf(path) === folderOf(site.from.path) || path.endsWith(`/${folder}_controller.rb`)
+  if (passing(full, bare.name).length > 0 || byShortName.some(isBeside)) return { k: "local" }
+  const rivals = [byShortName, passing(ANY, bare.name), passing(full, ANY), passing(short, ANY).filter(isBeside)]
+  return rivals.flat().length > 0 ? { ...method, isGuess: true } : method
 }
 
 /** The instances whose methods a template may call. */
@@ -121,11 +153,15 @@ function inView({ name }: Send, site: Site): Value | undefined {
     return found && { ...found, isGuess: /\/_[^/]*$|\/layouts\//.test(from.path) }
   }
   const offering = helpers.filter(({ names }) => names.has(name))
-  const isLent = ({ file, decl }: Sym): boolean => resolver.boundIn(file, decl.parent, HELPER_METHOD + name).length > 0
-  return (
-    symbolsOf(declaredOn(controller).filter(isLent), controller) ??
-    symbolsOf([...new Set(offering.flatMap(({ instance }) => declaredOn(instance)))])
-  )
+  const lent = isLent(name, controller, resolver) ? symbolsOf(declaredOn(controller), controller) : undefined
+  return lent ?? symbolsOf([...new Set(offering.flatMap(({ instance }) => declaredOn(instance)))])
+}
+
+/** Whether the controller, a base or a concern of it says `helper_method :name`. */
+function isLent(name: string, controller: Value | undefined, resolver: Resolver): boolean {
+  const lenders = offersOf(Key.helperMethod(name), resolver).map((each) => resolver.parentOf(each)?.decl.opens)
+  if (lenders.length === 0 || controller?.k !== "instance") return false
+  return lookupOrder(controller.type, false, resolver).ancestors.some(({ space }) => lenders.includes(space))
 }
 
 function viewOf(path: string, resolver: Resolver): View {
@@ -155,7 +191,7 @@ function viewOf(path: string, resolver: Resolver): View {
 function helpersIn(app: string, folder: string, asking: Resolver): Helper[] {
   const home = joinPath(app, "helpers", folder)
   return asking.workspace.memo(`helpers in ${home}`, () => {
-    const resolver = asking.detached(asking.file) ?? asking
+    const resolver = sharedResolver(asking) ?? asking
     const space = spaceOf(folder)
     const names = resolver.namesIn(space, home).filter((name) => name.endsWith("Helper"))
     return names
@@ -163,7 +199,7 @@ function helpersIn(app: string, folder: string, asking: Resolver): Helper[] {
       .map((type) => ({
         instance: { k: "instance", type, items: [] },
         names: new Set(
-          ancestryOf(type, false, resolver).ancestors.flatMap(({ space }) => namesInModule(space, resolver)),
+          lookupOrder(type, false, resolver).ancestors.flatMap(({ space }) => namesInModule(space, resolver)),
         ),
       }))
   })

@@ -16,6 +16,8 @@ export interface Dialect {
   test?(name: string): Expr
   /** Whether `name = …` assigns. Otherwise it labels an argument. */
   assigns?: boolean
+  /** Whether `this.name` passes over what the template binds. */
+  hasThis?: boolean
 }
 
 interface Token extends Range {
@@ -51,6 +53,11 @@ export class ExpressionReader {
     this.facts.markLocal(node)
     this.code.push(name)
     this.scopes.at(-1)?.set(node.text, value)
+  }
+
+  /** The names that are bound here, each with its innermost value. */
+  bound(): Map<string, Expr> {
+    return new Map(this.scopes.slice(-MAX_DEPTH).flatMap((scope) => scope.entries().take(MAX_DEPTH).toArray()))
   }
 
   occur(at: Range, role: Occurrence["role"], target: Expr, flags = 0): Occurrence {
@@ -117,6 +124,11 @@ export class ExpressionReader {
       return this.chain(UNKNOWN, undefined, depth)
     }
     if (!NAME.test(text) || dialect.keywords.has(text)) return UNKNOWN
+    const own = text === "this" && this.peek() === "." ? this.tokens[this.at + 1] : undefined
+    if (own && dialect.hasThis) {
+      this.at += 2
+      return this.unbound(own, depth)
+    }
     if (this.peek() === "=>") this.bind(token)
     if (this.peek() === "=" && !dialect.assigns) return UNKNOWN
     const local = this.scopes.findLast((scope) => scope.has(text))?.get(text)
@@ -125,8 +137,12 @@ export class ExpressionReader {
       this.facts.markLocal(nodeAt(this.facts, token))
       return this.chain(local, undefined, depth)
     }
-    const value = dialect.name(text)
-    return this.chain(value, this.occur(token, "read", value), depth)
+    return this.unbound(token, depth)
+  }
+
+  private unbound(name: Token, depth: number): Expr {
+    const value = this.dialect.name(name.text)
+    return this.chain(value, this.occur(name, "read", value), depth)
   }
 
   private applied(lookup: (name: string) => Expr): Expr {

@@ -1,12 +1,12 @@
 // The templates of Django and Jinja, which are alike enough for one reader. Macros and blocks are symbols, and
 // `extends`, `include` and `import` are imports.
-import { call, type Expr, elementOf, member, UNKNOWN } from "../../ir/expr"
+import { call, type Expr, elementOf, member, record, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, type SymbolKind } from "../../ir/facts"
 import { extendOver, type FactsBuilder } from "../../lower/builder"
 import { wordSet } from "../../platform/lists"
 import type { Range } from "../../syntax/translation"
 import { ExpressionReader } from "./expressions"
-import { asking, Key } from "./offers"
+import { asking, Key, offer } from "./offers"
 import { endOf, groupsIn, matchFrom, nodeAt, offsetOf, split } from "./scan"
 
 /** Starts the specifier of a library that `{% load %}` names. */
@@ -20,7 +20,7 @@ const KEYWORDS = wordSet(
 /** The engines' own tags that take expressions, or nothing. */
 const BUILT_IN = wordSet(`
   if elif else empty do print autoescape csrf_token cycle debug firstof ifchanged lorem now regroup resetcycle spaceless
-  url widthratio static trans translate blocktrans blocktranslate plural pluralize break continue`)
+  url widthratio static translate plural pluralize break continue`)
 const OPENING = /\{[{%#]/g
 const STATEMENT = /^[-+]?\s*(\w+)([\s\S]*)$/d
 const NAMES = /[A-Za-z_][\w.]*/dg
@@ -35,6 +35,7 @@ class JinjaReader {
   private readonly reader: ExpressionReader
   /** The tags that have opened a scope, with the symbol that each is. */
   private readonly open: { tag: string; decl?: Declared }[] = []
+  private extended: Range | undefined
 
   constructor(private readonly facts: FactsBuilder) {
     this.source = facts.source
@@ -58,6 +59,8 @@ class JinjaReader {
       else if (mark[0] === "{{") reader.read(inside)
       else at = this.statement(inside, whole)
     }
+    // What a template sets outside its blocks, the one that it extends sees.
+    this.passOn(this.extended, reader.bound())
     reader.markText()
   }
 
@@ -100,7 +103,10 @@ class JinjaReader {
         return true
       }
       case "with":
-        this.withTag(rest)
+      case "trans":
+      case "blocktrans":
+      case "blocktranslate":
+        this.withTag(tag, rest)
         return true
       case "macro": {
         const [name, parameters] = groupsIn(source, rest, /^\s*(\w+)\s*\(([\s\S]*)\)/d)
@@ -133,17 +139,36 @@ class JinjaReader {
   }
 
   /** `with total=cart.total`, or `with cart.total as total`. */
-  private withTag(rest: Range): void {
-    const [value, alias] = groupsIn(this.source, rest, /^([\s\S]*)\sas\s+(\w+)\s*$/d)
-    const names = this.namesIn(rest).filter(({ end }) => matchFrom(/\s*=(?!=)/y, this.source, end))
-    const held = names.map((name, at) => {
-      const start = offsetOf("=", this.source, name.end) + 1
-      return this.reader.read({ start, end: names[at + 1]?.start ?? rest.end })
-    })
-    const aliased = names.length === 0 ? this.reader.read(value) : UNKNOWN
-    this.enter("with")
+  private withTag(tag: string, rest: Range): void {
+    const [value = rest, alias] = groupsIn(this.source, rest, /^([\s\S]*)\sas\s+(\w+)\s*$/d)
+    const assigned = this.assignmentsIn(rest)
+    const aliased = assigned.length === 0 ? this.reader.read(value) : UNKNOWN
+    // Django's `{% trans "Text" as name %}` has no end.
+    if (tag !== "trans" || assigned.length > 0) this.enter(tag)
     this.reader.bind(alias, aliased)
-    for (const [at, name] of names.entries()) this.reader.bind(name, held[at])
+    for (const [name, held] of assigned) this.reader.bind(name, held)
+  }
+
+  /** Reads `one=value other=value`. */
+  private assignmentsIn(rest: Range): [name: Range, value: Expr][] {
+    const names = this.namesIn(rest).filter(({ end }) => matchFrom(/\s*=(?!=)/y, this.source, end))
+    return names.map((name, at) => {
+      const start = offsetOf("=", this.source, name.end) + 1
+      return [name, this.reader.read({ start, end: names[at + 1]?.start ?? rest.end })]
+    })
+  }
+
+  /** An included template sees what is bound where it stands, and what `with` adds. */
+  private include(path: Range, after: Range): void {
+    const added = this.assignmentsIn(after).map(([name, value]) => [this.textOf(name), value] as const)
+    const isAlone = /\b(only|without context)\s*-?$/.test(this.textOf(after))
+    this.passOn(path, new Map([...(isAlone ? [] : this.reader.bound()), ...added]))
+  }
+
+  private passOn(template: Range | undefined, names: Map<string, Expr>): void {
+    if (!template) return
+    const context = record([...names.keys()], [...names.values()])
+    offer(this.facts, nodeAt(this.facts, template), Key.context(this.textOf(template)), context, -1)
   }
 
   private importTag(tag: string, rest: Range): true {
@@ -160,7 +185,9 @@ class JinjaReader {
         const [name, alias] = groupsIn(this.source, part, /^\s*(?:import\s+)?(\w+)(?:\s+as\s+(\w+))?/d)
         if (name) bind(alias ?? name, reader.occur(name, "import", member(module, this.textOf(name))).target)
       }
-    } else reader.read(after)
+    } else if (path && tag === "include") this.include(path, after)
+    else if (path) this.extended = path
+    else reader.read(after)
     return true
   }
 

@@ -20,6 +20,9 @@ export const Key = {
   pipe: (name: string): string => `pipe ${name}`,
   /** A record of what a view passes to the template of this name. */
   context: (name: string): string => `render ${name}`,
+  /** A `render` in Rails gives the template, as it names it, this local. */
+  local: (template: string, name: string): string => `local ${name} of ${template}`,
+  helperMethod: (name: string): string => `helper_method ${name}`,
   filter: (name: string): string => `filter ${name}`,
   test: (name: string): string => `is ${name}`,
   tag: (name: string): string => `{% ${name} %}`,

@@ -57,14 +57,29 @@ function findName(name: string, site: Site): Value {
       : membersOf(contextsOf(from.path, resolver)).map((found) => resolver.valueOf(found))
   if (values.length > 0) return unionOf(values)
   const globals = components.length > 0 ? [] : offersOf(Key.global(name), resolver)
-  return meaningOf(globals, resolver, role) ?? UNKNOWN_VALUE
+  if (globals.length === 0) return UNKNOWN_VALUE
+  return meaningOf(globals, resolver, role, !isHandedDown(name, site)) ?? UNKNOWN_VALUE
+}
+
+/** Whether a template that includes or extends this one, at any remove, is passed the name. */
+function isHandedDown(name: string, { from, resolver }: Site): boolean {
+  const paths = new Set([from.path])
+  for (const path of paths) {
+    for (const { file, decl } of contextsOf(path, resolver)) {
+      if (decl.type?.k === "record" && decl.type.names.includes(name)) return true
+      if (file.surface.language === "jinja") paths.add(file.path)
+    }
+  }
+  return false
 }
 
 /** What is passed by the views that get this file, and not a namesake, for the name that they render. */
 function contextsOf(path: string, resolver: Resolver): Sym[] {
-  return namesOf(path).flatMap((name) =>
-    offersOf(Key.context(name), resolver).filter(({ file }) => templateNamed(name, file.path, resolver) === path),
-  )
+  return resolver.workspace.memo(`contexts of ${path}`, () => {
+    return namesOf(path).flatMap((name) =>
+      offersOf(Key.context(name), resolver).filter(({ file }) => templateNamed(name, file.path, resolver) === path),
+    )
+  })
 }
 
 /** What a loader may know a file as: its path below each folder of templates. */

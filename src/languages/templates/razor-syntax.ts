@@ -24,6 +24,12 @@ const MAX_INDENT = 200
 
 type Part = string | Range
 
+/** An element whose content has a name of its own, with how many of its kind are open. */
+interface NamedContext {
+  tag: string
+  depth: number
+}
+
 export function translateRazor(source: string): Translation {
   const out = new Translation(source)
   const reader = new RazorReader(out)
@@ -71,12 +77,18 @@ class RazorReader {
     let outermost: string | undefined
     let depth = 0
     let tag: { name: string; closes: boolean } | undefined
+    const contexts: NamedContext[] = []
+    const end = (offset: number): number => {
+      this.parts.push("}\n".repeat(contexts.length))
+      return offset
+    }
     let at = start
     for (let match = matchFrom(IN_MARKUP, source, at); match; match = matchFrom(IN_MARKUP, source, at)) {
       const [mark, slash, name, attribute] = match
       at = endOf(match)
-      if (mark === "\n" && until === "line") return at
+      if (mark === "\n" && until === "line") return end(at)
       if (mark === "@") at = this.transition(match.index, tag !== undefined)
+      else if (attribute === "Context" && tag) this.nameContext(tag.name, at, contexts)
       else if (attribute && tag) at = this.attribute(attribute, at)
       else if (name) {
         tag = { name, closes: slash === "/" }
@@ -85,11 +97,31 @@ class RazorReader {
       } else if (tag && mark.endsWith(">")) {
         const isEmpty = mark === "/>" || VOID_ELEMENTS.has(tag.name)
         if (tag.name === outermost && !isEmpty) depth += tag.closes ? -1 : 1
-        if (until === "element" && depth <= 0) return at
+        this.endTag(tag, isEmpty, contexts)
+        if (until === "element" && depth <= 0) return end(at)
         tag = undefined
       }
     }
-    return source.length
+    return end(source.length)
+  }
+
+  /** `Context="order"` names what a component hands to its content. `at` is the opening quote. */
+  private nameContext(tag: string, at: number, contexts: NamedContext[]): void {
+    const name = matchFrom(/\w+(?=["'])/y, this.source, at + 1)
+    if (!name || contexts.length === MAX_NESTING) return
+    this.parts.push("{ dynamic ", { start: name.index, end: endOf(name) }, ";\n")
+    contexts.push({ tag, depth: 0 })
+  }
+
+  private endTag(
+    { name, closes }: { name: string; closes: boolean },
+    isEmpty: boolean,
+    contexts: NamedContext[],
+  ): void {
+    for (const context of contexts) if (context.tag === name && !isEmpty) context.depth += closes ? -1 : 1
+    if (contexts.at(-1)?.depth !== 0) return
+    contexts.pop()
+    this.parts.push("}\n")
   }
 
   /** `at` is the opening quote. */

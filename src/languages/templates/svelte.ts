@@ -75,7 +75,9 @@ function openWith(out: Translation, pattern: Range | undefined): void {
 function element(out: Translation, tag: Tag): (closing?: Range) => void {
   const isComponent = /^[A-Z][\w.]*$|^\w+(\.\w+)+$/.test(tag.name)
   if (isComponent) out.write(tag, "();\n")
-  let blocks = 0
+  // The snippets inside a component are its own.
+  let blocks = Number(isComponent)
+  out.write("{\n".repeat(blocks))
   for (const attribute of tag.attributes) {
     const [property] = groupsIn(out.source, attribute, SLOT_PROPERTY)
     if (!property) continue
