@@ -2,7 +2,7 @@ import { decodeBody, decodeSurface } from "../ir/codec"
 import type { Body, Surface } from "../ir/facts"
 import { OFFERS, offeredKeys } from "../ir/wiring"
 import { hash53 } from "../platform/hash"
-import { baseName, folderOf } from "../platform/paths"
+import { baseName, extensionOf, folderOf } from "../platform/paths"
 import { LookupKey } from "../resolve/lookup-keys"
 import type { ProjectSource } from "../resolve/project-view"
 import { publishedName } from "../resolve/scopes"
@@ -17,6 +17,8 @@ export class StoredSource implements ProjectSource {
   private readonly paths = new Map<number, string>()
   private readonly byName = new Map<string, Set<string>>()
   private readonly byFolder = new Map<string, Set<string>>()
+  /** Those that have ever had a file. */
+  private readonly subfolders = new Map<string, Set<string>>()
 
   private sortedGroups = new WeakMap<Set<string>, string[]>()
 
@@ -29,7 +31,7 @@ export class StoredSource implements ProjectSource {
     this.ids.set(path, id)
     this.paths.set(id, path)
     this.byName.getOrInsertComputed(baseName(path), () => new Set()).add(path)
-    this.byFolder.getOrInsertComputed(folderOf(path), () => new Set()).add(path)
+    this.byFolder.getOrInsertComputed(folderOf(path), (folder) => this.addFolder(folder)).add(path)
   }
 
   remove(path: string): void {
@@ -74,6 +76,12 @@ export class StoredSource implements ProjectSource {
     return this.sorted(this.byFolder.get(folder))
   }
 
+  hasFilesUnder(folder: string, extension: string): boolean {
+    const [files = [], subfolders = []] = [this.byFolder.get(folder), this.subfolders.get(folder)]
+    for (const path of files) if (extensionOf(path) === extension) return true
+    return [...subfolders].some((inner) => this.hasFilesUnder(inner, extension))
+  }
+
   providers(space: string, name: string): string[] {
     const ids = providerIds(this.db, hash53(LookupKey.spaceName(space, name)))
     return ids.map((id) => this.pathOf(id)).sort()
@@ -81,6 +89,13 @@ export class StoredSource implements ProjectSource {
 
   hasSpace(space: string, apartFromFile = 0): boolean {
     return hasProvider(this.db, hash53(LookupKey.space(space)), apartFromFile)
+  }
+
+  /** Returns the empty set of its files. */
+  private addFolder(folder: string): Set<string> {
+    for (let inner = folder; inner !== ""; inner = folderOf(inner))
+      this.subfolders.getOrInsertComputed(folderOf(inner), () => new Set()).add(inner)
+    return new Set()
   }
 
   private sorted(group: Set<string> | undefined): string[] {

@@ -5,7 +5,7 @@ import { forEachPart } from "../ir/expr-codec"
 import { Flag, has, type Surface } from "../ir/facts"
 import { OFFERS, offeredKeys } from "../ir/wiring"
 import { hash53 } from "../platform/hash"
-import { baseName, extensionOf, folderOf } from "../platform/paths"
+import { baseName, extensionOf, folderOf, foldersUp } from "../platform/paths"
 import { LookupKey } from "./lookup-keys"
 import { type Identity, identitiesOf, outermostName, publishedName } from "./scopes"
 
@@ -22,8 +22,10 @@ export function changedKeys(path: string, before: FileVersion | undefined, after
   const old = digestsOf(path, before)
   const current = digestsOf(path, after)
   const keys = [...new Set([...old.keys(), ...current.keys()])].filter((key) => old.get(key) !== current.get(key))
-  if (!before || !after) keys.push(LookupKey.named(baseName(path)), LookupKey.folder(folderOf(path), extensionOf(path)))
-  return keys
+  if (before && after) return keys
+  const [folder, extension] = [folderOf(path), extensionOf(path)]
+  const trees = foldersUp(folder).map((each) => LookupKey.tree(each, extension))
+  return [...keys, LookupKey.named(baseName(path)), LookupKey.folder(folder, extension), ...trees]
 }
 
 function digestsOf(path: string, version: FileVersion | undefined): Map<string, string> {

@@ -19,4 +19,6 @@ export const LookupKey = {
   named: (basename: string): string => `b${basename}`,
   /** Which files of one extension a folder has. */
   folder: (folder: string, extension: string): string => `d${folder}\0${extension}`,
+  /** The same, with all the folders under it. */
+  tree: (folder: string, extension: string): string => `u${folder}\0${extension}`,
 }

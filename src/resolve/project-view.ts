@@ -13,6 +13,7 @@ export interface ProjectSource {
   text(path: string): string | undefined
   named(basename: string): string[]
   filesIn(folder: string): string[]
+  hasFilesUnder(folder: string, extension: string): boolean
   /** The paths, sorted, of files that may declare `name` in `space`. */
   providers(space: string, name: string): string[]
   hasSpace(space: string): boolean
@@ -124,6 +125,10 @@ export class ProjectView implements Workspace {
   filesIn(folder: string, extension: string): string[] {
     const paths = this.source.filesIn(folder).filter((path) => extensionOf(path) === extension)
     return this.answer(LookupKey.folder(folder, extension), paths)
+  }
+
+  hasFilesUnder(folder: string, extension: string): boolean {
+    return this.answer(LookupKey.tree(folder, extension), this.source.hasFilesUnder(folder, extension))
   }
 
   memo<T>(key: string, derive: () => T): T {

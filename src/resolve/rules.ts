@@ -53,6 +53,8 @@ export interface Workspace {
   named(basename: string): string[]
   /** The paths of the files directly in a folder that have an extension, such as `.go`, sorted. */
   filesIn(folder: string, extension: string): string[]
+  /** Whether a folder has a file with this extension, at any depth. */
+  hasFilesUnder(folder: string, extension: string): boolean
   /** Keeps what `derive` makes of the workspace, across files. */
   memo<T>(key: string, derive: () => T): T
 }

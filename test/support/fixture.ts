@@ -71,6 +71,8 @@ export async function analyzeFiles(files) {
       },
       named: (name) => paths.filter((path) => baseName(path) === name),
       filesIn: (folder) => paths.filter((path) => folderOf(path) === folder),
+      hasFilesUnder: (folder, extension) =>
+        paths.some((path) => path.endsWith(extension) && (folder === "" || path.startsWith(`${folder}/`))),
       providers: (space, name) =>
         space === OFFERS
           ? paths.filter((path) => offeredKeys(surfaces.get(path)?.wiring).includes(name))
