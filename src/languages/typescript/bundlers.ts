@@ -1,166 +1,216 @@
-// The aliases of Vite, webpack and the frameworks on top of them. Their configs are programs, which are never run: an
-// alias counts if its value is made of strings, the config's own folder and constants, as in
-// `"@": path.resolve(__dirname, "src")`.
-import { wordSet } from "../../platform/lists"
+// The aliases of Vite, webpack and the frameworks on top of them, from the configs of the nearest folder that has any.
+import { posix } from "node:path"
+import { firstOf } from "../../platform/lists"
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Workspace } from "../../resolve/rules"
+import { ConfigScript, type Constant, PROJECT } from "./config-script"
 
-/** `name`, and unless it `isExact` what lies under it, stands for a path of the project or for another specifier. */
-export interface Alias {
-  name: string
-  isExact: boolean
-  target: Target
+export interface Bundler {
+  /** The first that fits a specifier decides. */
+  aliases: Alias[]
+  /** The folder in which Vite looks for `/src/main.js`. */
+  root?: string
+  /** Folders in which webpack looks for bare names. */
+  modules?: string[]
 }
 
-interface Target {
-  text: string
-  isPath: boolean
-}
+/** What a specifier is replaced by, if the alias fits it. None, if that is computed. */
+type Alias = (specifier: string) => Target[] | undefined
 
-const TOOLS = ["svelte", "nuxt", "astro", "vue", "vite", "webpack", "rspack", "craco", "vitest"]
-const STEMS = [...TOOLS.map((tool) => `${tool}.config`), "webpack.common", "webpack.base"]
-const EXTENSIONS = ["js", "ts", "mjs", "mts", "cjs"]
-export const BUNDLER_CONFIG = `(${STEMS.map(RegExp.escape).join("|")})\\.(${EXTENSIONS.join("|")})`
+export type Target = { path: string } | { specifier: string }
 
-const TOKEN = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|(["'`])(?:\\.|(?!\1).)*\1|\/\^(?:\\.|[^/\n])*\/|[\w$]+(?:\.[\w$]+)*|\S/g
-const OWN_FOLDER = wordSet("__dirname import.meta.dirname import.meta.dir import.meta.url process.cwd")
-const MAX_CONSTANT_DEPTH = 4
+const ALL = "js ts mjs mts cjs"
+/** In the order in which they count. Every file with a bare import depends on each name, so rare ones are left out. */
+const CONFIG_FILES = Object.entries({
+  "svelte.config": "js ts mjs",
+  "nuxt.config": "js ts",
+  "astro.config": "js ts mjs",
+  "vue.config": "js ts cjs",
+  "vite.config": ALL,
+  "webpack.config": ALL,
+  "webpack.common": "js ts mjs cjs",
+  "webpack.base": "js ts",
+  "webpack.base.conf": "js",
+  "webpack.base.config": "js ts",
+  "webpack.config.base": "js ts",
+  "webpack.config.common": "js",
+  "rspack.config": "js ts mjs",
+  "rsbuild.config": "ts mjs",
+  "craco.config": "js ts",
+  "vitest.config": "js ts mjs mts",
+}).flatMap(([stem, extensions]) => extensions.split(" ").map((extension) => `${stem}.${extension}`))
+export const BUNDLER_CONFIG = CONFIG_FILES.map(RegExp.escape).join("|")
 
-/** Those of the nearest folder that has a config. */
-export function aliasesFor(folder: string, workspace: Workspace): Alias[] {
-  const configs = workspace.memo("bundler configs", () => {
-    const paths = STEMS.flatMap((stem) => EXTENSIONS.flatMap((extension) => workspace.named(`${stem}.${extension}`)))
-    return Map.groupBy(paths, folderOf)
+/** webpack's configs are often kept in a folder of their own. */
+const CONFIG_FOLDER = /(^|\/)(build|configs?|\.?webpack)$/
+/** A repeated group, or many repetitions, can make a match take exponential time. */
+const COSTLY_REGEX = /\)[*+{]|(?:[*+{?|].*?){6}/
+const NO_BUNDLER: Bundler = { aliases: [] }
+
+export function bundlerFor(folder: string, workspace: Workspace): Bundler {
+  const homes = configsByHome(workspace)
+  const home = foldersUp(folder).find((each) => homes.has(each))
+  if (home === undefined) return NO_BUNDLER
+  return workspace.memo(`bundler in ${home}`, () => {
+    const paths = configsByHome(workspace).get(home) ?? []
+    const configs = paths.map((path) => new BundlerConfig(path, home, workspace))
+    return {
+      aliases: [...configs.flatMap((each) => each.aliases()), ...configs.flatMap((each) => each.defaults())],
+      root: configs.find(({ tool }) => /^(vite|vitest|astro)$/.test(tool))?.root(),
+      modules: configs.flatMap((each) => each.modules()),
+    }
   })
-  const home = foldersUp(folder).find((each) => configs.has(each))
-  if (home === undefined) return []
-  return workspace.memo(`aliases in ${home}`, () => {
-    const paths = STEMS.flatMap((stem) => EXTENSIONS.map((extension) => joinPath(home, `${stem}.${extension}`)))
-    return paths.flatMap((path) => {
-      const text = workspace.manifest(path)
-      return text === undefined ? [] : new ConfigReader(path, text).aliases(workspace)
-    })
-  })
 }
 
-export const pathAlias = (name: string, text: string): Alias => ({
-  name,
-  isExact: false,
-  target: { text, isPath: true },
-})
+function configsByHome(workspace: Workspace): Map<string, string[]> {
+  const homeOf = (path: string): string => {
+    const folder = folderOf(path)
+    const isApart = baseName(path).startsWith("webpack") && CONFIG_FOLDER.test(folder)
+    return isApart && !workspace.exists(joinPath(folder, "package.json")) ? folderOf(folder) : folder
+  }
+  return workspace.memo("bundler configs", () =>
+    Map.groupBy(
+      CONFIG_FILES.flatMap((name) => workspace.named(name)),
+      homeOf,
+    ),
+  )
+}
 
-class ConfigReader {
-  private readonly tokens: string[]
-  private readonly folder: string
-  private readonly tool: string
+/** `name`, and what lies under it, stands for a path of the project. */
+export const pathAlias = (name: string, path: string): Alias => prefixAlias(name, [posix.join(PROJECT, path)])
 
-  constructor(path: string, text: string) {
-    this.tokens = (text.match(TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token))
-    this.folder = folderOf(path)
+class BundlerConfig {
+  readonly tool: string
+  private readonly script: ConfigScript
+
+  constructor(
+    path: string,
+    private readonly home: string,
+    private readonly workspace: Workspace,
+  ) {
     this.tool = baseName(path).replace(/\..*/, "")
+    this.script = new ConfigScript(path, home, workspace.manifest(path) ?? "")
   }
 
-  aliases(workspace: Workspace): Alias[] {
-    const written = this.valuesOf("alias").flatMap((value) => this.entriesOf(value))
-    return [...written, ...this.defaults(workspace)]
+  /** A file may configure several builds, which must then agree. Those of its tests come last. */
+  aliases(): Alias[] {
+    const written = this.script.valuesOf("alias").filter(({ owners }) => !owners[0]?.endsWith("resolveLoader"))
+    const tables = Object.groupBy(written, ({ owners }) => (owners.includes("test") ? "test" : "build"))
+    const read = (group: typeof written = []): Alias =>
+      agreed(group.map(({ value, owners }) => this.table(value, owners)))
+    return [...this.table(this.script.entriesAddedTo("alias"), []), read(tables.build), read(tables.test)]
   }
 
-  private defaults(workspace: Workspace): Alias[] {
-    const { folder } = this
-    const setting = (key: string): string | undefined => {
-      const [value] = this.valuesOf(key)
-      return value && this.targetOf(value)?.text
+  defaults(): Alias[] {
+    const { home, tool } = this
+    if (tool === "vue") return [pathAlias("@", joinPath(home, "src"))]
+    if (tool === "nuxt") {
+      const hasAppFolder = this.workspace.hasFilesUnder(joinPath(home, "app"), ".vue")
+      const source = this.folderAt("srcDir") ?? joinPath(home, hasAppFolder ? "app" : "")
+      return [pathAlias("~", source), pathAlias("@", source), pathAlias("~~", home), pathAlias("@@", home)]
     }
-    if (this.tool === "svelte") return [pathAlias("$lib", setting("lib") ?? joinPath(folder, "src/lib"))]
-    if (this.tool === "vue") return [pathAlias("@", joinPath(folder, "src"))]
-    if (this.tool !== "nuxt") return []
-    const hasAppFolder = workspace.exists(joinPath(folder, "app/app.vue"))
-    const source = setting("srcDir") ?? joinPath(folder, hasAppFolder ? "app" : "")
-    return [pathAlias("~", source), pathAlias("@", source), pathAlias("~~", folder), pathAlias("@@", folder)]
+    const source = this.folderAt("src", "files")
+    const lib = this.folderAt("lib", "files") ?? (source && joinPath(source, "lib"))
+    return lib || tool === "svelte" ? [pathAlias("$lib", lib || joinPath(home, "src/lib"))] : []
   }
 
-  /** The tokens of each value that is given to this key or variable. */
-  private valuesOf(key: string): string[][] {
-    const { tokens } = this
-    return tokens.flatMap((token, at) => {
-      const isKey = unquoted(token) === key || token.endsWith(`.${key}`)
-      return isKey && /^[:=]$/.test(tokens[at + 1] ?? "") ? [expressionAt(tokens, at + 2)] : []
+  root(): string {
+    return this.folderAt("root") ?? this.home
+  }
+
+  modules(): string[] {
+    const lists = this.script.valuesOf("modules").filter(({ owners }) => /^\.?resolve$/.test(owners[0] ?? ""))
+    return lists.flatMap(({ value }) => stringsIn(value)).flatMap((folder) => pathOf(this.absolute(folder)) ?? [])
+  }
+
+  /** The folder that a key of the config's own, or of an object under `owner`, names. */
+  private folderAt(key: string, owner?: string): string | undefined {
+    const isOwn = (owners: string[]): boolean =>
+      owner ? owners[0] === owner : owners.every((each) => /^(define|merge)\w*Config$/.test(each))
+    const settings = this.script.valuesOf(key).filter(({ owners }) => isOwn(owners))
+    const [folder] = settings.flatMap(({ value }) => stringsIn(value))
+    return folder === undefined ? undefined : pathOf(this.absolute(folder))
+  }
+
+  private absolute(path: string): string {
+    return posix.resolve(PROJECT, this.home, path)
+  }
+
+  /** `{ name: target }`, Vite's `[{ find, replacement }]` or webpack's `[{ name, alias }]`. */
+  private table(value: Constant, owners: string[]): Alias[] {
+    if (Array.isArray(value)) return value.flatMap((item) => (item instanceof Map ? listedAlias(item) : []))
+    if (!(value instanceof Map)) return []
+    // SvelteKit and Nuxt take any string for a path.
+    const isKit = this.tool === "svelte" || owners[0] === "sveltekit"
+    const takesPaths = isKit || (this.tool === "nuxt" && !owners.includes("vite"))
+    return [...value].map(([name, written]) => {
+      const targets = stringsIn(written).map((target) => (takesPaths ? this.absolute(target) : target))
+      const isExact = isKit && value.has(`${name}/*`)
+      return namedAlias(isExact ? `${name}$` : name, isKit && name.endsWith("/*") ? targets.map(underIt) : targets)
     })
-  }
-
-  /** `{ name: target }`, or `[{ find: name, replacement: target }]`. */
-  private entriesOf(value: string[]): Alias[] {
-    if (value[0] === "{") return itemsOf(value).flatMap(([key = "", , ...target]) => this.aliasOf(key, target))
-    if (value[0] !== "[") return []
-    return itemsOf(value).flatMap((item) => {
-      const fields = new Map(itemsOf(item).map(([key = "", , ...rest]) => [unquoted(key), rest]))
-      return this.aliasOf(fields.get("find")?.[0] ?? "", fields.get("replacement") ?? [])
-    })
-  }
-
-  private aliasOf(key: string, value: string[]): Alias[] {
-    const target = this.targetOf(value)
-    const written = key.startsWith("/^") ? key.slice(2, -1).replaceAll("\\", "") : unquoted(key)
-    const name = written.replace(/\$$|\/\*?$/, "")
-    if (!target || !name) return []
-    return [{ name, isExact: written.endsWith("$"), target: { ...target, text: target.text.replace(/\/\*?$/, "") } }]
-  }
-
-  private targetOf(value: string[]): Target | undefined {
-    const parts = this.partsOf(value, 0)
-    if (!parts?.length) return undefined
-    const text = joinPath(...parts)
-    const isPlain = value.length === 1 && isString(value[0]) && !value[0]?.includes("${")
-    // SvelteKit and Nuxt take any string for a path. Vite takes only one that starts at its root.
-    const isPath = !isPlain || text.startsWith("/") || this.tool === "svelte" || this.tool === "nuxt"
-    return isPath ? { text: joinPath(this.folder, `./${text}`), isPath } : { text: parts.join(""), isPath }
-  }
-
-  /** The pieces of a path below the config's folder. Nothing, if any is computed. */
-  private partsOf(value: string[], depth: number): string[] | undefined {
-    const parts: string[] = []
-    for (const [at, token] of value.entries()) {
-      const isCallee = value[at + 1] === "(" || token === "new" || value[at - 1] === "."
-      if (isString(token)) {
-        const text = unquoted(token).replace(/^\$\{(?:__dirname|import\.meta\.dirname|process\.cwd\(\))\}/, ".")
-        if (text.includes("${")) return undefined
-        parts.push(text)
-      } else if (OWN_FOLDER.has(token)) parts.push(".")
-      else if (token === "require.resolve") return undefined
-      else if (!isCallee && !"(),+.".includes(token)) {
-        const [definition] = depth < MAX_CONSTANT_DEPTH ? this.valuesOf(token) : []
-        const inner = definition && this.partsOf(definition, depth + 1)
-        if (!inner) return undefined
-        parts.push(...inner)
-      }
-    }
-    return parts
   }
 }
 
-const isString = (token: string | undefined): boolean => /^["'`]./.test(token ?? "")
-const unquoted = (token: string): string => (isString(token) ? token.slice(1, -1) : token)
+const underIt = (folder: string): string => folder.replace(/(\/\*)?$/, "/*")
 
-/** Up to a comma or a closing bracket, or to where another statement starts without a semicolon. */
-function expressionAt(tokens: string[], start: number): string[] {
-  let depth = 0
-  let end = start
-  for (let token = tokens[end]; token !== undefined; token = tokens[++end]) {
-    const startsStatement = end > start && /^[\w$]/.test(token) && !/^(new|[.+?:|&])$/.test(tokens[end - 1] ?? "")
-    if (depth === 0 && (",;)]}".includes(token) || startsStatement)) break
-    if ("([{".includes(token)) depth++
-    if (")]}".includes(token)) depth--
-  }
-  return tokens.slice(start, end)
+const stringsIn = (value: Constant): string[] => [value].flat().filter((item) => typeof item === "string")
+
+function listedAlias(fields: Map<string, Constant>): Alias[] {
+  const name = fields.get("find") ?? fields.get("name")
+  const targets = stringsIn(fields.get("replacement") ?? fields.get("alias"))
+  if (typeof name === "string") return [namedAlias(name, targets)]
+  return name && "regex" in name ? regexAlias(name.regex, targets) : []
 }
 
-/** What stands between the commas of a list or an object. */
-function itemsOf(bracketed: string[]): string[][] {
-  const items: string[][] = []
-  for (let at = 1; at < bracketed.length - 1; ) {
-    const item = expressionAt(bracketed, at)
-    items.push(item)
-    at += item.length + 1
+/** A last `$` allows nothing after the name, and a `*` stands for any text. */
+function namedAlias(name: string, targets: string[]): Alias {
+  const [prefix = "", suffix] = name.split("*")
+  if (suffix !== undefined) {
+    return (specifier) => {
+      if (!specifier.startsWith(prefix) || !specifier.slice(prefix.length).endsWith(suffix)) return undefined
+      const matched = specifier.slice(prefix.length, specifier.length - suffix.length)
+      return targets.map((target) => targetOf(target.replace("*", () => matched)))
+    }
   }
-  return items
+  if (name.length > 1 && name.endsWith("$"))
+    return (specifier) => (specifier === name.slice(0, -1) ? targets.map(targetOf) : undefined)
+  return prefixAlias(name.replace(/(?<=.)\/$/, ""), targets)
+}
+
+function prefixAlias(name: string, targets: string[]): Alias {
+  return (specifier) => {
+    if (specifier !== name && !specifier.startsWith(`${name}/`)) return undefined
+    return targets.map((target) => targetOf(target + specifier.slice(name.length)))
+  }
+}
+
+function regexAlias(source: string, targets: string[]): Alias[] {
+  if (COSTLY_REGEX.test(source)) return []
+  try {
+    const regex = new RegExp(source)
+    const replaced = (specifier: string): Target[] =>
+      targets.map((target) => targetOf(specifier.replace(regex, target)))
+    return [(specifier) => (regex.test(specifier) ? replaced(specifier) : undefined)]
+  } catch {
+    return [] // it is half typed
+  }
+}
+
+/** What the tables that have an alias for a specifier all make of it. */
+function agreed(tables: Alias[][]): Alias {
+  return (specifier) => {
+    const answers = tables.map((table) => firstOf(table, (alias) => alias(specifier)))
+    const [first, ...others] = answers.filter((answer) => answer !== undefined)
+    return others.every((other) => Bun.deepEquals(first, other)) ? first : []
+  }
+}
+
+function targetOf(text: string): Target {
+  const path = pathOf(text)
+  return path === undefined ? { specifier: text } : { path }
+}
+
+/** An absolute path that a config worked out, as one of the project. */
+function pathOf(text: string): string | undefined {
+  return text.startsWith(PROJECT) ? joinPath(`./${text.slice(PROJECT.length)}`) : undefined
 }
