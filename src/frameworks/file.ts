@@ -1,5 +1,5 @@
 import { call as callOf, declared, type Expr } from "../ir/expr"
-import { type Binding, type Decl, type Declared, Flag, has } from "../ir/facts"
+import { type Binding, type Decl, type Declared, Flag, has, type Import } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag, type OccurrenceRole, RULE_SHIFT } from "../ir/occurrence"
 import type { Assignment, Extent, Invocation, ParameterTerm, Term, Terms } from "../ir/terms"
 import type { Text, Wiring } from "../ir/wiring"
@@ -23,6 +23,8 @@ export interface RouteOptions {
   path: Text
   /** As it is written, or the expressions that may name it. */
   handler?: Term | Expr[]
+  /** What code asks for its URL by. */
+  name?: string
 }
 
 export interface RequestOptions {
@@ -38,6 +40,7 @@ export class FrameworkFile {
   readonly path: string
   readonly decls: Declared[]
   readonly bindings: Binding[]
+  readonly imports: Import[]
   readonly parameters: ParameterTerm[]
   readonly routers: RouterBook
 
@@ -50,8 +53,18 @@ export class FrameworkFile {
     this.path = facts.path
     this.decls = facts.decls
     this.bindings = facts.bindings
+    this.imports = facts.imports
     this.parameters = terms.parameters
     this.routers = routers
+  }
+
+  /** For a directive that the language passes over. */
+  get source(): string {
+    return this.reading.facts.source
+  }
+
+  lineOf(offset: number): number {
+    return this.reading.facts.lines.lineOf(offset)
   }
 
   get assignments(): Assignment[] {
@@ -88,6 +101,11 @@ export class FrameworkFile {
     this.reading.facts.occur(at, role, meant, OccurrenceFlag.qualified | (this.rule << RULE_SHIFT)).source = source
   }
 
+  /** Says that a call's name means something else than the language's own rules make of it. */
+  redirect({ result }: Invocation, callee: Expr): void {
+    if (result.k === "call") result.of = callee
+  }
+
   /** Records that the framework calls what is only named. */
   runs(occurrence: Occurrence | undefined): void {
     if (!occurrence || occurrence.role === "call") return
@@ -117,10 +135,12 @@ export class FrameworkFile {
 
   /** Like `route`, for one that no call states. */
   routeOver(whole: Extent, at: Extent, parent: number, options: RouteOptions): void {
-    const { router = NO_ROUTER, methods, path, handler = [] } = options
+    const { methods, handler = [] } = options
+    const [router, path] = this.routers.withPassedPrefix(options.router ?? NO_ROUTER, options.path)
+    const { framework } = this
     const { facts, wiring } = this.reading
     const found = Array.isArray(handler) ? { named: handler, inline: undefined } : handlerIn(handler)
-    const shown = wholePath(path.map((part) => (typeof part === "string" ? part : UNKNOWN_PART)).join(""))
+    const shown = wholePath(options.path.map((part) => (typeof part === "string" ? part : UNKNOWN_PART)).join(""))
     let handlers = found.named
     for (const [position, written] of methods.entries()) {
       const method = /^(all|any|\*)$/i.test(written) ? ANY : written.toUpperCase()
@@ -132,7 +152,7 @@ export class FrameworkFile {
         flags: Flag.anonymous,
         container: "",
       })
-      wiring.routes.push({ decl: index, framework: this.framework, router, method, path, handlers })
+      wiring.routes.push({ decl: index, framework, router, method, path, name: options.name ?? "", handlers })
       if (!found.inline || position > 0) continue
       // A handler without a name is the route's own body.
       for (const occurrence of found.inline.mentions) if (occurrence.source === parent) occurrence.source = index

@@ -15,8 +15,8 @@ export interface Framework {
   givesParameters?: boolean
   read?(file: FrameworkFile): void
   link?(site: LinkSite): void
-  /** The path under which one of its routes is served, or undefined if it turns out to be none. */
-  settle?(route: RouteSite): string | undefined
+  /** The paths under which one of its routes is served. It may turn out to have none. */
+  settle?(route: RouteSite): string[]
 }
 
 export const SCRIPTS = ["javascript", "typescript", "tsx", "vue", "svelte", "astro"]

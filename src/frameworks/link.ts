@@ -12,7 +12,8 @@ import type { Use } from "../resolve/occurrences"
 import type { ProjectView } from "../resolve/project-view"
 import { type Sym, symbolIn, type Value } from "../resolve/values"
 import { urlOf } from "./http/constants"
-import { withBase } from "./http/match"
+import { BY_NAME, withBase } from "./http/match"
+import { ANY, VERBS } from "./http/paths"
 import { type PlacedRoute, type RouteTable, routeTableFor } from "./http/table"
 import { frameworkNamed, ruleOf } from "./registry"
 import type { Wire } from "./sites"
@@ -44,7 +45,7 @@ export function linkWithFrameworks(view: ProjectView, path: string, body: Body):
   }
   const table = wiring.routes.length + wiring.requests.length > 0 ? routeTableFor(view, file) : undefined
   const routes = table?.routesIn(path) ?? []
-  added.push(...handlerCalls(routes, body, links.uses))
+  added.push(...handlerCalls(routes, body, links.uses), ...verbMethodCalls(context, routes, body))
   for (const request of wiring.requests) if (table) added.push(...requestCalls(context, table, request, wires))
   const uses = [...links.uses, ...added].sort((one, other) => one.occurrence.line - other.occurrence.line)
   return { ...links, uses, routes, wires }
@@ -87,13 +88,27 @@ function handlerCalls(routes: PlacedRoute[], { lines }: Body, uses: Use[]): Use[
   })
 }
 
+/** A route to a class runs whichever of its methods is named after the request's. */
+function verbMethodCalls(context: Context, routes: PlacedRoute[], { lines }: Body): Use[] {
+  const distinct = new Map(routes.map((route) => [route.symbol, route]))
+  return [...distinct.values()].flatMap(({ symbol, handler, framework, method }) => {
+    const line = lines[symbol.index]
+    if (!handler || line === undefined || method !== ANY) return []
+    const methods = VERBS.split("|").map((verb) => methodOf(context, handler, verb))
+    const at = { line, column: 0, source: symbol.index }
+    return methods.filter((each) => each !== handler).map((each) => ruleCall(framework, at, each, true))
+  })
+}
+
 function requestCalls(context: Context, table: RouteTable, request: Request, wires: Wire[]): Use[] {
   const bases = table.basesOf(context, request.client)
   const url = urlOf(context, request.url)
+  // A word alone is a URL only under a base.
+  if (/^[\w-]+$/.test(url) && !bases.some(Boolean)) return []
   const { routes, isWhole } = table.index.match(request.method, url, bases)
   const targets = new Set(routes.map(({ symbol, handler }) => handler ?? symbol))
   const isSure = request.isSure && isWhole && targets.size === 1
-  for (const base of isSure || !/\w/.test(url) ? [] : bases) {
+  for (const base of isSure || !/\w/.test(url) || url.startsWith(BY_NAME) ? [] : bases) {
     wires.push({
       kind: "request",
       line: request.line,
@@ -104,13 +119,13 @@ function requestCalls(context: Context, table: RouteTable, request: Request, wir
   }
   if (targets.size > MAX_GUESSES) return []
   const reached = routes.flatMap(({ symbol, handler }) =>
-    handler ? [symbol, methodOf(context, handler, request)] : symbol,
+    handler ? [symbol, methodOf(context, handler, request.method)] : symbol,
   )
   return [...new Set(reached)].map((target) => ruleCall(request.framework, request, target, isSure))
 }
 
 /** A class that is a handler, as in Django and Tornado, has a method for each of HTTP's. */
-function methodOf(context: Context, handler: Sym, { method }: Request): Sym {
+function methodOf(context: Context, handler: Sym, method: string): Sym {
   if (!isTypeKind(handler.decl.kind)) return handler
   const instance = context.selfOf(context.dependOn(handler))
   return symbolIn(context.member(instance, method.toLowerCase(), "call")) ?? handler

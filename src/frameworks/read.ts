@@ -19,10 +19,10 @@ export function readerFor(language: string, path: string, source: string): TermR
     read(terms, facts) {
       const names = frameworks.map(({ name }) => name)
       const wiring: Wiring = { frameworks: names, routers: [], ties: [], routes: [], requests: [], offers: [] }
-      const routers = new RouterBook(wiring, facts)
+      const routers = new RouterBook(wiring, facts, terms)
       for (const { name, read } of frameworks)
         read?.(new FrameworkFile({ terms, facts, wiring, routers }, name, ruleOf(name)))
-      routers.followThrough(terms)
+      routers.followThrough()
       facts.wiring = wiring
     },
   }

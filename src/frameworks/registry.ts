@@ -6,6 +6,7 @@ import { angular } from "./injection/angular"
 import { pinia } from "./injection/pinia"
 import { pytest } from "./injection/pytest"
 import { rails } from "./injection/rails"
+import { vue } from "./injection/vue"
 import { actix } from "./routers/actix"
 import { anyRouter } from "./routers/any-router"
 import { aspnet } from "./routers/aspnet"
@@ -19,10 +20,12 @@ import { fastify } from "./routers/fastify"
 import { flask } from "./routers/flask"
 import { gin } from "./routers/gin"
 import { hono } from "./routers/hono"
+import { huma } from "./routers/huma"
 import { laravel } from "./routers/laravel"
 import { nestjs } from "./routers/nestjs"
 import { netHttp } from "./routers/net-http"
 import { nextjs } from "./routers/nextjs"
+import { razorPages } from "./routers/razor-pages"
 import { restFramework } from "./routers/rest-framework"
 import { spring } from "./routers/spring"
 import { sveltekit } from "./routers/sveltekit"
@@ -32,9 +35,9 @@ import { tornado } from "./routers/tornado"
 export const FRAMEWORKS: Framework[] = [
   ...[nestjs, fastify, hono, express, nextjs, sveltekit],
   ...[fastapi, flask, restFramework, django, tornado],
-  ...[gin, echo, chi, netHttp, axum, actix],
-  ...[spring, aspnet, laravel, rails],
-  ...[angular, pinia, pytest, celery, grpc],
+  ...[huma, gin, echo, chi, netHttp, axum, actix],
+  ...[spring, aspnet, razorPages, laravel, rails],
+  ...[angular, vue, pinia, pytest, celery, grpc],
   ...[anyRouter, httpClients],
 ]
 

@@ -33,6 +33,10 @@ export interface RouteSite {
   route: WrittenRoute
   /** With its prefixes. */
   path: string
+  /** Where the router that a declaration holds, or a shared one, is served: nowhere, if no file speaks of it. */
+  prefixesOf(router: Sym | string | undefined): string[]
+  /** Whether a declaration holds or returns a router that some call makes. */
+  isRouter(holder: Sym): boolean
   /** Whether it is under a router that some call makes. */
   isMounted: boolean
   /** What each of the expressions that may be its handler names. */

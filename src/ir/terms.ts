@@ -32,7 +32,7 @@ export interface Term extends Extent {
   truth: boolean | undefined
   /** For a list or a tuple, or several that are added up. */
   items: Term[] | undefined
-  /** For an object, a dictionary or a hash. */
+  /** For an object, a dictionary or a hash. What is spread into it has a key that starts with `...`. */
   entries: Map<string, Term> | undefined
   call: Invocation | undefined
   /** For a function that is written in place: where it is. */
@@ -63,6 +63,13 @@ export interface Invocation extends Extent {
   next: Invocation | undefined
   /** The call that is given the function, or the block, in which it stands. */
   around: Invocation | undefined
+  /** The nearest loop around it, if that goes over a written list. */
+  loop: Loop | undefined
+}
+
+export interface Loop {
+  variables: string[]
+  rows: Term[]
 }
 
 export interface ParameterTerm extends Extent {
@@ -70,6 +77,9 @@ export interface ParameterTerm extends Extent {
   /** Among those that callers pass. */
   position: number
   type: Expr
+  hasDefault: boolean
+  /** An unknown of its own, by which it is told in a text. */
+  standIn: Expr
   /** The function that has it. */
   function: Extent
   /** The index of that function's declaration, if it has one. */
@@ -91,5 +101,8 @@ export interface Terms {
   assignments: Assignment[]
   parameters: ParameterTerm[]
 }
+
+/** A term that is no text may still be a constant, or a parameter, that holds one. */
+export const textOrValue = (term: Term): Text => term.text ?? [term.parameter?.standIn ?? term.value]
 
 export const contains = (outer: Extent, inner: Extent): boolean => outer.start <= inner.start && inner.end <= outer.end

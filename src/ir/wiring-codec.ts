@@ -25,12 +25,13 @@ export function writeWiring(wiring: Wiring, stream: StreamWriter, exprs: ExprWri
     stream.integer(parent)
     writeText(prefix, stream, exprs)
   })
-  stream.list(wiring.routes, ({ decl, framework, router, method, path, handlers }) => {
+  stream.list(wiring.routes, ({ decl, framework, router, method, path, name, handlers }) => {
     stream.count(decl)
     stream.string(framework)
     stream.integer(router)
     stream.string(method)
     writeText(path, stream, exprs)
+    stream.string(name)
     stream.list(handlers, (handler) => exprs.expr(handler))
   })
   stream.list(wiring.requests, ({ line, column, source, framework, client, method, url, isSure }) => {
@@ -65,6 +66,7 @@ export function readWiring(stream: StreamReader, exprs: ExprReader): Wiring {
       router: stream.integer(),
       method: stream.string(),
       path: readText(stream, exprs),
+      name: stream.string(),
       handlers: stream.list(exprs.expr),
     })),
     requests: stream.list(() => ({
@@ -91,6 +93,7 @@ function writeRouter(router: Router, stream: StreamWriter, exprs: ExprWriter): v
       break
     case "parameter":
       stream.integer(router.position)
+      stream.integer(router.pathAt)
       stream.flag(router.isGroup)
       break
     case "result":
@@ -110,7 +113,7 @@ function readRouter(stream: StreamReader, { expr }: ExprReader): Router {
     case "named":
       return { k, of: expr() }
     case "parameter":
-      return { k, of: expr(), position: stream.integer(), isGroup: stream.flag() }
+      return { k, of: expr(), position: stream.integer(), pathAt: stream.integer(), isGroup: stream.flag() }
     case "result":
       return { k, of: expr(), receiver: stream.integer() }
     case "shared":

@@ -13,18 +13,21 @@ export type Router =
   | { k: "made"; framework: string; isPart: boolean }
   /** What a variable, a field, a class or a module holds, or what a function returns. */
   | { k: "named"; of: Expr }
-  /** With `isGroup`, its type says that callers have given it a prefix. */
-  | { k: "parameter"; of: Expr; position: number; isGroup: boolean }
+  /**
+   * With `isGroup`, its type says that callers have given it a prefix. Unless `pathAt` is -1, it is that router under
+   * the path which the same caller passes there, as in `crud(router, "/users")`.
+   */
+  | { k: "parameter"; of: Expr; position: number; pathAt: number; isGroup: boolean }
   /** What a call returns: a router that the project's function has built, or else the router `receiver` itself. */
   | { k: "result"; of: Expr; receiver: number }
   /** One that a whole application shares, without any name in its code. */
   | { k: "shared"; name: string }
 
 /**
- * `child` is `under` its parent and the prefix, or `instead` of its own prefix; it is the `same` router as its parent;
- * or it has the prefix as its `own`, and no parent.
+ * `child` is `under` its parent and the prefix, or `instead` of its own prefix, or `otherwise`, if nothing mounts it;
+ * it is the `same` router as its parent; or it has the prefix as its `own`, and no parent.
  */
-export const TIE_KINDS = ["under", "instead", "same", "own"] as const
+export const TIE_KINDS = ["under", "instead", "same", "own", "otherwise"] as const
 
 export interface Tie {
   how: (typeof TIE_KINDS)[number]
@@ -41,6 +44,8 @@ export interface WrittenRoute {
   router: number
   method: string
   path: Text
+  /** What code asks for its URL by, or "". */
+  name: string
   /** What may be its handler, likeliest first. There is none for one that is written in place. */
   handlers: Expr[]
 }

@@ -75,7 +75,19 @@ export class Notes {
     const isDeclared = enclosing !== undefined && enclosing.end - around.end <= 1 && around.line <= enclosing.line
     const decl = isDeclared ? enclosing.index : undefined
     const type = slot.value ?? UNKNOWN
-    const parameter = { start, end, line, endLine, name: name.text, position, type, function: around, decl }
+    const parameter: ParameterTerm = {
+      start,
+      end,
+      line,
+      endLine,
+      name: name.text,
+      position,
+      type,
+      function: around,
+      decl,
+      hasDefault: name.parent?.hasToken("=") ?? false,
+      standIn: { k: "unknown" },
+    }
     this.parameters.push(parameter)
     this.held.set(slot, parameter)
   }

@@ -2,7 +2,16 @@
 import { type Expr, UNKNOWN } from "../ir/expr"
 import { has } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag } from "../ir/occurrence"
-import type { Assignment, Extent, Invocation, ParameterTerm, Term, Terms } from "../ir/terms"
+import {
+  type Assignment,
+  type Extent,
+  type Invocation,
+  type Loop,
+  type ParameterTerm,
+  type Term,
+  type Terms,
+  textOrValue,
+} from "../ir/terms"
 import type { Text } from "../ir/wiring"
 import { SyntaxNode } from "../syntax/node"
 import {
@@ -12,13 +21,14 @@ import {
   isName,
   isSymbol,
   itemsOf,
+  loopParts,
   memberParts,
   pairParts,
   pairsOf,
   unwrap,
 } from "../syntax/shapes"
 import type { NotedCall, Notes, Origin } from "./notes"
-import { formatText, textOf } from "./texts"
+import { formatText, joinText, textOf } from "./texts"
 
 /** How many names are followed to what they were given. */
 const MAX_FOLLOWED = 8
@@ -142,7 +152,7 @@ class NotedTerm extends Written implements Term {
   get text(): Text | undefined {
     if (this.known) return this.known.text
     this.known = { text: undefined } // what a text that is made of itself comes to
-    const text = this.formatted ?? textOf(this.origin, (part) => textOrValue(this.file.termAt(part)))
+    const text = this.formatted ?? this.computed ?? textOf(this.origin, (part) => textOrValue(this.file.termAt(part)))
     const isText = text && text.length <= MAX_TEXT_PARTS && !this.items
     this.known = { text: isText ? text : undefined }
     return this.known.text
@@ -157,6 +167,14 @@ class NotedTerm extends Written implements Term {
     const [format, ...args] = isCall ? [...(call.receiver?.text ? [call.receiver] : []), ...call.args] : operands
     const values = args.flatMap((argument) => argument.items ?? argument)
     return format?.text && formatText(format.text, values.map(textOrValue))
+  }
+
+  /** `path.Join(base, "users")` and `nameof(Users)`. */
+  private get computed(): Text | undefined {
+    const { origin, call } = this
+    if (origin.field("function")?.text === "nameof") return [/(\w*)\W*$/.exec(origin.text)?.[1] ?? ""]
+    const isJoin = call && /^join(Path)?$/i.test(call.name) && /^(path|posix|url)$/.test(call.receiver?.name ?? "")
+    return isJoin ? joinText(call.args.flatMap((part) => ["/", ...textOrValue(part)]).slice(1)) : undefined
   }
 
   get string(): string | undefined {
@@ -268,8 +286,17 @@ class NotedInvocation extends Written implements Invocation {
     }
     return undefined
   }
+
+  get loop(): Loop | undefined {
+    let node = this.node.parent
+    while (node && !isFunction(node) && !loopParts(node)) node = node.parent
+    const parts = node && loopParts(node)
+    const each = !parts && this.around?.name === "forEach" ? this.around : undefined
+    const rows = (parts ? this.file.termAt(parts.list) : each?.receiver)?.items
+    const pattern = parts?.pattern ?? node?.field("parameter") ?? node?.field("parameters")?.children[0]
+    return rows && pattern && { variables: pattern.text.match(/[\w$]+/g) ?? [], rows }
+  }
 }
 
-const textOrValue = (term: Term): Text => term.text ?? [term.value]
 const keyOf = (file: NotedTerms, key: SyntaxNode): string =>
   isName(key) ? key.text : (file.termAt(key).string ?? key.text)

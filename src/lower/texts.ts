@@ -3,9 +3,11 @@ import { type Expr, UNKNOWN } from "../ir/expr"
 import type { Text } from "../ir/wiring"
 import type { SyntaxNode } from "../syntax/node"
 import { addends, assignmentParts, isName, isSymbol, pairParts, unwrap } from "../syntax/shapes"
-import { isInterpolated, isStringType } from "../syntax/strings"
+import { isInterpolated, isStringType, stringValue } from "../syntax/strings"
 
 const OPENING_QUOTE = /^[\w@$]{0,3}#*("""|'''|["'`])/
+/** Python's and C#'s interpolated strings write a brace as two. */
+const DOUBLES_BRACES = /^[r@]?[f$][r@]?["']/i
 const CLOSING_QUOTE = /("""|'''|["'`])#*$/
 /** What a constant may hold that is part of a path or a key. */
 const KEY_LIKE = /^\S{0,80}$/
@@ -14,6 +16,7 @@ const MAX_CONSTANT_SOURCE = 160
 /** `textOfPart` reads what is joined or interpolated. */
 export function textOf(node: SyntaxNode, textOfPart: (part: SyntaxNode) => Text): Text | undefined {
   if (isSymbol(node)) return [node.text.replace(/^:/, "")]
+  if (node.type === "macro_invocation") return macroText(node)
   const parts = addends(node)
   if (parts) return joinText(parts.flatMap(textOfPart))
   return isStringType(node.type) ? interpolatedText(node, textOfPart) : undefined
@@ -28,7 +31,25 @@ function interpolatedText(node: SyntaxNode, textOfPart: (part: SyntaxNode) => Te
     text.push(written.slice(from, part.start - node.start), ...(inner ? textOfPart(inner) : [UNKNOWN]))
     from = part.end - node.start
   }
-  return joinText([...text, written.slice(from).replace(CLOSING_QUOTE, "")])
+  const whole = joinText([...text, written.slice(from).replace(CLOSING_QUOTE, "")])
+  return DOUBLES_BRACES.test(written) ? whole.map(withSingleBraces) : whole
+}
+
+const withSingleBraces = (part: Text[number]): Text[number] =>
+  typeof part === "string" ? part.replace(/([{}])\1/g, "$1") : part
+
+/** Rust's `format!("{BASE}/users/{}", id)`. Of the names in it, only a constant's can be followed. */
+function macroText(node: SyntaxNode): Text | undefined {
+  const [format, ...args] = node.field("macro")?.text === "format" ? (node.children.at(-1)?.children ?? []) : []
+  const rest = args.values()
+  const fill = (piece: string, at: number): Text[number] => {
+    if (at % 2 === 0) return piece
+    if (piece === "{{" || piece === "}}") return piece.slice(1)
+    const name = piece.slice(1, -1) || (rest.next().value?.text ?? "")
+    return /^[A-Z][A-Z\d_]+$/.test(name) ? { k: "name", name, scope: -1 } : UNKNOWN
+  }
+  const pieces = stringValue(format)?.split(/(\{\{|\}\}|\{[^{}]*\})/)
+  return pieces && joinText(pieces.map(fill))
 }
 
 /** Puts arguments in the places of a format such as `/users/%d` or `/users/{}`. */

@@ -5,7 +5,7 @@ import type { SyntaxNode } from "./node"
 const WRAPPER = typesLike(
   /^(parenthesized_|await|unary_expression$|reference_expression$|non_null_|try_expression$|literal_element$|expression_list$|(value_)?argument$|array_element_initializer$|list_splat$|spread_element$|splat_argument$|equals_value_clause$)/,
 )
-const CAST = typesLike(/^(as|satisfies)_expression$/)
+const CAST = typesLike(/^(as|satisfies)_expression$|^generic_(function|type)/)
 const LIST = typesLike(
   /^(array|list|tuple|set|(string|symbol)_array|array_expression|collection_(literal|expression)|(element_value_)?array_initializer|array_creation_expression|initializer_expression|literal_value)$/,
 )
@@ -75,7 +75,7 @@ export function pairsOf(node: SyntaxNode): [key: SyntaxNode, value: SyntaxNode][
     const pair = pairParts(entry)
     if (pair) return [pair]
     const key = entry.field("name") ?? entry
-    return isName(key) ? [[key, entry]] : []
+    return isName(key) || entry.type === "spread_element" ? [[key, entry]] : []
   })
 }
 
@@ -104,6 +104,15 @@ export function callAround(name: SyntaxNode): SyntaxNode {
     whole = node
   }
   return /decorator|attribute/.test(whole.parent?.type ?? "") ? whole : name
+}
+
+/** What `for (const row of rows)` binds, and what it goes over. */
+export function loopParts(node: SyntaxNode): { pattern: SyntaxNode; list: SyntaxNode } | undefined {
+  const header = node.type.startsWith("for") ? (node.child("range_clause") ?? node) : undefined
+  const [left, list] = [header?.field("left"), header?.field("right")]
+  // Go's first variable is the index.
+  const pattern = header === node ? left : left?.children[1]
+  return pattern && list && { pattern, list }
 }
 
 /** The function that has a parameter. */

@@ -1,5 +1,5 @@
 // Fills in the parts of a path that constants hold, in whichever file they are.
-import { type Expr, isAlias } from "../../ir/expr"
+import { type Expr, isAlias, NOTHING } from "../../ir/expr"
 import type { Text } from "../../ir/wiring"
 import type { Context } from "../../resolve/context"
 import { type SourceFile, type Sym, symbolIn } from "../../resolve/values"
@@ -11,8 +11,16 @@ export const DYNAMIC = "\uE000"
 const MAX_LENGTH = 2000
 
 export function pathOf(context: Context, file: SourceFile, text: Text): string {
-  return spell(text, (part) => heldBy(context, holderOf(context, file, part)) ?? UNKNOWN_PART)
+  return spell(text, (part) => {
+    if (part.k === "fallback" && isNothing(part.otherwise))
+      return heldBy(context, holderOf(context, file, part.of)) ?? ""
+    return heldBy(context, holderOf(context, file, part)) ?? UNKNOWN_PART
+  })
 }
+
+/** A part that is left out unless it turns out to hold a text, since it may as well be middleware. */
+export const ifText = (part: Expr): Expr => ({ k: "fallback", of: part, otherwise: NOTHING })
+const isNothing = (expr: Expr): boolean => expr.k === "union" && expr.items.length === 0
 
 /** Past its start, a URL's variables stand for ids and the like, whatever they began as. */
 export function urlOf(context: Context, text: Text): string {

@@ -1,11 +1,12 @@
 // Finds the routes that a request asks for. `/api/users/7` fits `/api/users/:id` wholly. With an unknown start, as in
 // `${base}/users/7`, it fits that route in part. So routes are kept in a tree by their segments, from the last one on.
 import { DYNAMIC } from "./constants"
-import { ANY, joinPaths, Segment, shapeOf, UNKNOWN_PART } from "./paths"
+import { ANY, joinPaths, Segment, shapesOf, UNKNOWN_PART } from "./paths"
 
 interface Routed {
   method: string
   path: string
+  name?: string
 }
 
 export interface Match<R> {
@@ -26,6 +27,9 @@ interface Fit<R> {
   isWhole: boolean
 }
 
+/** Starts a URL that is written as a route's name, as in `reverse("shop:cart")`. */
+export const BY_NAME = "\uE001"
+
 const ORIGIN = /^(?:\w+:)?\/\/([^/]*)/
 const LOCAL_HOST = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|testserver|test)(:|$)/
 /** How many segments a client's unknown base URL may have, and how many routes are looked at for one request. */
@@ -37,34 +41,51 @@ export class RouteIndex<R extends Routed> {
   /** Those that take any rest, by the segments before it. */
   private readonly open: { route: R; shape: string[] }[] = []
 
+  private readonly byName: Map<string, R[]>
+  private readonly byPath: Map<string, R[]>
+
   constructor(routes: R[]) {
-    for (const route of routes) {
-      const shape = shapeOf(route.path)
-      const rest = shape.indexOf(Segment.rest)
-      if (rest >= 0) this.open.push({ route, shape: shape.slice(0, rest) })
-      else
-        shape
-          .reduceRight((branch, segment) => branch.before.getOrInsertComputed(segment, () => new Branch()), this.root)
-          .routes.push(route)
-    }
+    this.byName = Map.groupBy(routes, ({ name = "" }) => name)
+    this.byPath = Map.groupBy(routes, ({ path }) => path)
+    // Several frameworks ignore case, and no application has paths that differ in nothing else.
+    for (const route of routes) for (const shape of shapesOf(route.path.toLowerCase())) this.add(route, shape)
+  }
+
+  private add(route: R, shape: string[]): void {
+    const rest = shape.indexOf(Segment.rest)
+    const before = (branch: Branch<R>, segment: string): Branch<R> =>
+      branch.before.getOrInsertComputed(segment, () => new Branch())
+    if (rest >= 0) this.open.push({ route, shape: shape.slice(0, rest) })
+    else shape.reduceRight(before, this.root).routes.push(route)
   }
 
   /** `method` is empty if it is not known. */
   match(method: string, url: string, bases: string[]): Match<R> {
-    const asked = bases.map((base) => parse(withBase(base, url)))
+    const asked = url.startsWith(BY_NAME) ? [] : bases.map((base) => parse(withBase(base, url).toLowerCase()))
+    const named = url.startsWith(BY_NAME) ? this.named(url.slice(BY_NAME.length)) : []
     const allows = ({ route }: Fit<R>): boolean => !method || route.method === method || route.method === ANY
-    const fits = asked.flatMap((one) => (one ? this.fitsOf(one) : [])).filter(allows)
+    const fits = [...named, ...asked.flatMap((one) => (one ? this.fitsOf(one) : []))].filter(allows)
     const rank = ({ route, words, isWhole }: Fit<R>): number =>
       (isWhole ? 1000 : 0) + 2 * words + Number(route.method === method)
     const best = fits.reduce((most, fit) => Math.max(most, rank(fit)), 0)
     const chosen = fits.filter((fit) => rank(fit) === best)
     return {
-      routes: chosen.map(({ route }) => route),
+      routes: [...new Set(chosen.map(({ route }) => route))],
       isWhole: method !== "" && chosen.every(({ isWhole }) => isWhole),
     }
   }
 
-  private fitsOf({ segments, isWhole, isForeign }: Asked): Fit<R>[] {
+  /** A name stands for a path, whatever the method. A namespace that the route does not state must be in its path. */
+  private named(name: string): Fit<R>[] {
+    const [, space = "", own = ""] = /^(?:(?:.*[:.])?([^:.]+)[:.])?([^:.]*)$/.exec(name) ?? []
+    const inSpace = (space && this.byName.get(own)?.filter(({ path }) => path.includes(`/${space}`))) || []
+    const routes = (name && this.byName.get(name)) || inSpace
+    const sharing = routes.flatMap((route) => (route.method === ANY ? route : (this.byPath.get(route.path) ?? [])))
+    return sharing.map((route) => ({ route, words: 0, isWhole: true }))
+  }
+
+  private fitsOf(asked: Asked): Fit<R>[] {
+    const { segments, isWhole, isForeign } = asked
     const fits: Fit<R>[] = []
     const pending = [{ branch: this.root, left: segments.length, words: 0 }]
     for (const [steps, { branch, left, words }] of pending.entries()) {
@@ -82,14 +103,14 @@ export class RouteIndex<R extends Routed> {
       for (const [word, before] of mayHaveBase ? branch.before : [])
         if (word !== Segment.parameter) pending.push({ branch: before, left: left - 1, words: words - 0.25 })
     }
-    return fits.length > 0 ? fits : this.openFitsOf(segments)
+    return fits.length > 0 ? fits : this.openFitsOf(asked)
   }
 
-  private openFitsOf(segments: string[]): Fit<R>[] {
+  private openFitsOf({ segments, isWhole }: Asked): Fit<R>[] {
     const isStart = (shape: string[]): boolean =>
       shape.every((word, at) => word === segments[at] || word === Segment.parameter)
     const starts = this.open.filter(({ shape }) => shape.some((word) => word !== Segment.parameter) && isStart(shape))
-    return starts.map(({ route, shape }) => ({ route, words: shape.length, isWhole: false }))
+    return starts.map(({ route, shape }) => ({ route, words: shape.length, isWhole: isWhole && route.method !== ANY }))
   }
 }
 

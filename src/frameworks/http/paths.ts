@@ -1,4 +1,4 @@
-import type { Term } from "../../ir/terms"
+import { type Term, textOrValue } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
 
 export const ANY = "ANY"
@@ -23,6 +23,23 @@ export function shapeOf(path: string): string[] {
   })
 }
 
+/** `(/page/:page)`, `{/:id}`, `/:id?`, `/{id?}`, `/{page=1}` and `/[[lang]]`. */
+const OPTIONAL = /\(([/:][^()]*)\)|\{(\/[^{}]*)\}|(\/:\w+)\?|(\/\{[\w:]+)(?:\?|=[^{}]*)\}|(\/\[)\[\w[^\]]*\]\]/
+const MAX_OPTIONAL_PARTS = 4
+
+/** The shapes of a path with and without each of its optional parts. */
+export function shapesOf(path: string, depth = 0): string[][] {
+  const optional = depth < MAX_OPTIONAL_PARTS ? OPTIONAL.exec(path) : null
+  if (!optional) return [shapeOf(path)]
+  const [whole, ...kept] = optional
+  return ["", kept.join("")].flatMap((part) =>
+    shapesOf(
+      path.replace(whole, () => part),
+      depth + 1,
+    ),
+  )
+}
+
 /** With one slash between the two. */
 export function joinPaths(prefix: string, path: string): string {
   return prefix && path ? `${prefix.replace(/\/$/, "")}/${path.replace(/^\//, "")}` : prefix + path
@@ -37,8 +54,12 @@ export function wholePath(path: string): string {
   return (/^(\*|\{\?\})/.test(path) ? path : `/${path}`).replace(/\/{2,}/g, "/")
 }
 
+/** A whole path, with no slash at its end. */
+export const pathOfParts = (...parts: string[]): string =>
+  wholePath(parts.reduce(joinPaths, "")).replace(/(?<=.)\/$/, "")
+
 /** A path that is not written out may still be a constant's. */
-export const pathIn = (term: Term | undefined): Text => (term ? (term.text ?? [term.value]) : [])
+export const pathIn = (term: Term | undefined): Text => (term ? textOrValue(term) : [])
 
 /** One path, or each of a list. */
 export const pathsIn = (term: Term | undefined): Text[] =>

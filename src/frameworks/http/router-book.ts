@@ -2,7 +2,7 @@
 // router is then kept in a variable, returned, or handed to a function is the same everywhere, and is followed here.
 import { declared, type Expr, UNKNOWN } from "../../ir/expr"
 import { type Binding, Flag, has } from "../../ir/facts"
-import type { Invocation, ParameterTerm, Term, Terms } from "../../ir/terms"
+import { type Invocation, type ParameterTerm, type Term, type Terms, textOrValue } from "../../ir/terms"
 import type { Router, Text, Tie, Wiring } from "../../ir/wiring"
 import type { FactsBuilder } from "../../lower/builder"
 
@@ -13,15 +13,22 @@ const ROUTER_TYPE =
   /Rout|Mux$|Engine$|^(Echo|Group|Hono|Express|Application|App|FastAPI|Flask|Blueprint|FastifyInstance|ServiceConfig|WebApplication)$/
 const GROUP_TYPE = /Group(Builder)?$/
 
+/** Tells a path that is kept in a constant from the other arguments of a call. */
+export const PATH_NAME = /[pP]ath|[pP]refix|[bB]ase|[uU]rl|URL|[rR]oot$|[vV]ersion|^[A-Z][A-Z\d_]+$/
+const MAX_LAYERS = 8
+const MAX_ARGUMENTS = 12
+
 export class RouterBook {
   private readonly ids = new Map<object | string, number>()
   /** Those that are known to be routers, and not just used as one might be. */
   private readonly known = new Set<number>()
   private readonly claimed = new Set<Invocation>()
+  private standIns: Map<Expr, ParameterTerm> | undefined
 
   constructor(
     private readonly wiring: Wiring,
     private readonly facts: FactsBuilder,
+    private readonly terms: Terms,
   ) {}
 
   /** Keeps other frameworks from reading a call again. */
@@ -53,8 +60,30 @@ export class RouterBook {
   givenTo(callback: Term, position = 0): number {
     const inPlace = callback.function
     if (inPlace) return this.sure(this.entry(`${inPlace.start} ${position}`, () => ({ k: "named", of: UNKNOWN })))
-    const of = callback.call?.callee ?? callback.value
-    return this.entry({}, () => ({ k: "parameter", of, position, isGroup: false }))
+    const { value, call } = callback
+    // `import("./plugin")`
+    const imported = value.k === "builtin" && value.name === "Promise" ? value.items[0] : undefined
+    return this.passed(imported ?? call?.callee ?? value, position)
+  }
+
+  /** Says that a parameter is a router, under a prefix that only its callers know. */
+  adopt(parameter: ParameterTerm): void {
+    const router = this.wiring.routers[this.sure(this.ofParameter(parameter))]
+    if (router?.k === "parameter") router.isGroup = true
+  }
+
+  /** Where a function is passed both a router and the start of a path, each caller's path goes with its router. */
+  withPassedPrefix(id: number, path: Text): [router: number, path: Text] {
+    const router = this.wiring.routers[id]
+    if (router?.k !== "parameter" || router.of.k !== "decl") return [id, path]
+    const [start, next = "/", ...rest] = path[0] === "/" ? path.slice(1) : path
+    this.standIns ??= new Map(this.terms.parameters.map((parameter) => [parameter.standIn, parameter]))
+    const given = typeof start === "object" ? this.standIns.get(start) : undefined
+    if (given?.decl !== router.of.index || typeof next !== "string" || !next.startsWith("/")) return [id, path]
+    const under = this.sure(this.passed(router.of, router.position, given.position))
+    this.wiring.ties.push({ how: "otherwise", child: under, parent: id, prefix: [UNKNOWN] })
+    this.sure(id)
+    return [under, next === "/" && rest.length === 0 ? [] : [next, ...rest]]
   }
 
   /** Says that a call makes a router. */
@@ -71,8 +100,18 @@ export class RouterBook {
     return id
   }
 
-  tie(how: Tie["how"], child: number, parent: number, prefix: Text = []): void {
-    if (child !== NO_ROUTER) this.wiring.ties.push({ how, child, parent, prefix })
+  tie(how: Tie["how"], child: number, router: number, path: Text = []): void {
+    if (child === NO_ROUTER) return
+    const [parent, prefix] = this.withPassedPrefix(router, path)
+    this.wiring.ties.push({ how, child, parent, prefix })
+  }
+
+  /** A term, and then what each call in it wraps, as Go's middleware does its last argument. */
+  *layersOf(term: Term | undefined): Generator<Term> {
+    for (let [layer, depth] = [term, 0]; layer && depth < MAX_LAYERS; depth++) {
+      yield layer
+      layer = this.isKnown(layer) ? undefined : layer.call?.args.at(-1)
+    }
   }
 
   /** Whether a term is a router for certain: one that is made here, or a parameter of a router's type. */
@@ -87,11 +126,15 @@ export class RouterBook {
   }
 
   /** Once all frameworks have read the file: ties each router to where it is kept, and to whom it is handed. */
-  followThrough(terms: Terms): void {
+  followThrough(): void {
+    const { terms } = this
     for (const { router } of this.wiring.routes) if (this.wiring.routers[router]?.k !== "result") this.sure(router)
     if (this.known.size === 0 && !terms.parameters.some(({ type }) => ROUTER_TYPE.test(lastName(type)))) return
     for (const { into, value } of terms.assignments) {
-      if (into !== UNKNOWN && this.isKnown(value)) this.tie("same", this.of(value), this.named(into))
+      if (into === UNKNOWN) continue
+      const isHandler = into.k === "decl" && /\bhttp\.Handler\W*$/.test(this.facts.decls[into.index]?.signature ?? "")
+      const kept = isHandler ? [...this.layersOf(value)].at(-1) : value
+      if (this.isKnown(kept)) this.tie("same", this.of(kept), this.named(into))
     }
     const exports = this.facts.bindings.filter(({ value }) => value.k === "call")
     for (const call of terms.calls()) {
@@ -116,11 +159,19 @@ export class RouterBook {
   private handOver(call: Invocation): void {
     if (this.isKnown(call.receiver) && /^[A-Z]/.test(call.name))
       this.tie("under", this.extension(call.name), this.of(call.receiver))
-    for (const [position, argument] of call.args.entries()) {
+    const args = call.args.slice(0, MAX_ARGUMENTS)
+    for (const [position, argument] of args.entries()) {
       if (!this.isKnown(argument)) continue
-      const parameter = this.entry({}, () => ({ k: "parameter", of: call.callee, position, isGroup: false }))
-      this.tie("under", parameter, this.of(argument))
+      this.tie("under", this.passed(call.callee, position), this.of(argument))
+      for (const [pathAt, path] of args.entries()) {
+        if (path !== argument && (path.text || path.parameter || PATH_NAME.test(path.name)))
+          this.tie("under", this.passed(call.callee, position, pathAt), this.of(argument), textOrValue(path))
+      }
     }
+  }
+
+  private passed(of: Expr, position: number, pathAt = -1): number {
+    return this.entry({}, () => ({ k: "parameter", of, position, pathAt, isGroup: false }))
   }
 
   /** The receiver of an extension method. A library's router has no type here, so only the method's name leads to it. */
@@ -143,6 +194,7 @@ export class RouterBook {
       k: "parameter",
       of: decl ? declared(decl.index) : UNKNOWN,
       position,
+      pathAt: -1,
       isGroup,
     }))
   }

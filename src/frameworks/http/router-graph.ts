@@ -9,6 +9,7 @@ import type { Context } from "../../resolve/context"
 import { heritageOf } from "../../resolve/heritage"
 import { isPrelude } from "../../resolve/prelude"
 import { optionsOf, type SourceFile, type Sym, symbolIn, type Value } from "../../resolve/values"
+import { frameworkNamed } from "../registry"
 import { pathOf } from "./constants"
 import { joinPaths, UNKNOWN_PART } from "./paths"
 
@@ -30,6 +31,7 @@ class Node {
   expectsMount = false
   readonly own: string[] = []
   readonly mounts: { parent: Node; prefix: string; isInstead: boolean }[] = []
+  otherwise: { parent: Node; prefix: string } | undefined
   /** For what a function returns: the results of its calls. And for one of those, the reverse. */
   readonly results: Node[] = []
   returnedBy: Node | undefined
@@ -49,11 +51,13 @@ function unite(one: Node, other: Node): void {
 
 export class RouterGraph {
   private readonly nodes = new Map<Router | Sym | string, Node>()
-  private readonly parameters = new Map<Sym, Map<number, Node>>()
+  private readonly parameters = new Map<Sym, Map<string, Node>>()
   /** What is left to record once it is known which nodes are the same. */
   private readonly deferred: (() => void)[] = []
-  /** Whether something that could not be named is mounted, so that a router without a mount may be that. */
-  private hasBlindMount = false
+  /** The languages in which something is mounted that could not be named, so that a router without a mount may be that. */
+  private readonly blindLanguages = new Set<string>()
+  /** The routers that have such a mount, and those above them. */
+  private readonly aboveBlindMounts = new Set<Node>()
 
   constructor(contexts: Context[]) {
     for (const context of contexts) {
@@ -63,6 +67,20 @@ export class RouterGraph {
       for (const tie of ties) this.addTie(context, tie, nodes, routers[tie.child])
     }
     for (const record of this.deferred) record()
+    for (const node of this.aboveBlindMounts) {
+      this.aboveBlindMounts.add(leaderOf(node))
+      for (const { parent } of node.mounts) this.aboveBlindMounts.add(parent)
+    }
+  }
+
+  prefixesOf(context: Context, router: Sym | string | undefined): string[] {
+    const node = router && this.nodes.get(typeof router === "string" ? sharedKey(context, router) : router)
+    return node ? this.placesAt(node).map(({ path }) => path) : []
+  }
+
+  isRouter(holder: Sym): boolean {
+    const node = this.nodes.get(holder)
+    return node !== undefined && leaderOf(node).made !== undefined
   }
 
   /** A router of a file that the graph was not made from is known only by what it names. */
@@ -88,19 +106,19 @@ export class RouterGraph {
         if (holder) unite(node, this.node(holder))
         break
       case "parameter":
-        if (holder) unite(node, this.parameter(context, holder, router.position))
+        if (holder) unite(node, this.parameter(context, holder, `${router.position} ${router.pathAt}`))
         this.deferred.push(() => (leaderOf(node).expectsMount ||= router.isGroup))
         break
       case "result":
         this.addResult(node, holder, nodes[router.receiver])
         break
       case "shared":
-        unite(node, this.node(`${router.name} ${applicationOf(context)}`))
+        unite(node, this.node(sharedKey(context, router.name)))
     }
   }
 
   /** A method is given whatever the interface's method is. */
-  private parameter(context: Context, holder: Sym, position: number): Node {
+  private parameter(context: Context, holder: Sym, position: string): Node {
     const known = this.parameters.getOrInsertComputed(holder, () => new Map())
     const existing = known.get(position)
     if (existing) return existing
@@ -129,9 +147,12 @@ export class RouterGraph {
     const parent = nodes[tie.parent] ?? new Node()
     if (!child) return
     const prefix = pathOf(context, context.file, tie.prefix)
-    const isNameless = router?.k === "named" && router.of.k !== "unknown" && !holderOf(context, router.of)
-    this.hasBlindMount ||= isNameless && prefix.includes(UNKNOWN_PART)
+    if (tie.how === "under" && router && isBlindMount(context, router, prefix)) {
+      this.blindLanguages.add(context.file.surface.language)
+      this.aboveBlindMounts.add(parent)
+    }
     if (tie.how === "same") unite(child, parent)
+    else if (tie.how === "otherwise") this.deferred.push(() => (leaderOf(child).otherwise = { parent, prefix }))
     else if (tie.how === "own") this.deferred.push(() => leaderOf(child).own.push(prefix))
     else this.deferred.push(() => leaderOf(child).mounts.push({ parent, prefix, isInstead: tie.how === "instead" }))
   }
@@ -158,10 +179,28 @@ export class RouterGraph {
     const returned = node.returnedBy && leaderOf(node.returnedBy)
     const ofFunction = returned && !returned.results.some((result) => isMounted(result)) ? this.placesAt(returned) : []
     if (ofFunction.length > 0) return ofFunction
-    const isLost = node.expectsMount || (this.hasBlindMount && node.made?.isPart)
-    return [{ path: isLost ? UNKNOWN_PART : "", framework: undefined }]
+    const { parent, prefix = "" } = node.otherwise ?? {}
+    if (parent) return this.placesAt(parent).map((outer) => ({ ...outer, path: joinPaths(outer.path, prefix) }))
+    return [{ path: node.expectsMount || this.mayBeMountedBlindly(node) ? UNKNOWN_PART : "", framework: undefined }]
+  }
+
+  private mayBeMountedBlindly(node: Node): boolean {
+    const languages = (node.made?.isPart && frameworkNamed(node.made.framework)?.languages) || []
+    return languages.some((language) => this.blindLanguages.has(language)) && !this.aboveBlindMounts.has(node)
   }
 }
+
+/** A loop's variable under any prefix, or what has no declaration under an unknown one. */
+function isBlindMount(context: Context, child: Router, prefix: string): boolean {
+  const isUnknown = prefix.includes(UNKNOWN_PART)
+  if (child.k === "parameter") return isUnknown && child.pathAt < 0 && child.of.k === "decl"
+  if (child.k !== "named" || child.of.k === "unknown") return false
+  return (isUnknown || (prefix !== "" && isFromList(child.of))) && !holderOf(context, child.of)
+}
+
+const isFromList = (expr: Expr): boolean => expr.k === "member" && (expr.name === Op.element || isFromList(expr.of))
+
+const sharedKey = (context: Context, name: string): string => `${name} ${applicationOf(context)}`
 
 /** Whether a result is mounted, by its caller or by whom that returns it to. */
 function isMounted(start: Node, seen = new Set<Node>()): boolean {

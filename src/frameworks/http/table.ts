@@ -24,6 +24,7 @@ export interface PlacedRoute {
   symbol: Sym
   method: string
   path: string
+  name: string
   framework: string
   handler: Sym | undefined
 }
@@ -78,12 +79,16 @@ export class RouteTable {
     // Only Python's frameworks tell a router's `/` from its prefix.
     const isPrefix = file.surface.language !== "python" && /^\/?$/.test(written)
     const { settle } = frameworkNamed(route.framework) ?? {}
-    return this.graph.placesOf(context, route.router).flatMap((place) => {
+    const { graph } = this
+    const prefixesOf = (router: Sym | string | undefined): string[] => graph.prefixesOf(context, router)
+    const isRouter = (holder: Sym): boolean => graph.isRouter(holder)
+    return graph.placesOf(context, route.router).flatMap((place) => {
       const whole = wholePath(isPrefix ? place.path.replace(/\/$/, "") : joinPaths(place.path, written))
       const isMounted = place.framework !== undefined
-      const path = settle ? settle({ context, symbol, route, path: whole, isMounted, handlers }) : whole
+      const paths = settle?.({ context, symbol, route, path: whole, isMounted, handlers, prefixesOf, isRouter })
       const framework = route.framework === ANY_ROUTER ? (place.framework ?? ANY_ROUTER) : route.framework
-      return path === undefined ? [] : { symbol, method: route.method, path, framework, handler }
+      const { method, name } = route
+      return [...new Set(paths ?? [whole])].map((path) => ({ symbol, method, path, name, framework, handler }))
     })
   }
 }

@@ -2,6 +2,7 @@
 import type { Invocation, Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { mayBeHandler } from "./handlers"
+import { roundsOf } from "./loops"
 import { mayBePath, pathsIn, VERBS } from "./paths"
 
 /** The name of the rule for a router that is handed to a file which imports no framework. */
@@ -22,10 +23,13 @@ export function isRouter({ routers }: FrameworkFile, term: Term | undefined): bo
   return routers.isKnown(term) || (isNamedSo && !CLIENT_NAME.test(maker))
 }
 
-/** In a file that imports the framework, it is enough that a path is given a function. */
+/** In a file that imports the framework, it is enough that a path is given a function, or is on a plugin's parameter. */
 export function isRouteCall(file: FrameworkFile, { receiver, args }: Invocation): boolean {
   if (isRouter(file, receiver)) return true
-  const hasShape = args.some(({ string }) => string?.startsWith("/")) && args.at(-1)?.function !== undefined
+  const last = args.at(-1)
+  const isPlugin = file.framework === "fastify" && receiver?.parameter?.position === 0
+  const isHandler = last?.function !== undefined || (isPlugin && mayBeHandler(last))
+  const hasShape = isHandler && args.some(({ string }) => string?.startsWith("/"))
   const names = [receiver?.name, receiver?.call?.name]
   return (
     hasShape &&
@@ -39,6 +43,8 @@ export function isRouteCall(file: FrameworkFile, { receiver, args }: Invocation)
 export function verbRoute(file: FrameworkFile, call: Invocation, methods: string[], path?: Term, handler?: Term): void {
   if (!mayBePath(path) || path === handler || !mayBeHandler(handler)) return
   const router = file.routers.of(call.receiver)
-  for (const each of pathsIn(path))
-    file.route(call, { router, methods, path: each, handler: handler.items?.at(-1) ?? handler })
+  for (const round of roundsOf(call)) {
+    const last = round(handler).items?.at(-1) ?? round(handler)
+    for (const each of pathsIn(round(path))) file.route(call, { router, methods, path: each, handler: last })
+  }
 }

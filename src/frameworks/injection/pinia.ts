@@ -1,5 +1,7 @@
-import { call as callOf, type Expr, functionOf, member, UNKNOWN, union } from "../../ir/expr"
-import type { Term } from "../../ir/terms"
+import { camelize } from "inflection"
+import { call as callOf, type Expr, functionOf, member, record, UNKNOWN, union } from "../../ir/expr"
+import type { Invocation, Term } from "../../ir/terms"
+import type { FrameworkFile } from "../file"
 import { type Framework, SCRIPTS } from "../framework"
 
 export const pinia: Framework = {
@@ -12,16 +14,31 @@ export const pinia: Framework = {
       if (definition) file.returns(call, () => functionOf([], storeOf(definition)))
     }
     for (const call of file.calls(/^storeToRefs$/)) file.returns(call, () => call.args[0]?.value ?? UNKNOWN)
-    for (const {
-      args: [store, names],
-      occurrence,
-    } of file.calls(/^map(Actions|State|Getters|WritableState)$/)) {
-      for (const name of names?.items ?? names?.entries?.values() ?? []) {
-        if (store && name.string)
-          file.use(name, occurrence.source, "read", member(callOf(store.value, []), name.string))
-      }
+    for (const call of file.calls(/^map(Actions|State|Getters|WritableState)$/)) readMapping(file, call)
+    for (const call of file.calls(/^mapStores$/)) {
+      // `useCart` and `useCartStore` are taken to have the id `cart`.
+      const names = call.args.map(({ name }) => `${camelize(name.replace(/^use|Store$/g, ""), true)}Store`)
+      file.returns(call, () =>
+        record(
+          names,
+          call.args.map(({ value }) => callOf(value, [])),
+        ),
+      )
     }
   },
+}
+
+/** `mapActions(useCart, ["add"])`, or with other names, `mapActions(useCart, { buy: "add" })`. */
+function readMapping(file: FrameworkFile, call: Invocation): void {
+  const [store, names] = call.args
+  const mapped = new Map<string, Expr>()
+  for (const [key, name] of names?.entries ?? names?.items?.map((item) => [item.string, item] as const) ?? []) {
+    if (!store || !key || !name.string) continue
+    const target = member(callOf(store.value, []), name.string)
+    mapped.set(key, target)
+    file.use(name, call.occurrence.source, "read", target)
+  }
+  file.returns(call, () => record([...mapped.keys()], [...mapped.values()]))
 }
 
 /** A store has what its setup function returns, or else its state, getters and actions. */

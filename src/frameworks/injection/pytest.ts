@@ -1,8 +1,22 @@
 // A test's parameter is given the fixture of its name: one of its class, its file, or the nearest conftest.py. Each
 // fixture is exported under two names that no code can write, one for its function and one for its value, so that
 // imports carry them like any other name.
-import { builtin, call, declared, type Expr, elementOf, ifDeclared, member, Op, UNKNOWN } from "../../ir/expr"
+import {
+  builtin,
+  call,
+  declared,
+  type Expr,
+  elementOf,
+  ifDeclared,
+  member,
+  Op,
+  self,
+  superOf,
+  UNKNOWN,
+} from "../../ir/expr"
 import { type Declared, enclosing, Flag, has } from "../../ir/facts"
+import { OccurrenceFlag } from "../../ir/occurrence"
+import type { Invocation, ParameterTerm } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
 import { wordsIn } from "../http/paths"
@@ -18,23 +32,16 @@ interface Fixture {
 export const pytest: Framework = {
   name: "pytest",
   languages: ["python"],
-  hint: /@(?:pytest\w*\.)?fixture\b|^\s*(?:async )?def test\w*\(\s*(?:self,\s*)?(?!self\b)\w/m,
+  hint: /@(?:pytest\w*\.)?fixture\b|usefixtures|^\s*(?:async )?def test\w*\(\s*(?:self,\s*)?(?!self\b)\w/m,
   paths: /(^|\/)conftest\.py$/,
   givesParameters: true,
   read(file) {
     const fixtures = new Fixtures(file)
-    const parametrized = new Map<number, string[]>()
-    for (const [{ args, options }, { index }] of file.annotations(/^parametrize$/)) {
-      const names = options.has("indirect") ? [] : wordsIn(args[0]).flatMap((word) => word.split(/\s*,\s*/))
-      parametrized.getOrInsert(index, []).push(...names)
-    }
+    const passed = new PassedOtherwise(file)
     for (const parameter of file.parameters) {
       const decl = file.decls[parameter.decl ?? -1]
       if (!decl || !(fixtures.has(decl) || (has(decl, Flag.test) && decl.name.startsWith("test")))) continue
-      const isParametrized = [decl.index, decl.parent].some((index) =>
-        parametrized.get(index)?.includes(parameter.name),
-      )
-      if (isParametrized) continue
+      if (parameter.hasDefault || passed.has(parameter, decl)) continue
       const fixture = fixtures.find(parameter.name, decl)
       file.use(parameter, decl.index, "read", fixture.function)
       if (parameter.type.k === "fallback" && parameter.type.of === UNKNOWN) parameter.type.of = fixture.value
@@ -46,6 +53,39 @@ export const pytest: Framework = {
       }
     }
   },
+}
+
+/** The parameters that are no fixtures, since `parametrize`, Hypothesis' `given` or `mock.patch` fills them. */
+class PassedOtherwise {
+  private readonly names = new Map<number, string[]>()
+  /** How many of a function's first parameters are mocks. */
+  private readonly mocks = new Map<number, number>()
+
+  constructor(file: FrameworkFile) {
+    for (const call of file.calls(/^(parametrize|given|patch|object)$/)) {
+      const { name, args, options, receiver } = call
+      const holder = file.enclosing(call)
+      const index = holder?.name === "pytestmark" ? holder.parent : (holder?.index ?? -1)
+      if (name === "parametrize") this.names.getOrInsert(index, []).push(...parametrized(call))
+      if (!has(call.occurrence, OccurrenceFlag.annotation)) continue
+      if (name === "given") this.names.getOrInsert(index, []).push(...options.keys())
+      const targets = name === "object" && receiver?.name === "patch" ? 2 : Number(name === "patch")
+      if (args.length === targets && targets > 0 && !options.has("new"))
+        this.mocks.set(index, (this.mocks.get(index) ?? 0) + 1)
+    }
+  }
+
+  has({ name, position }: ParameterTerm, { index, parent }: Declared): boolean {
+    const mocks = (this.mocks.get(index) ?? 0) + (this.mocks.get(parent) ?? 0)
+    return position < mocks || [index, parent, -1].some((scope) => this.names.get(scope)?.includes(name))
+  }
+}
+
+/** An `indirect` name still goes through its fixture. */
+function parametrized({ args, options }: Invocation): string[] {
+  const indirect = options.get("indirect")
+  const names = wordsIn(args[0] ?? options.get("argnames")).flatMap((word) => word.trim().split(/\s*,\s*/))
+  return indirect?.truth ? [] : names.filter((name) => !wordsIn(indirect).includes(name))
 }
 
 class Fixtures {
@@ -79,7 +119,14 @@ class Fixtures {
     const candidates = this.own.get(name)?.filter((decl) => decl !== user) ?? []
     const scopes = [...[...enclosing(this.file.decls, user?.parent ?? -1)].map(([index]) => index), -1]
     const own = scopes.map((scope) => candidates.findLast(({ parent }) => parent === scope)).find(Boolean)
-    return own ? fixtureOf(own) : this.outside.getOrInsertComputed(name, () => this.findOutside(name))
+    const found = own ? fixtureOf(own) : this.outside.getOrInsertComputed(name, () => this.findOutside(name))
+    const type = this.file.decls[user?.parent ?? -1]
+    if (!type?.bases?.length || own?.parent === type.index) return found
+    const inherited = member(superOf(self(type.index)), name)
+    return {
+      function: ifDeclared(inherited, inherited, found.function),
+      value: ifDeclared(inherited, member(call(inherited, []), Op.await), found.value),
+    }
   }
 
   private findOutside(name: string): Fixture {

@@ -1,10 +1,22 @@
 // The macros of Rails' classes: symbols that name methods, and scopes and associations, which declare them. A relation
-// is taken for its model's class, whose scopes and class methods it offers.
+// is taken for its model's class, whose scopes and class methods it offers; Ruby's prelude says what its finders give.
 
 import { camelize, singularize } from "inflection"
-import { builtin, declared, type Expr, ifDeclared, instance, member, self, send, UNKNOWN } from "../../ir/expr"
+import {
+  builtin,
+  declared,
+  type Expr,
+  ifDeclared,
+  instance,
+  member,
+  SELF_TYPE,
+  self,
+  send,
+  UNKNOWN,
+} from "../../ir/expr"
 import { type Declared, Flag, isTypeKind } from "../../ir/facts"
 import type { Invocation, Term } from "../../ir/terms"
+import { classMethodsOf } from "../../languages/ruby/methods"
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
 import { ROUTES_FILE, RoutesFile } from "../routers/rails-routes"
@@ -13,9 +25,8 @@ const CALLBACK = /^((skip_|prepend_|append_)?(before|after|around)_\w+|validate|
 /** The options of any macro that name a method. */
 const METHOD_OPTIONS = ["if", "unless", "with", "reject_if", "after_add", "after_remove", "before_add", "before_remove"]
 const ASSOCIATION = /^(belongs_to|has_one|has_many|has_and_belongs_to_many)$/
-const GIVES_RECORD = /^(find|find_by|find_by_\w+|find_or_\w+_by|first|last|take|create|build)!?$/
-const GIVES_RELATION =
-  /^(where|not|order|reorder|joins|left_joins|includes|preload|eager_load|limit|offset|distinct|all|unscoped|none|or|merge)$/
+/** These name the actions that a callback is for. */
+const ACTION_OPTIONS = ["only", "except"]
 const RUNS_JOB = /^perform_(later|now|async|in|at|inline)$/
 
 export const rails: Framework = {
@@ -29,10 +40,18 @@ export const rails: Framework = {
     for (const call of file.calls(/./)) {
       const owner = file.enclosing(call)
       const isMacro = !call.receiver && owner && (isTypeKind(owner.kind) || owner.kind === "module")
-      if (isMacro) readMacro(file, call, owner)
-      else if (call.receiver) readModelCall(file, call, call.receiver)
+      if (isMacro) readInClassBody(file, call, owner)
+      else if (call.receiver) readSending(file, call, call.receiver)
     }
   },
+}
+
+function readInClassBody(file: FrameworkFile, call: Invocation, owner: Declared): void {
+  const macro = call.around?.name ?? ""
+  // The blocks of callbacks, and the conditions of validations, run on the instance.
+  if (CALLBACK.test(macro) || /^(validates\w*|rescue_from)$/.test(macro))
+    file.redirect(call, send(call.name, "implicit", [self(owner.index)]))
+  else readMacro(file, call, owner)
 }
 
 function readMacro(file: FrameworkFile, call: Invocation, owner: Declared): void {
@@ -43,17 +62,23 @@ function readMacro(file: FrameworkFile, call: Invocation, owner: Declared): void
     if (symbol.string && symbol.isSymbol)
       file.use(symbol, owner.index, "call", send(symbol.string, "implicit", [self(owner.index)]))
   }
-  const declare = (at: Term | undefined, flags: number, type?: Expr): void => {
+  const mentioned = name === "delegate" ? ["to"] : ACTION_OPTIONS.filter(() => name.endsWith("_action"))
+  for (const symbol of mentioned.flatMap((key) => options.get(key) ?? []).flatMap((term) => term.items ?? term)) {
+    if (symbol.string && symbol.isSymbol)
+      file.use(symbol, owner.index, "read", send(symbol.string, "explicit", [self(owner.index)]))
+  }
+  const declare = (at: Term | undefined, flags: number, type?: Expr, space = owner.opens): void => {
     const method = {
       kind: "method",
       parent: owner.index,
-      space: owner.opens,
+      space,
       flags: flags | Flag.exported,
       type,
     } as const
     if (at?.string) file.declare(call, at, { name: at.string, ...method })
   }
-  if (name === "scope") declare(args[0], Flag.static, declared(owner.index))
+  if (name === "scope" && owner.kind === "module") declare(args[0], 0, SELF_TYPE, classMethodsOf(owner.opens ?? ""))
+  else if (name === "scope") declare(args[0], Flag.static, declared(owner.index))
   if (!ASSOCIATION.test(name)) return
   const isMany = name.includes("many")
   const written = args[0]?.string ?? ""
@@ -71,19 +96,14 @@ function constantNamed(path: string, scope: number): Expr {
   return rest.reduce<Expr>(member, { k: "name", name: first, scope: path.startsWith("::") ? -1 : scope })
 }
 
-/** `Berth.where(…).first`, `MooringJob.perform_later` and `DockMailer.welcome`. */
-function readModelCall(file: FrameworkFile, call: Invocation, receiver: Term): void {
+/** `MooringJob.perform_later` and `DockMailer.welcome`. */
+function readSending(file: FrameworkFile, call: Invocation, receiver: Term): void {
   const { name, callee, occurrence } = call
-  const keepsClass = ({ name }: Invocation): boolean => name === "set" || name === "with" || GIVES_RELATION.test(name)
-  let root = receiver
-  while (root.call?.receiver && keepsClass(root.call)) root = root.call.receiver
-  if (!/^[A-Z][a-z]/.test(root.name)) return
-  const model = root.value
-  const ofInstance = (method: string): Expr => send(method, "explicit", [instance(model)])
-  const unlessOwn = (value: Expr) => (plain: Expr) => ifDeclared(callee, plain, ifDeclared(model, value, plain))
-  if (GIVES_RECORD.test(name)) file.returns(call, unlessOwn(instance(model)))
-  else if (GIVES_RELATION.test(name)) file.returns(call, unlessOwn(model))
-  else if (RUNS_JOB.test(name)) file.use(call.at, occurrence.source, "call", ofInstance("perform"))
+  const isConfigured = !receiver.name && /^(set|with)$/.test(receiver.call?.name ?? "")
+  const root = (isConfigured && receiver.call?.receiver) || receiver
+  const ofInstance = (method: string): Expr => send(method, "explicit", [instance(root.value)])
+  if (RUNS_JOB.test(name) && /^[A-Z]/.test(root.name))
+    file.use(call.at, occurrence.source, "call", ofInstance("perform"))
   else if (root.name.endsWith("Mailer"))
     file.use(call.at, occurrence.source, "call", ifDeclared(callee, builtin(name), ofInstance(name)))
 }

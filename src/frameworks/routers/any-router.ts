@@ -5,6 +5,7 @@ import { pathIn, VERBS } from "../http/paths"
 import { ANY_ROUTER } from "../http/verb-routes"
 import { readChiStyle } from "./chi"
 import { readExpressStyle } from "./express"
+import { underAutoload } from "./fastify"
 import { readGinStyle } from "./gin"
 import { readDecoratedRoutes, readPythonMounts } from "./python-routes"
 
@@ -14,7 +15,7 @@ export const anyRouter: Framework = {
   name: ANY_ROUTER,
   languages: [...SCRIPTS, "python", "go"],
   hint: new RegExp(
-    `${RECEIVER}\\s*\\.(?:${VERBS}|all|use|route|GET|POST|Get|Post|Group|Route|Mount|include_router|register_blueprint)\\(|@\\w+\\.route\\(`,
+    `${RECEIVER}\\s*\\.(?:${VERBS}|all|use|route|GET|POST|Get|Post|Group|Route|Mount|include_router|register_blueprint)\\(|@[\\w.]+\\.(?:route\\(|(?:${VERBS})\\(\\s*["']/)`,
   ),
   read(file) {
     if (file.path.endsWith(".py")) {
@@ -30,4 +31,5 @@ export const anyRouter: Framework = {
       readExpressStyle(file)
     }
   },
+  settle: underAutoload,
 }

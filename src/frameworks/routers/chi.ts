@@ -3,6 +3,7 @@ import type { Framework } from "../framework"
 import { pathIn, wordsIn } from "../http/paths"
 import { isRouter } from "../http/verb-routes"
 import { goMethods, goRoute } from "./go-routes"
+import { readHandle, unlessMount } from "./net-http"
 
 export const chi: Framework = {
   name: "chi",
@@ -10,12 +11,13 @@ export const chi: Framework = {
   hint: /"github\.com\/go-chi\/chi(?:\/v\d+)?"/,
   read(file) {
     for (const call of file.calls(/^New(Router|Mux)$/))
-      if (call.receiver?.name === "chi") file.routers.make(call, "chi")
+      if (call.receiver?.name === "chi") file.routers.make(call, "chi", { isPart: true })
     readChiStyle(file)
     for (const call of file.calls(/^Handle(Func)?$/)) {
-      if (file.routers.isKnown(call.receiver)) goRoute(file, call, ["any"], call.args[0], call.args[1])
+      if (file.routers.isKnown(call.receiver) && call.args.length === 2) readHandle(file, call)
     }
   },
+  settle: unlessMount,
 }
 
 export function readChiStyle(file: FrameworkFile): void {
@@ -26,8 +28,12 @@ export function readChiStyle(file: FrameworkFile): void {
     const inner = args.at(-1)
     const isOurs = name === "Group" ? args.length === 1 && !inner?.text : args.length === 2
     if (!inner || !isOurs || !isRouter(file, receiver)) continue
-    const group = routers.group(call, name === "Group" ? [] : pathIn(args[0]))
-    routers.tie("under", name === "Mount" ? routers.of(inner) : routers.givenTo(inner), group)
+    const prefix = name === "Group" ? [] : pathIn(args[0])
+    if (name === "Mount") {
+      routers.claim(call)
+      const layers = [...routers.layersOf(inner)].filter((layer) => layer === inner || layer.call)
+      for (const layer of layers) routers.tie("under", routers.of(layer), routers.of(receiver), prefix)
+    } else routers.tie("under", routers.givenTo(inner), routers.group(call, prefix))
   }
   for (const call of file.calls(/^(Get|Post|Put|Patch|Delete|Options|Head|Method(Func)?)$/)) {
     const isGeneral = call.name.startsWith("Method")

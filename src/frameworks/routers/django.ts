@@ -1,10 +1,12 @@
 // URL patterns are lists, so a list is read from the variable that holds it down to the `path()` calls in it.
-import { type Expr, ifDeclared, member, UNKNOWN } from "../../ir/expr"
+import { declared, type Expr, ifDeclared, instance, member, UNKNOWN } from "../../ir/expr"
+import type { Declared } from "../../ir/facts"
 import type { Invocation, Term } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
-import type { FrameworkFile } from "../file"
+import type { FrameworkFile, RouteOptions } from "../file"
 import type { Framework } from "../framework"
 import { pathIn, regexPath } from "../http/paths"
+import { NO_ROUTER } from "../http/router-book"
 
 const PATTERN = /^(path|re_path|url)$/
 const PATTERN_LIST = /patterns|urls/i
@@ -16,13 +18,23 @@ export const django: Framework = {
   read(file) {
     for (const { name, into, value } of file.assignments) {
       const holdsPatterns = PATTERN_LIST.test(name) || value.items?.some(({ call }) => call && isPattern(call))
-      if (holdsPatterns && into !== UNKNOWN) readPatterns(file, value, file.routers.named(into))
+      if (!holdsPatterns || into === UNKNOWN) continue
+      readPatterns(file, value, file.routers.named(into))
+      if (into.k === "decl") placeIfMethod(file, file.decls[into.index])
     }
     // What is left is appended to a list, or built in a loop.
     const loose = [...file.calls(PATTERN)].filter(isPattern).reverse()
     const root = file.routers.named({ k: "name", name: "urlpatterns", scope: -1 })
-    for (const call of loose) if (!file.routers.isClaimed(call)) readPattern(file, call, root)
+    for (const call of loose) readPattern(file, call, placeIfMethod(file, file.enclosing(call)) ?? root)
   },
+}
+
+/** A method's patterns, such as those of an admin's `get_urls`, are put under a prefix by a library. */
+function placeIfMethod({ routers }: FrameworkFile, decl: Declared | undefined): number | undefined {
+  if (decl?.kind !== "method") return undefined
+  const router = routers.named(declared(decl.index))
+  routers.tie("otherwise", router, NO_ROUTER, [UNKNOWN])
+  return router
 }
 
 const isPattern = ({ name, args, options }: Invocation): boolean =>
@@ -39,7 +51,10 @@ function readPatterns(file: FrameworkFile, list: Term, parent: number): void {
   else if (call && isPattern(call)) readPattern(file, call, parent)
   else if (call) {
     include(routers.of(list))
-    for (const argument of call.args) if (!argument.text) readPatterns(file, argument, parent)
+    const hasLanguage = call.name === "i18n_patterns" && call.options.get("prefix_default_language")?.truth !== false
+    const inner = hasLanguage ? routers.named(UNKNOWN) : parent
+    if (hasLanguage) routers.tie("under", inner, parent, ["<language>/"])
+    for (const argument of call.args) if (!argument.text) readPatterns(file, argument, inner)
   } else for (const { target } of list.mentions) include(routers.named(target))
 }
 
@@ -50,8 +65,32 @@ function readPattern(file: FrameworkFile, call: Invocation, parent: number): voi
   const included = view?.call?.name === "include" ? view.call.args[0] : undefined
   if (included) readPatterns(file, withoutNamespace(included), file.routers.group(call, path, parent))
   else if (view?.name === "urls") file.route(call, { router: parent, methods: ["any"], path: [...path, "*"] })
-  else file.route(call, { router: parent, methods: ["any"], path, handler: view })
+  else readView(file, call, { router: parent, methods: ["any"], path, handler: view, name: nameOf(file, call) }, view)
 }
+
+/** A view set's `as_view({"get": "list"})` says which action serves each method. */
+function readView(file: FrameworkFile, call: Invocation, route: RouteOptions, view: Term | undefined): void {
+  const viewSet = view?.call?.name === "as_view" ? view.call.receiver?.value : undefined
+  const actions = viewSet && view?.call?.args[0]?.entries
+  if (!viewSet || !actions) file.route(call, route)
+  else {
+    for (const [method, { string = "" }] of actions)
+      file.route(call, { ...route, methods: [method], handler: [member(instance(viewSet), string), viewSet] })
+  }
+}
+
+const namespaces = new WeakMap<FrameworkFile, string>()
+
+/** With the file's `app_name`, as `reverse` is asked for it. */
+export function inNamespace(file: FrameworkFile, name: string): string {
+  const namespace = namespaces.getOrInsertComputed(file, () => {
+    return file.assignments.find((assignment) => assignment.name === "app_name")?.value.string ?? ""
+  })
+  return name && namespace ? `${namespace}:${name}` : name
+}
+
+const nameOf = (file: FrameworkFile, { options }: Invocation): string =>
+  inNamespace(file, options.get("name")?.string ?? "")
 
 /** `include((patterns, "app"))` */
 function withoutNamespace(included: Term): Term {

@@ -1,12 +1,12 @@
 import type { Invocation, Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { type Framework, importOf, SCRIPTS } from "../framework"
+import { ifText } from "../http/constants"
 import { mayBeHandler } from "../http/handlers"
+import { roundsOf } from "../http/loops"
 import { pathIn, pathsIn } from "../http/paths"
+import { PATH_NAME } from "../http/router-book"
 import { isRouteCall, isRouter, VERB_CALLS, verbRoute } from "../http/verb-routes"
-
-/** Tells `use(BASE, router)` from `use(guard, router)`. */
-const PREFIX_NAME = /[pP]ath|[pP]refix|[bB]ase|[uU]rl|[rR]oot$|[vV]ersion|^[A-Z][A-Z\d_]+$/
 
 export const express: Framework = {
   name: "express",
@@ -42,25 +42,23 @@ export function readExpressStyle(file: FrameworkFile): void {
 
 function mount({ routers }: FrameworkFile, call: Invocation): void {
   routers.claim(call)
-  for (const args of argumentsInLoop(call)) {
+  for (const round of roundsOf(call)) {
+    const args = call.args.map(round)
     const [first, ...rest] = args
-    const prefix = rest.length > 0 && isPrefix(first) ? first : undefined
-    for (const argument of (prefix ? rest : args).filter((each) => !each.function)) {
+    const isPrefixed = rest.length > 0 && isPrefix(first)
+    const mayBePrefix = rest.length > 0 && first?.occurrence && !first.call
+    const prefixes = isPrefixed ? pathsIn(first) : [mayBePrefix ? [ifText(first.value)] : []]
+    for (const argument of (isPrefixed ? rest : args).filter((each) => !each.function)) {
       // Koa mounts `router.routes()`.
-      const child = argument.call?.name === "routes" ? argument.call.receiver : argument
-      for (const path of pathsIn(prefix)) routers.tie("under", routers.of(child), routers.of(call.receiver), path)
+      const child = argument.call?.name === "routes" ? (argument.call.receiver ?? argument) : argument
+      for (const prefix of prefixes) routers.tie("under", routers.of(child), routers.of(call.receiver), prefix)
     }
   }
 }
 
-/** For each time round in `table.forEach((row) => app.use(row.path, row.router))`, or else just once. */
-function argumentsInLoop({ args, around }: Invocation): Term[][] {
-  const rows = around?.name === "forEach" ? around.receiver?.items : undefined
-  const cellsOf = ({ entries }: Term): Term[] =>
-    args.map((argument) => (!argument.holder?.occurrence && entries?.get(argument.name)) || argument)
-  return rows ? rows.map(cellsOf) : [args]
-}
-
+/** Tells `use(BASE, router)` from `use(guard, router)`. */
 function isPrefix(term: Term | undefined): boolean {
-  return Boolean((term?.items?.[0] ?? term)?.text || PREFIX_NAME.test(term?.name ?? ""))
+  return Boolean(
+    (term?.items?.[0] ?? term)?.text || [term, term?.holder].some((each) => PATH_NAME.test(each?.name ?? "")),
+  )
 }

@@ -13,6 +13,13 @@ export const flask: Framework = {
         isPart: call.name !== "Flask",
       })
     }
+    // Flask-RESTful and Flask-RESTX.
+    for (const call of file.calls(/^(Api|[Nn]amespace)$/)) {
+      const { name, args, options } = call
+      if (name === "Api") file.routers.group(call, pathIn(options.get("prefix")), file.routers.of(args[0]))
+      else if (name === "namespace") file.routers.group(call, pathIn(options.get("path") ?? args[0]))
+      else if (args[0]?.text) file.routers.make(call, "flask", { prefix: pathIn(options.get("path") ?? args[0]) })
+    }
     readPythonMounts(file)
     readDecoratedRoutes(file)
     for (const call of file.calls(/^add_resource$/)) {

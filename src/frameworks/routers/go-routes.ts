@@ -1,6 +1,7 @@
 import type { Invocation, Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { mayBeHandler } from "../http/handlers"
+import { roundsOf } from "../http/loops"
 import { pathIn, VERBS } from "../http/paths"
 
 const METHOD = new RegExp(`^(?:Method)?(${VERBS}|connect|trace)$`, "i")
@@ -11,5 +12,7 @@ export const goMethods = (words: string[]): string[] => words.flatMap((word) => 
 /** Go's routers take a path with or without a slash. */
 export function goRoute(file: FrameworkFile, call: Invocation, methods: string[], path?: Term, handler?: Term): void {
   if (!call.receiver || !path || !(path.text || path.name) || !mayBeHandler(handler)) return
-  file.route(call, { router: file.routers.of(call.receiver), methods, path: pathIn(path), handler })
+  const router = file.routers.of(call.receiver)
+  for (const round of roundsOf(call))
+    file.route(call, { router, methods, path: pathIn(round(path)), handler: round(handler) })
 }

@@ -2,6 +2,7 @@ import { singularize } from "inflection"
 import { type Expr, instance, member } from "../../ir/expr"
 import type { Invocation, Term } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
+import { folderOf, joinPath } from "../../platform/paths"
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
 import { pathIn, VERBS, wordsIn } from "../http/paths"
@@ -26,6 +27,8 @@ const ACTIONS = [
 interface Group {
   prefix: Text
   namespace: string
+  /** What its routes' names start with. */
+  name: string
   controller?: Term
 }
 
@@ -33,6 +36,7 @@ export const laravel: Framework = {
   name: "laravel",
   languages: ["php"],
   hint: /\bRoute::|->withRouting\(/,
+  paths: /(^|\/)routes\/(web|api)\.php$/,
   read(file) {
     const { routers } = file
     const own = ROUTES_FILE.exec(file.path)?.[0]
@@ -43,12 +47,20 @@ export const laravel: Framework = {
     }
     for (const { options } of file.calls(/^withRouting$/))
       mount(options.get("api"), options.get("apiPrefix")?.text ?? ["api"])
-    for (const call of file.calls(/^group$/)) mount(call.args.at(-1), groupOf(call).prefix)
-    // A group's function may `require` the file.
-    for (const { args, around } of file.calls(/^base_path$/))
-      if (around?.name === "group") mount(args[0], groupOf(around).prefix)
+    const groups = [...file.calls(/^group$/)]
+    for (const call of groups) mount(call.args.at(-1), groupOf(call).prefix)
+    // A file of routes, or a group's function, may `require` another.
+    for (const call of file.calls(/^base_path$/)) {
+      const isArgument = groups.some(({ args }) => args.at(-1)?.call === call)
+      if (!isArgument && (own || call.around?.name === "group")) mount(call.args[0], groupOf(call).prefix)
+    }
+    for (const { line, target } of file.imports) {
+      const name = target.k === "module" && ROUTES_FILE.exec(joinPath(folderOf(file.path), target.name))?.[0]
+      const around = groups.find((group) => group.at.line <= line && line <= group.endLine)
+      if (name) routers.tie("under", routers.shared(name), router, around ? groupOf(around).prefix : [])
+    }
     for (const call of file.calls(ROUTE_CALL)) if (isOnRouter(call)) readRoute(file, call, router)
-    for (const call of file.calls(/^(resource|apiResource)s?$/)) {
+    for (const call of file.calls(/^(resource|apiResource|singleton|apiSingleton)s?$/)) {
       const [name, controller] = call.args
       const resources = name?.entries ?? (name?.string && controller ? [[name.string, controller] as const] : [])
       for (const [path, holder] of isOnRouter(call) ? resources : []) readResource(file, call, router, path, holder)
@@ -65,13 +77,14 @@ function chainOf(call: Invocation): Invocation[] {
 const isOnRouter = (call: Invocation): boolean => /^(Route|\$router)$/.test(chainOf(call)[0]?.receiver?.name ?? "")
 
 function groupOf(call: Invocation): Group {
-  const group = call.around ? groupOf(call.around) : { prefix: [], namespace: CONTROLLERS }
+  const group = call.around ? groupOf(call.around) : { prefix: [], namespace: CONTROLLERS, name: "" }
   for (const { name, args } of chainOf(call)) {
     const [first] = args
     const settings = name === "group" ? first?.entries : new Map(first ? [[name, first]] : [])
     const namespace = settings?.get("namespace")?.string
     if (settings?.has("prefix")) group.prefix = [...group.prefix, "/", ...trimmed(pathIn(settings.get("prefix")))]
     if (namespace) group.namespace = classPath(group.namespace, namespace)
+    group.name += (settings?.get("name") ?? settings?.get("as"))?.string ?? ""
     group.controller = settings?.get("controller") ?? group.controller
   }
   return group
@@ -97,13 +110,22 @@ function readRoute(file: FrameworkFile, call: Invocation, router: number): void 
   const hasHandler = !/view|edirect/.test(call.name)
   const own = hasHandler ? call.name : "get"
   const handler = hasHandler && action ? handlerOf(action, group) : []
+  const name = (chainedTo(call).get("name")?.[0] ?? action?.entries?.get("as"))?.string
   if (path)
     file.route(call, {
       router,
       methods: isMatch ? wordsIn(call.args[0]) : [own],
       path: under(group, pathIn(path)),
       handler,
+      name: name && group.name + name,
     })
+}
+
+/** What each call that is chained to it is given. */
+function chainedTo(call: Invocation): Map<string, Term[]> {
+  const chained = new Map<string, Term[]>()
+  for (let link = call.next; link; link = link.next) chained.set(link.name, link.args)
+  return chained
 }
 
 /** `[Controller::class, "show"]`, `"Controller@show"`, a method of the group's controller, or a class that is invoked. */
@@ -129,19 +151,36 @@ const actionOf = (controller: Expr, name: string): Expr[] => [member(instance(co
 
 function readResource(file: FrameworkFile, call: Invocation, router: number, name: string, controller: Term): void {
   const group = groupOf(call)
-  const limits = new Map<string, string[]>()
-  for (const [key, value] of call.args[2]?.entries ?? []) limits.set(key, wordsIn(value))
-  for (let link = call.next; link; link = link.next) limits.set(link.name, link.args.flatMap(wordsIn))
-  const parameterOf = (part: string): string => `{${singularize(part.split("/").at(-1) ?? "").replaceAll("-", "_")}}`
+  const settings = chainedTo(call)
+  for (const [key, value] of call.args[2]?.entries ?? []) settings.set(key, [value])
+  const listed = (key: string): string[] | undefined => settings.get(key)?.flatMap(wordsIn)
+  const parameterOf = (part: string): string => {
+    const last = part.split("/").at(-1) ?? ""
+    const renamed = settings.get("parameters")?.[0]?.entries?.get(last)?.string
+    return `{${renamed ?? singularize(last).replaceAll("-", "_")}}`
+  }
   // `photos.comments` is nested.
   const parts = name.split(".")
   const own = parts.pop() ?? ""
-  const base = [...parts.map((part) => `${part}/${parameterOf(part)}`), own].join("/")
+  const nested = [...parts.map((part) => `${part}/${parameterOf(part)}`), own].join("/")
+  const isSingleton = /singleton/i.test(call.name)
+  const left = [...(listed("except") ?? []), ...(isSingleton ? notOfSingleton(settings) : [])]
   for (const action of ACTIONS) {
-    const isKept = (limits.get("only")?.includes(action.name) ?? true) && !limits.get("except")?.includes(action.name)
+    const isKept = (listed("only")?.includes(action.name) ?? true) && !left.includes(action.name)
     if (!isKept || (action.isPage && call.name.startsWith("api"))) continue
-    const path = under(group, [base + action.path.replace("{}", parameterOf(own))])
-    const handler = actionOf(classIn(controller, group), action.name).slice(0, 1)
-    file.route(call, { router, methods: action.methods, path, handler })
+    const isShallow = settings.has("shallow") && action.path.includes("{}")
+    const path = (isShallow ? own : nested) + action.path.replace("/{}", isSingleton ? "" : `/${parameterOf(own)}`)
+    file.route(call, {
+      router,
+      methods: action.methods,
+      path: under(group, [path]),
+      handler: actionOf(classIn(controller, group), action.name).slice(0, 1),
+      name: `${group.name}${isShallow ? own : name.replace(/.*\//, "")}.${action.name}`,
+    })
   }
+}
+
+function notOfSingleton(settings: Map<string, Term[]>): string[] {
+  if (settings.has("creatable")) return ["index"]
+  return ["index", "create", "store", ...(settings.has("destroyable") ? [] : ["destroy"])]
 }

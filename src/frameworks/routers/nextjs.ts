@@ -3,6 +3,8 @@ import { dependsOn, exportedRoute, pageRoute, pathInPackage, urlOfFolder, verbEx
 
 const IN_APP = /(?:^|\/)app\/((?:.*\/)?)(route|page)\.[jt]sx?$/
 const IN_PAGES = /(?:^|\/)pages\/(.*?)(?:\/?\bindex)?\.[jt]sx?$/
+/** What is private, and what only stands in for another route during navigation, as `(.)photo` does. */
+const UNSERVED = /\/(_|\(\.+\))/
 
 export const nextjs: Framework = {
   name: "nextjs",
@@ -18,8 +20,8 @@ export const nextjs: Framework = {
   // Only now is it known where the package starts, which may itself be in a folder named `app`.
   settle(route) {
     const own = pathInPackage(route)
-    const isServed = /^(src\/)?(app|pages)\//.test(own) && nextjs.paths?.test(own) && !/\/_/.test(own)
-    return isServed && dependsOn(route, "next") ? urlOf(own) : undefined
+    const isServed = /^(src\/)?(app|pages)\//.test(own) && nextjs.paths?.test(own) && !UNSERVED.test(own)
+    return isServed && dependsOn(route, "next") ? [urlOf(own)] : []
   },
 }
 

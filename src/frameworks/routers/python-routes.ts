@@ -2,6 +2,7 @@
 import { declared } from "../../ir/expr"
 import type { Invocation } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
+import { roundsOf } from "../http/loops"
 import { mayBePath, pathIn, VERBS, wordsIn } from "../http/paths"
 
 const ROUTE_DECORATOR = new RegExp(`^(${VERBS}|route|api_route|websocket)$`)
@@ -15,13 +16,14 @@ export function readDecoratedRoutes(file: FrameworkFile): void {
     file.route(call, {
       router,
       methods: methodsOf(call, decl.kind === "class"),
+      name: (call.options.get("endpoint") ?? call.options.get("name"))?.string ?? decl.name,
       path: pathIn(path),
       handler: [declared(decl.index)],
     })
   }
   for (const call of file.calls(/^add_(url_rule|api_route)$/)) {
     const { args, options } = call
-    const handler = options.get("view_func") ?? options.get("endpoint") ?? args.at(-1)
+    const handler = options.get("view_func") ?? args[2] ?? options.get("endpoint") ?? args.at(-1)
     const isClass = handler?.call?.name === "as_view"
     file.route(call, {
       router: file.routers.of(call.receiver),
@@ -42,17 +44,16 @@ function methodsOf({ name, options }: Invocation, isClass: boolean): string[] {
 /** A blueprint's `url_prefix` takes the place of its own, and a FastAPI router's `prefix` goes before it. */
 export function readPythonMounts(file: FrameworkFile): void {
   const { routers } = file
-  for (const call of file.calls(/^(register_blueprint|include_router|mount)$/)) {
+  for (const call of file.calls(/^(register_blueprint|add_namespace|include_router|mount)$/)) {
     const { name, args, options } = call
     const [child, added] =
       name === "mount" ? [args[1] ?? options.get("app"), args[0]] : [args[0], options.get("prefix")]
-    const replacing = options.get("url_prefix")
+    const replacing = name === "add_namespace" ? (options.get("path") ?? args[1]) : options.get("url_prefix")
+    const prefix = replacing ?? added
     routers.claim(call)
-    routers.tie(
-      replacing ? "instead" : "under",
-      routers.of(child),
-      routers.of(call.receiver),
-      pathIn(replacing ?? added),
-    )
+    for (const round of roundsOf(call)) {
+      const how = replacing ? "instead" : "under"
+      routers.tie(how, routers.of(child && round(child)), routers.of(call.receiver), pathIn(prefix && round(prefix)))
+    }
   }
 }

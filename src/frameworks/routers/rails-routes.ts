@@ -8,18 +8,21 @@ import { joinPaths, UNKNOWN_PART, VERBS, wordsIn } from "../http/paths"
 
 const VERB = new RegExp(`^(${VERBS}|match|root)$`)
 const ROUTING_CALL = new RegExp(
-  `${VERB.source}|^(resources?|namespace|scope|member|collection|controller|concerns?|mount|shallow|draw|with_options|constraints|defaults|authenticated?|unauthenticated|devise_scope)$`,
+  `${VERB.source}|^(resources?|namespace|scope|member|collection|new|controller|concerns?|mount|shallow|draw|with_options|constraints|defaults|authenticated?|unauthenticated|devise_scope)$`,
 )
 
 const ACTIONS = [
   { name: "index", methods: ["get"], on: "collection", path: "" },
   { name: "create", methods: ["post"], on: "collection", path: "" },
-  { name: "new", methods: ["get"], on: "collection", path: "new" },
+  { name: "new", methods: ["get"], on: "new", path: "" },
   { name: "edit", methods: ["get"], on: "member", path: "edit" },
   { name: "show", methods: ["get"], on: "member", path: "" },
   { name: "update", methods: ["patch", "put"], on: "member", path: "" },
   { name: "destroy", methods: ["delete"], on: "member", path: "" },
 ] as const
+
+type On = "collection" | "member" | "new"
+const isOn = (word: string | undefined): word is On => word === "collection" || word === "member" || word === "new"
 
 interface Scope {
   path: string
@@ -29,9 +32,21 @@ interface Scope {
   module: string
   controller?: string
   /** Of the resource around it. */
-  paths?: Record<"collection" | "member", string>
+  paths?: Record<On, string>
+  /** What the names of its routes' helpers start with, with and without the resources in it, and how they end. */
+  helper: string
+  shallowHelper: string
+  helpers?: Record<On, string>
+  on?: On
   /** From `with_options`, and from a `scope`. */
   options: Map<string, Term>
+}
+
+interface Target {
+  controller?: string
+  action?: string
+  /** The name of the route's helpers, less `_path` or `_url`. */
+  helper?: string
 }
 
 export const ROUTES_FILE = /(^|\/)config\/routes(\/.*)?\.rb$/
@@ -50,7 +65,15 @@ export class RoutesFile {
   }
 
   readAll(): void {
-    this.readBlock(undefined, { path: "", shallowPath: "", isShallow: false, module: "", options: new Map() })
+    this.readBlock(undefined, {
+      path: "",
+      shallowPath: "",
+      helper: "",
+      shallowHelper: "",
+      isShallow: false,
+      module: "",
+      options: new Map(),
+    })
   }
 
   private readBlock(holder: Invocation | undefined, scope: Scope): void {
@@ -90,14 +113,29 @@ export class RoutesFile {
     const param = own.get("param")?.string ?? "id"
     const collection = joinPaths(outer.path, segment)
     const base = isShallow && isPlural ? joinPaths(outer.shallowPath, segment) : collection
-    const paths = { collection, member: isPlural ? `${base}/:${param}` : collection }
+    const renamed = (action: string): string => options.get("path_names")?.entries?.get(action)?.string ?? action
+    const paths = {
+      collection,
+      member: isPlural ? `${base}/:${param}` : collection,
+      new: `${collection}/${renamed("new")}`,
+    }
+    const plural = own.get("as")?.string ?? name
+    const singular = isPlural ? singularize(plural) : plural
+    const helpers = {
+      collection: joinWords(outer.helper, plural, isPlural && plural === singular ? "index" : ""),
+      member: joinWords(isShallow && isPlural ? outer.shallowHelper : outer.helper, singular),
+      new: joinWords("new", outer.helper, singular),
+    }
     const scope: Scope = {
       ...outer,
-      path: isPlural ? `${base}/:${singularize(own.get("as")?.string ?? name)}_${param}` : collection,
+      path: isPlural ? `${base}/:${singular}_${param}` : collection,
       isShallow,
       module: joinPaths(outer.module, own.get("module")?.string ?? ""),
       controller: own.get("controller")?.string ?? (isPlural ? name : pluralize(name)),
       paths,
+      helper: helpers.member,
+      helpers,
+      on: undefined,
     }
     this.readBlock(call, scope)
     this.readConcerns(wordsIn(own.get("concerns")), scope)
@@ -105,7 +143,8 @@ export class RoutesFile {
     const except = [...wordsIn(options.get("except")), ...(isPlural ? [] : ["index"])]
     for (const { name: action, methods, on, path } of ACTIONS) {
       if (except.includes(action) || (only && !only.includes(action))) continue
-      this.declare(call, [...methods], joinPaths(paths[on], path), scope, scope.controller, action)
+      const target = { controller: scope.controller, action, helper: joinWords(path, helpers[on]) }
+      this.declare(call, [...methods], joinPaths(paths[on], renamed(path)), scope, target)
     }
   }
 
@@ -115,20 +154,23 @@ export class RoutesFile {
     const [rocket] = call.args.length === 0 && !isRoot ? call.options : []
     const to = options.get("to") ?? (isRoot ? call.args[0] : rocket?.[1])
     const written = isRoot ? [""] : [...call.args.map(spelled), ...(rocket ? [rocket[0]] : [])]
-    const on = options.get("on")?.string
-    const base = (on === "member" || on === "collection" ? scope.paths?.[on] : undefined) ?? scope.path
+    const stated = options.get("on")?.string
+    const on = isOn(stated) ? stated : scope.on
+    const base = (isOn(stated) ? scope.paths?.[stated] : undefined) ?? scope.path
     const methods = call.name === "match" ? wordsIn(options.get("via")) : [isRoot ? "get" : call.name]
     for (const path of written) {
-      const { controller, action } = targetOf(path, to, scope, options)
-      this.declare(call, methods, joinPaths(base, options.get("path")?.string ?? path), scope, controller, action)
+      const plain = /^[\w/-]*$/.test(path) ? joinWords(...path.split(/[/-]/)) : ""
+      const own = options.get("as")?.string ?? (isRoot ? "root" : plain)
+      const helper = on ? joinWords(own, scope.helpers?.[on] ?? "") : own && joinWords(scope.helper, own)
+      const target = { ...targetOf(path, to, scope, options), helper }
+      this.declare(call, methods, joinPaths(base, options.get("path")?.string ?? path), scope, target)
     }
   }
 
   private readMount(call: Invocation, scope: Scope): void {
     const [[, rocket] = []] = call.options
     const at = (call.options.get("at") ?? rocket)?.string
-    if (at !== undefined)
-      this.declare(call, ["any"], joinPaths(joinPaths(scope.path, at), "*"), scope, undefined, undefined)
+    if (at !== undefined) this.declare(call, ["any"], joinPaths(joinPaths(scope.path, at), "*"), scope, {})
   }
 
   private declare(
@@ -136,14 +178,21 @@ export class RoutesFile {
     methods: string[],
     path: string,
     { module }: Scope,
-    controller?: string,
-    action?: string,
+    { controller, action, helper }: Target,
   ): void {
     const full = controller?.startsWith("/") ? controller : joinPaths(module, controller ?? "")
     const handler = controller && action ? [send(action, "explicit", [instance(controllerClass(full))])] : []
-    this.file.route(call, { router: this.router, methods, path: [path.replace(/(?<=.)\/$/, "")], handler })
+    this.file.route(call, {
+      router: this.router,
+      methods,
+      path: [path.replace(/(?<=.)\/$/, "")],
+      handler,
+      name: helper,
+    })
   }
 }
+
+const joinWords = (...words: string[]): string => words.filter(Boolean).join("_")
 
 const spelled = ({ text }: Term): string =>
   text?.map((part) => (typeof part === "string" ? part : UNKNOWN_PART)).join("") ?? UNKNOWN_PART
@@ -154,31 +203,29 @@ function innerScope(
   outer: Scope,
   options: Map<string, Term>,
 ): Scope {
-  if (name === "member" || name === "collection") return { ...outer, path: outer.paths?.[name] ?? outer.path }
+  if (isOn(name)) return { ...outer, path: outer.paths?.[name] ?? outer.path, on: name }
   if (name === "controller") return { ...outer, controller: first }
   if (name === "shallow") return { ...outer, isShallow: true }
   if (name === "with_options") return { ...outer, options }
   if (name !== "scope" && name !== "namespace") return outer
   const path = own.get("path")?.string ?? first ?? ""
   const module = own.get("module")?.string ?? (name === "namespace" ? first : "") ?? ""
+  const helper = own.get("as")?.string ?? (name === "namespace" ? first : "") ?? ""
   return {
     ...outer,
+    helper: joinWords(outer.helper, helper),
+    shallowHelper: joinWords(outer.shallowHelper, helper),
     path: joinPaths(outer.path, path),
     shallowPath: joinPaths(outer.shallowPath, own.get("shallow_path")?.string ?? path),
     isShallow: own.get("shallow")?.truth ?? outer.isShallow,
     module: joinPaths(outer.module, module),
     controller: own.get("controller")?.string ?? outer.controller,
-    options: new Map([...options].filter(([key]) => /^(only|except|via|action)$/.test(key))),
+    options: new Map([...options].filter(([key]) => /^(only|except|via|action|path_names)$/.test(key))),
   }
 }
 
 /** From `to: "looms#hours"`, from the options, or else from the path: `looms/hours`, or in a resource, `hours`. */
-function targetOf(
-  path: string,
-  to: Term | undefined,
-  scope: Scope,
-  options: Map<string, Term>,
-): { controller?: string; action?: string } {
+function targetOf(path: string, to: Term | undefined, scope: Scope, options: Map<string, Term>): Target {
   const controller = options.get("controller")?.string ?? scope.controller
   const [before, after] = to?.string?.split("#") ?? []
   if (to) return after ? { controller: before || controller, action: after } : { controller, action: before }

@@ -1,4 +1,4 @@
-import { declared } from "../../ir/expr"
+import { declared, UNKNOWN } from "../../ir/expr"
 import { type Declared, isTypeKind } from "../../ir/facts"
 import type { Invocation } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
@@ -23,7 +23,7 @@ export const spring: Framework = {
       const client = clients.get(decl.parent)
       if (isTypeKind(decl.kind)) {
         prefixed.add(decl)
-        for (const path of pathsOf(call)) routers.tie("own", routers.named(declared(decl.index)), NO_ROUTER, path)
+        for (const path of pathsOf(file, call)) routers.tie("own", routers.named(declared(decl.index)), NO_ROUTER, path)
       } else if (client) readRequest(file, call, client)
       else {
         const options = {
@@ -31,7 +31,7 @@ export const spring: Framework = {
           methods: methodsOf(call),
           handler: [declared(decl.index)],
         }
-        for (const path of pathsOf(call)) file.route(call, { ...options, path })
+        for (const path of pathsOf(file, call)) file.route(call, { ...options, path })
       }
     }
     inheritPrefixes(
@@ -42,9 +42,21 @@ export const spring: Framework = {
   },
 }
 
-function pathsOf({ args, options }: Invocation): Text[] {
+function pathsOf(file: FrameworkFile, { args, options, occurrence }: Invocation): Text[] {
   const named = options.get("value") ?? options.get("path")
-  return args.length > 0 ? args.flatMap(pathsIn) : pathsIn(named)
+  const paths = args.length > 0 ? args.flatMap(pathsIn) : pathsIn(named)
+  return paths.map((path) =>
+    path.flatMap((part) => (typeof part === "string" ? filledIn(file, part, occurrence.source) : part)),
+  )
+}
+
+/** A placeholder is filled from the application's settings. Kotlin's grammar leaves `$BASE` in the text. */
+function filledIn({ path }: FrameworkFile, text: string, scope: number): Text {
+  return text.split(/(\\?\$\{[^}]*\}|\$\w+)/).map((piece, at) => {
+    if (at % 2 === 0) return piece
+    const name = path.endsWith(".kt") ? /^\$\{?(\w+)\}?$/.exec(piece)?.[1] : undefined
+    return name ? { k: "name", name, scope } : UNKNOWN
+  })
 }
 
 function methodsOf({ name, options }: Invocation): string[] {
@@ -55,7 +67,7 @@ function methodsOf({ name, options }: Invocation): string[] {
 /** The methods of a Feign client send the requests that their mappings describe. */
 function readRequest(file: FrameworkFile, mapping: Invocation, client: Invocation): void {
   const [method] = methodsOf(mapping)
-  const [path = []] = pathsOf(mapping)
+  const [path = []] = pathsOf(file, mapping)
   const url = [...pathIn(client.options.get("path")), "/", ...path]
   file.request(mapping, { method: method === "any" ? "get" : method, url, isSure: true })
 }

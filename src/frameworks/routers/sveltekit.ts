@@ -11,12 +11,16 @@ export const sveltekit: Framework = {
   read(file) {
     const [, folder = "", name = ""] = ROUTE_FILE.exec(file.path) ?? []
     const path = urlOfFolder(folder)
-    if (name.startsWith("server")) return verbExports(file, path)
+    if (name.startsWith("server")) {
+      exportedRoute(file, "fallback", "any", path)
+      return verbExports(file, path)
+    }
     if (name.endsWith(".svelte")) return pageRoute(file, path)
     exportedRoute(file, "load", "get", path)
     const actions = file.decls.find((decl) => decl.name === "actions" && decl.parent < 0)
     const written = file.assignments.find((assignment) => assignment.name === "actions")?.value.entries ?? []
     for (const [action, at] of actions ? written : []) {
+      if (action.startsWith("...")) continue
       const handler = actions && [member(declared(actions.index), action)]
       const start = { start: at.start, line: at.line, end: at.start, endLine: at.line }
       file.routeOver(start, start, -1, {
@@ -26,5 +30,5 @@ export const sveltekit: Framework = {
       })
     }
   },
-  settle: (route) => (dependsOn(route, "@sveltejs/kit") ? route.path : undefined),
+  settle: (route) => (dependsOn(route, "@sveltejs/kit") ? [route.path] : []),
 }

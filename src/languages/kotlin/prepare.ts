@@ -6,7 +6,7 @@ import { SyntaxNode } from "../../syntax/node"
 const DETACHED_CONSTRUCTOR =
   /(\bclass \w+(?:<[^{}()]{1,300}?>)?)\r?\n(?:[ \t]*@[^\n]*\n){0,6}[ \t]*(?:@?\w+ ){0,4}constructor\(/g
 /** At the top level, the grammar may take an annotation with arguments for an expression. */
-const ANNOTATION_ARGUMENTS = /^(@[\w.]+)(\((?:[^()\n]|\([^()\n]*\))*\))/gm
+const ANNOTATION_ARGUMENTS = /^((?:@[\w.]+ +){0,8}@[\w.]+)(\((?:[^()\n]|\([^()\n]*\))*\))/gm
 const HIDDEN_ARGUMENT = /(?:(\w+) ?= ?\[?)?(?:("[^"]*")|([\w.]+\.\w+)|\b([A-Z]\w*))/dg
 const MAX_HIDDEN = 300
 /** Without a body, `annotation class A` reads as an infix call. */

@@ -5,8 +5,9 @@ import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import { classMacro } from "./declarations"
 import { blockValue, defineMethod } from "./definitions"
+import { classMethodsOf } from "./methods"
 import { offerLocals } from "./views"
-import { literalName, methodOf, ownMethod, type RubyWalk } from "./walk"
+import { literalName, methodOf, newDefinee, ownMethod, type RubyWalk } from "./walk"
 
 export const CLASS_FACTORY = /^(::)?(Struct|Class|Data)$/
 /** Methods that run their block with another `self`. */
@@ -29,6 +30,11 @@ export function methodCall(cx: RubyWalk, node: SyntaxNode): Expr {
   const inClassBody = !to && !cx.method
   if (inClassBody && name === "define_method" && block && literalName(title)) {
     defineMethod(cx, node, title, literalName(title))
+    return UNKNOWN
+  }
+  const { space, owner } = cx.definee
+  if (inClassBody && name === "class_methods" && block && space && owner) {
+    cx.defining(newDefinee(classMethodsOf(space), owner), undefined, () => cx.visit(block.field("body")))
     return UNKNOWN
   }
   const receiver = to ? cx.visit(to) : cx.self

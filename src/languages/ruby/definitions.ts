@@ -5,6 +5,7 @@ import { bindParameters, type FunctionOptions, walkFunction } from "../../lower/
 import type { Parameter, Table } from "../../lower/meaning"
 import type { SyntaxNode } from "../../syntax/node"
 import { declareAccessors, declareAlias, declareConstant, declareMethod } from "./declarations"
+import { offerIfHelper } from "./views"
 import { type Definee, newDefinee, type RubyHandler, type RubyWalk } from "./walk"
 import { documentedTypes } from "./yard"
 
@@ -43,6 +44,7 @@ export function defineNamespace(
   if (!path) return
   const decl = declareConstant(cx, node, path, node.type === "module" ? "module" : "class")
   const members = (): void => {
+    offerIfHelper(cx, path, decl)
     declareAccessors(cx, node, fields, true, true)
     cx.block(() => cx.visit(body), "isolated")
   }

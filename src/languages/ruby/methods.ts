@@ -22,6 +22,9 @@ import { CORE_CLASSES, CORE_METHODS } from "./prelude"
 export const TOP = "ruby:"
 export const spaceIn = (space: string, name: string): string => (space === TOP ? TOP + name : `${space}::${name}`)
 
+/** Where a mixin keeps the singleton methods that it brings along. */
+export const classMethodsOf = (mixin: string): string => spaceIn(mixin, "ClassMethods")
+
 const OBJECT = builtin("Object")
 
 /** A place where methods are sought: the instance methods of a class or module, or its singleton methods. */
@@ -60,8 +63,17 @@ export function findMethod(receiver: Value, name: string, via: Via, site: Site):
   if (topLevel) return topLevel
   if (!type) return via === "implicit" && CORE_METHODS.has(name) ? external(name) : UNKNOWN_VALUE
   if (name === "class") return { k: "function", items: [], result: () => classOfInstance(receiver) }
+  const finder = singleton && library?.k === "external" ? finderOf(receiver, name, site) : undefined
+  if (finder) return finder
   const core = receiver.k === "instance" && !isNamespace(type) ? receiver : library
   return coreMethod(receiver, core, name, site) ?? (via === "super" ? external(name) : UNKNOWN_VALUE)
+}
+
+function finderOf(model: Value, name: string, { from, resolver }: Site): Value | undefined {
+  const type = symbolIn(resolver.inPrelude(from, "#Model"))
+  const relation: Value | undefined = type && { k: "instance", type, items: [resolver.instanceOf(model), model] }
+  const found = relation && resolver.member(relation, name.replace(/^find_by_\w+/, "find_by"), "call")
+  return found?.k === "symbols" ? found : undefined
 }
 
 const isMethod = ({ decl }: Sym): boolean => decl.kind === "function"
@@ -143,7 +155,7 @@ function ancestryOf(type: Sym, singleton: boolean, resolver: Resolver, seen = ne
   // The convention by which a mixin brings singleton methods along.
   for (const base of singleton ? basesOf(parts, "include", resolver) : []) {
     const mixin = symbolIn(base)?.decl.opens
-    if (mixin) ancestry.ancestors.push({ space: spaceIn(mixin, "ClassMethods"), singleton: false })
+    if (mixin) ancestry.ancestors.push({ space: classMethodsOf(mixin), singleton: false })
   }
   follow("superclass", singleton)
   return ancestry

@@ -1,6 +1,9 @@
 import { wordSet } from "../../platform/lists"
 
-/** A block is written as the first parameter, which is how the extractor passes it. */
+/**
+ * A block is written as the first parameter, which is how the extractor passes it. `#Model` has the finders of an
+ * Active Record class `R`, whose records are `T`.
+ */
 export const PRELUDE = `
   Enumerable<T>
     #element: T
@@ -41,6 +44,12 @@ export const PRELUDE = `
     reverse(): Self
     uniq((T)): Self
     join(): String
+  #Model<T, R> extends Enumerable<T>
+    find find_by find_by! find_or_create_by find_or_create_by! find_or_initialize_by create_or_find_by(): T
+    first first! last last! take take! sole create create! build(): T
+    where not order reorder joins left_joins left_outer_joins includes preload eager_load references(): R
+    limit offset distinct all unscoped none or merge lock readonly(): R
+    find_each((T))
   Hash<K, V>
     #index: V
     fetch(): V

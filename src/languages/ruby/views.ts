@@ -1,5 +1,6 @@
-// What Ruby code offers to Rails' views: the locals that a `render` passes, and the methods that a controller lends.
+// What Ruby code offers to Rails' views: helpers, the locals that a `render` passes, and the methods that a controller lends.
 import { UNKNOWN } from "../../ir/expr"
+import type { Declared } from "../../ir/facts"
 import type { SyntaxNode } from "../../syntax/node"
 import { Key, offer } from "../templates/offers"
 import { literalName, type RubyWalk } from "./walk"
@@ -10,8 +11,17 @@ export const ANY = "*"
 const RENDERS = /^(render(_to_string|_to_body)?|partial!)$/
 const TEMPLATE_OPTIONS = ["partial", "template", "action", "layout"]
 
+/** Gives the application's `app` folder. */
+export const HELPER_FILE = /^((?:.*\/)?app)\/helpers\//
+
+export function offerIfHelper(cx: RubyWalk, node: SyntaxNode, { name, index }: Declared): void {
+  const app = name.endsWith("Helper") ? HELPER_FILE.exec(cx.facts.path)?.[1] : undefined
+  if (app) offer(cx.facts, node, Key.helpers(app), UNKNOWN, index)
+}
+
 export function offerHelperMethods(cx: RubyWalk, names: SyntaxNode[]): void {
-  for (const name of names) offer(cx.facts, name, Key.helperMethod(literalName(name) ?? ""), UNKNOWN)
+  for (const name of names)
+    offer(cx.facts, name, Key.helperMethod(literalName(name) ?? name.field("name")?.text ?? ""), UNKNOWN)
 }
 
 /** `render "row", total: 1`, or any call with `partial:` and `locals:`, as Turbo's are. */

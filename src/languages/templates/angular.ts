@@ -1,7 +1,8 @@
 // Angular's templates, in a file or inline. Their names are the members of the component, and their tags, attributes
 // and pipes are found by what decorators offer.
-import { declared, type Expr, elementOf, instance, member, self, UNKNOWN } from "../../ir/expr"
+import { declared, type Expr, elementOf, ifDeclared, instance, member, self, UNKNOWN } from "../../ir/expr"
 import type { Declared } from "../../ir/facts"
+import { OccurrenceFlag } from "../../ir/occurrence"
 import type { FactsBuilder } from "../../lower/builder"
 import { wordSet } from "../../platform/lists"
 import { folderOf, joinPath } from "../../platform/paths"
@@ -9,12 +10,16 @@ import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import type { Range } from "../../syntax/translation"
 import { ExpressionReader } from "./expressions"
-import { type Attribute, type Tag, walkMarkup } from "./markup"
+import { type Attribute, NATIVE_ELEMENTS, type Tag, walkMarkup } from "./markup"
 import { asking, Key, offer } from "./offers"
 import { endOf, groupsIn, insideBracket, nextOutsideBrackets, offsetOf, split } from "./scan"
 
 const KEYWORDS = wordSet(
   "true false null undefined typeof void in let as of then else $event $any $index $count $first $last $even $odd",
+)
+/** Too common to be a directive's selector, or to say that a component has such an input. */
+const PLAIN_ATTRIBUTES = wordSet(
+  "class id style title role hidden tabindex lang dir slot href src alt rel target for click",
 )
 const MARKS = /\{\{|@let\s|@(?:if|else if|for|switch|case|defer)\s*\(|[{}]/
 const BINDING = /^(?:\[\(?([^\])]+)\)?\]|\(([^)]+)\)|\*(.+)|(?:bind|on|bindon)-(.+))$/d
@@ -57,7 +62,7 @@ export function angularDecorator(facts: FactsBuilder, type: Declared, decorator:
 function keysOf(selectors: string): Set<string> {
   const keys = selectors.split(",").flatMap((selector) => {
     const [, element, attribute] = SELECTOR.exec(selector.trim()) ?? []
-    if (attribute) return Key.attribute(attribute)
+    if (attribute) return Key.attribute(attribute, element)
     return element ? Key.element(element) : []
   })
   return new Set(keys)
@@ -145,7 +150,10 @@ function clausesIn(source: string, header: Range): Range[] {
 }
 
 function element(reader: ExpressionReader, tag: Tag): (closing?: Range) => void {
-  const isCustom = tag.name.includes("-") && !tag.name.startsWith("ng-")
+  const isCustom =
+    /^(?!ng-)[a-z][\w-]*$/.test(tag.name) &&
+    !NATIVE_ELEMENTS.has(tag.name) &&
+    !/^fe[A-Z]|Gradient$|Path$|Object$/.test(tag.name)
   const component = isCustom ? asking(Key.element(tag.name)) : undefined
   const isStructural = ({ name }: Attribute): boolean => name.startsWith("*") || name.startsWith("let-")
   const opensScope = tag.attributes.some(isStructural)
@@ -155,26 +163,38 @@ function element(reader: ExpressionReader, tag: Tag): (closing?: Range) => void 
     else if (value) clauses(reader, value)
   }
   if (component) reader.occur(tag, "type", component)
-  for (const attribute of tag.attributes) attributeOf(reader, attribute, component)
+  for (const attribute of tag.attributes) attributeOf(reader, attribute, tag.name, component)
   return (closing) => {
     if (opensScope) reader.leave()
     if (component && closing) reader.occur(closing, "type", component)
   }
 }
 
-function attributeOf(reader: ExpressionReader, attribute: Attribute, component: Expr | undefined): void {
+function attributeOf(
+  reader: ExpressionReader,
+  attribute: Attribute,
+  element: string,
+  component: Expr | undefined,
+): void {
   const { source } = reader.facts
   const { value } = attribute
   const bound = groupsIn(source, attribute, BINDING).find(Boolean)
   const at = bound ?? attribute
   const name = source.slice(at.start, at.end)
   const isStructural = attribute.name.startsWith("*")
-  // A directive's selector has a prefix, which tells it from the attributes of HTML.
-  if (/^(?!ng[A-Z]|data-|aria-|let-|i18n-)[a-z]+[A-Z-][\w-]*$/.test(name))
-    reader.occur(at, "type", asking(Key.attribute(name)))
-  if (bound && component && !isStructural && /^\w+$/.test(name)) {
-    reader.occur(bound, attribute.name.startsWith("(") ? "read" : "write", member(instance(component), name))
+  const isPlain = PLAIN_ATTRIBUTES.has(name)
+  if (!isPlain && /^(?!ng[A-Z]|data-|aria-|let-|ref-|i18n)[a-z][\w-]*$/.test(name)) {
+    const onElement = asking(Key.attribute(name, element))
+    // Most selectors have a prefix, which tells them from the attributes of HTML.
+    const flags = /[A-Z-]/.test(name) ? 0 : OccurrenceFlag.tentative
+    reader.occur(at, "type", ifDeclared(onElement, onElement, asking(Key.attribute(name))), flags)
   }
+  if (component && !isStructural && /^\w+$/.test(name) && (bound || !isPlain)) {
+    const role = attribute.name.startsWith("(") ? "read" : "write"
+    reader.occur(at, role, member(instance(component), name), bound ? 0 : OccurrenceFlag.tentative)
+  }
+  if (component && !value && name.startsWith("#"))
+    reader.bind({ start: at.start + 1, end: at.end }, instance(component))
   if (!value || isStructural) return
   if (bound) reader.read(value)
   for (const { 1: inner = "", index } of bound

@@ -14,7 +14,7 @@ import { Key, offersOf } from "./offers"
 import { endOf, groupsIn, insideBracket, matchFrom, offsetOf, pascalCase, split } from "./scan"
 
 const MARK = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|(?<![\w@])@(\w+)[ \t]*(\()?|<(x-|livewire:)([\w.:-]+)/g
-const BOUND_ATTRIBUTE = /"[^"]*"|[-=]?>|<x-|\s:[\w.:-]+="([^"]*)"/dg
+const BOUND_ATTRIBUTE = /"[^"]*"|[-=]?>|<x-|\s:\w[\w.:-]*="([^"]*)"/dg
 const QUOTED = /^\s*["']\\?([\w\\./:-]+)["']\s*$/d
 /** These are at-rules of CSS, or may be any text. */
 const NO_PHP = /^(media|supports|import|container|layer|scope|keyframes|page)$/
@@ -125,14 +125,22 @@ function componentTag(out: Translation, prefix: string, name: Range): number {
   return name.end
 }
 
-function dataOf({ from, resolver }: Site): Value {
+/** What controllers pass, and in a component's view, the members of its class. */
+function dataOf(site: Site): Value {
+  const { from, resolver } = site
   const [, root = "", path = ""] = /^(.*?)resources\/views\/(.+)\.blade\.php$/.exec(from.path) ?? []
   const offers = offersOf(Key.context(path.replaceAll("/", ".")), resolver)
   const records = offers
     .filter(({ file }) => file.path.startsWith(root))
     .map(({ file, decl }) => resolver.evaluate(file, decl.type))
+  const [, folder, tag] = /^(components|livewire)\/(.+)$/.exec(path) ?? []
+  const owner = tag && byConvention(`${folder === "livewire" ? "livewire:" : "x-"} ${tag}`, site)
+  const component = owner && owner.k === "symbols" ? resolver.instanceOf(owner) : undefined
   const field = (name: string): Value => {
-    const values = records.flatMap((data) => resolver.member(data, name, "value") ?? [])
+    if (name === "this") return (folder === "livewire" && component) || { k: "unknown" }
+    const own = component ? [`$${name}`, name].map((each) => resolver.member(component, each, "value")) : []
+    const passed = records.flatMap((data) => resolver.member(data, name, "value") ?? [])
+    const values = [...passed, ...own.flatMap((found) => (found?.k === "symbols" ? found : []))]
     return values.length > 0 ? unionOf(values.map((value) => resolver.valueOf(value))) : { k: "unknown" }
   }
   return { k: "record", field, isView: true }

@@ -27,6 +27,8 @@ const HOLDS_DATA = /\btype=["']?(?!module|(?:text|application)\/(?:java|type)scr
 const MARKUP_LABEL = "$markup"
 /** It is declared before all else. */
 const COMPONENT = 0
+/** Bindings of the options whose keys the markup spells in another way. */
+const [COMPONENTS_OPTION, DIRECTIVES] = ["#components", "#directives"]
 
 const vueRules: Rules = {
   ...typescriptRules,
@@ -129,7 +131,10 @@ function bindVueInstance({ facts }: ScriptWalk): void {
         ...partsOf(elementOf(member(options, "mixins"))),
       ]
     : []
-  for (const value of [...props, ...own]) facts.bindings.push({ name: "*", value, scope: COMPONENT, visible: "inside" })
+  const bind = (name: string, value: Expr): void =>
+    void facts.bindings.push({ name, value, scope: COMPONENT, visible: "inside" })
+  for (const value of [...props, ...own]) bind("*", value)
+  if (options) for (const name of [COMPONENTS_OPTION, DIRECTIVES]) bind(name, member(options, name.slice("#".length)))
 }
 
 function partsOf(options: Expr): Expr[] {
@@ -146,5 +151,17 @@ function inVueTemplate(name: string, site: Site): Value {
   const isCopy = ({ decl }: Sym): boolean => isValueKind(decl.kind) && decl.name !== name && /^[a-z]/.test(name)
   const holdsCopy = !isSetup && found && optionsOf(found).some((option) => filterSymbols(option, isCopy))
   if (found) return holdsCopy ? resolver.valueOf(found) : found
-  return resolver.inPrelude(from, name) ?? registeredComponent(name, site) ?? UNKNOWN_VALUE
+  return resolver.inPrelude(from, name) ?? inOptions(name, site) ?? registeredComponent(name, site) ?? UNKNOWN_VALUE
+}
+
+/** A component that the options list as `"seed-packet"` or `seedPacket`, or a directive of theirs. */
+function inOptions(name: string, site: Site): Value | undefined {
+  const { resolver, from, role } = site
+  const [, directive, own = ""] = /^(v)?([A-Z]\w*)$/.exec(name) ?? []
+  const [listed] = own ? resolver.boundIn(from, COMPONENT, directive ? DIRECTIVES : COMPONENTS_OPTION) : []
+  const holder = listed && resolver.evaluate(from, listed.value)
+  const camel = own.charAt(0).toLowerCase() + own.slice(1)
+  const kebab = camel.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
+  const found = holder ? [camel, kebab].map((spelling) => resolver.member(holder, spelling, role)) : []
+  return found.find((value) => value?.k === "symbols")
 }

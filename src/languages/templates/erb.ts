@@ -3,16 +3,17 @@
 import { type Send, send, UNKNOWN } from "../../ir/expr"
 import { invoke, namedCallee } from "../../lower/calls"
 import { firstOf } from "../../platform/lists"
-import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
+import { baseName, folderOf, joinPath } from "../../platform/paths"
 import type { Resolver, Rules, Site } from "../../resolve/rules"
-import { filterSymbols, type Sym, symbolsOf, type Value } from "../../resolve/values"
+import { type Sym, symbolsOf, type Value } from "../../resolve/values"
 import type { SyntaxNode } from "../../syntax/node"
 import { stringValue } from "../../syntax/strings"
 import { Translation } from "../../syntax/translation"
 import { defineLanguage } from "../language"
 import { RUBY } from "../ruby"
 import { methodCall } from "../ruby/calls"
-import { dispatch, findMethod, lookupOrder, sharedResolver, spaceIn, TOP } from "../ruby/methods"
+import { declaredOn, findHelper } from "../ruby/helpers"
+import { dispatch, spaceIn, TOP } from "../ruby/methods"
 import { rubyRules } from "../ruby/rules"
 import { ANY, namesOfItem } from "../ruby/views"
 import { RubyWalk } from "../ruby/walk"
@@ -30,7 +31,7 @@ const rules: Rules = {
   dispatch(send, site) {
     if (send.via === "context") return localOrMethod({ ...send, via: "implicit" }, site)
     const isOwn = send.via === "implicit" || send.name.startsWith("@")
-    return (isOwn ? inView(send, site) : undefined) ?? dispatch(send, site)
+    return (isOwn ? inView(send, site) : undefined) ?? rubyRules.dispatch?.(send, site)
   },
   resolveModule: (specifier, site) =>
     specifier.startsWith(PARTIAL)
@@ -128,87 +129,32 @@ interface View {
   /** A ViewComponent's class, which lies beside its template. */
   component?: Value
   controller?: Value
-  helpers: Helper[]
-}
-
-interface Helper {
-  instance: Value
-  /** The names of its methods, and of those that it includes. */
-  names: Set<string>
+  /** The application's folder of that name. */
+  app?: string
 }
 
 const views = new WeakMap<Resolver, View>()
 
 function inView({ name }: Send, site: Site): Value | undefined {
   const { from, resolver } = site
-  const { component, controller, helpers } = views.getOrInsertComputed(resolver, () => viewOf(from.path, resolver))
-  const methodOf = (receiver: Value | undefined): Value | undefined =>
-    receiver && findMethod(receiver, name, "explicit", site)
-  const declaredOn = (receiver: Value | undefined): Sym[] =>
-    filterSymbols(methodOf(receiver), ({ decl }) => decl.space !== undefined)?.symbols ?? []
-  if (component) return symbolsOf(declaredOn(component), component)
-  if (name.startsWith("@")) {
-    // Any controller may render a partial or a layout.
-    const found = symbolsOf(declaredOn(controller), controller)
-    return found && { ...found, isGuess: /\/_[^/]*$|\/layouts\//.test(from.path) }
-  }
-  const offering = helpers.filter(({ names }) => names.has(name))
-  const lent = isLent(name, controller, resolver) ? symbolsOf(declaredOn(controller), controller) : undefined
-  return lent ?? symbolsOf([...new Set(offering.flatMap(({ instance }) => declaredOn(instance)))])
-}
-
-/** Whether the controller, a base or a concern of it says `helper_method :name`. */
-function isLent(name: string, controller: Value | undefined, resolver: Resolver): boolean {
-  const lenders = offersOf(Key.helperMethod(name), resolver).map((each) => resolver.parentOf(each)?.decl.opens)
-  if (lenders.length === 0 || controller?.k !== "instance") return false
-  return lookupOrder(controller.type, false, resolver).ancestors.some(({ space }) => lenders.includes(space))
+  const { component, controller, app } = views.getOrInsertComputed(resolver, () => viewOf(from.path, resolver))
+  if (component) return symbolsOf(declaredOn(component, name, site), component)
+  if (!name.startsWith("@")) return app === undefined ? undefined : findHelper(name, app, controller, site)
+  // Any controller may render a partial or a layout.
+  const found = symbolsOf(declaredOn(controller, name, site), controller)
+  return found && { ...found, isGuess: /\/_[^/]*$|\/layouts\//.test(from.path) }
 }
 
 function viewOf(path: string, resolver: Resolver): View {
   const instanceOf = (type: Sym | undefined): Value | undefined => type && { k: "instance", type, items: [] }
-  const [, app, inViews = ""] = VIEW.exec(path) ?? []
   const sidecar = /(?:^|\/)app\/components\/([^.]+)/.exec(path)?.[1]
   if (sidecar)
-    return {
-      component: instanceOf(constantAt(sidecar, resolver) ?? constantAt(folderOf(sidecar), resolver)),
-      helpers: [],
-    }
-  if (app === undefined) return { helpers: [] }
-  const folders = [...foldersUp(folderOf(inViews))]
-  const owners = [
-    `${folders[0]}_controller`,
-    /mailer$/.test(folders[0] ?? "") ? folders[0] : undefined,
-    "application_controller",
-  ]
-  const helpers = folders.flatMap((folder) => helpersIn(app, folder, resolver))
-  return {
-    controller: instanceOf(firstOf(owners, (owner) => (owner ? constantAt(owner, resolver) : undefined))),
-    helpers,
-  }
-}
-
-/** An application has many helpers, and asking each for every name would cost more than all else in a view. */
-function helpersIn(app: string, folder: string, asking: Resolver): Helper[] {
-  const home = joinPath(app, "helpers", folder)
-  return asking.workspace.memo(`helpers in ${home}`, () => {
-    const resolver = sharedResolver(asking) ?? asking
-    const space = spaceOf(folder)
-    const names = resolver.namesIn(space, home).filter((name) => name.endsWith("Helper"))
-    return names
-      .flatMap((name) => resolver.inSpace(space, name).slice(0, 1))
-      .map((type) => ({
-        instance: { k: "instance", type, items: [] },
-        names: new Set(
-          lookupOrder(type, false, resolver).ancestors.flatMap(({ space }) => namesInModule(space, resolver)),
-        ),
-      }))
-  })
-}
-
-function namesInModule(space: string, resolver: Resolver): string[] {
-  const path = space.slice(TOP.length).split("::")
-  const parts = resolver.providers(path.slice(0, -1).reduce(spaceIn, TOP), path.at(-1) ?? "")
-  return [...new Set(parts.map(folderOf))].flatMap((folder) => resolver.namesIn(space, folder))
+    return { component: instanceOf(constantAt(sidecar, resolver) ?? constantAt(folderOf(sidecar), resolver)) }
+  const [, app, inViews = ""] = VIEW.exec(path) ?? []
+  if (app === undefined) return {}
+  const folder = folderOf(inViews)
+  const owners = [`${folder}_controller`, ...(folder.endsWith("mailer") ? [folder] : []), "application_controller"]
+  return { controller: instanceOf(firstOf(owners, (owner) => constantAt(owner, resolver))), app }
 }
 
 /** `admin/users_controller` is `Admin::UsersController`. */

@@ -34,6 +34,17 @@ export interface MarkupVisitor {
 }
 
 export const VOID_ELEMENTS = wordSet("area base br col embed hr img input link meta source track wbr")
+/** Those of HTML and SVG whose names are all in lower case. Any other tag of that kind is a component's. */
+export const NATIVE_ELEMENTS = VOID_ELEMENTS.union(
+  wordSet(`
+  a abbr address animate article aside audio b bdi bdo big blockquote body button canvas caption center circle cite code
+  colgroup data datalist dd defs del desc details dfn dialog div dl dt ellipse em fieldset figcaption figure filter font
+  footer form g h1 h2 h3 h4 h5 h6 head header hgroup html i iframe image ins kbd label legend li line main map mark
+  marker mask math menu metadata meter nav noscript object ol optgroup option output p path pattern picture polygon
+  polyline pre progress q rect rp rt ruby s samp script search section select set slot small span stop strong style sub
+  summary sup svg switch symbol table tbody td template text textarea tfoot th thead time title tr tspan tt u ul use var
+  video view`),
+)
 const RAW_ELEMENTS = wordSet("script style")
 const TAG_START = /<!--|<(\/?)([A-Za-z][\w.:-]*)/
 const ATTRIBUTE_NAME = /\s*(?:(\/?>|$)|(\{|[^\s=>/]+|[=/]))/y

@@ -16,12 +16,14 @@ export const Key = {
   /** An instance of the Angular component whose template has this path. */
   owner: (path: string): string => `templateUrl ${path}`,
   element: (name: string): string => `<${name}>`,
-  attribute: (name: string): string => `[${name}]`,
+  attribute: (name: string, element = ""): string => `${element}[${name}]`,
   pipe: (name: string): string => `pipe ${name}`,
   /** A record of what a view passes to the template of this name. */
   context: (name: string): string => `render ${name}`,
   /** A `render` in Rails gives the template, as it names it, this local. */
   local: (template: string, name: string): string => `local ${name} of ${template}`,
+  /** Each helper module under this `app` folder. */
+  helpers: (app: string): string => `helpers of ${app}`,
   helperMethod: (name: string): string => `helper_method ${name}`,
   filter: (name: string): string => `filter ${name}`,
   test: (name: string): string => `is ${name}`,

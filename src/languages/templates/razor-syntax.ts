@@ -19,6 +19,7 @@ const NAME = /(?:await\s+)?[A-Za-z_]\w*/y
 const MEMBER = /[?!]?\.[A-Za-z_]\w*|[?!]?[([]/y
 /** Attributes whose whole value is C#. For a component's other parameters, that depends on their types. */
 const HOLDS_CODE = /^@(?!bind.*:(event|format)$|formname$)|^(On[A-Z]\w*|\w+Changed)$/
+const NAMES_MODEL_PART = /^asp-(validation-)?for$/
 const MAX_NESTING = 200
 const MAX_INDENT = 200
 
@@ -127,6 +128,8 @@ class RazorReader {
   /** `at` is the opening quote. */
   private attribute(name: string, at: number): number {
     const { source } = this
+    const path = NAMES_MODEL_PART.test(name) ? matchFrom(/[\w.]+(?=["'])/y, source, at + 1) : null
+    if (path) this.parts.push("_ = this.Model.", { start: path.index, end: endOf(path) }, ";\n")
     if (!HOLDS_CODE.test(name) || source[at + 1] === "@") return at
     let end = at + 1
     while (end < source.length && source[end] !== source[at]) {

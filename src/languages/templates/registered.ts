@@ -1,8 +1,10 @@
 // The Vue components that a template uses without importing them. Nuxt registers every file under `components/` by its
 // path, so `base/form/FormField.vue` is `<BaseFormField>`. Other applications choose the names as they run.
+
+import { OFFERS } from "../../ir/wiring"
 import { folderOf, foldersUp } from "../../platform/paths"
 import type { Site, Workspace } from "../../resolve/rules"
-import { symbolsOf, type Value } from "../../resolve/values"
+import { symbolIn, symbolsOf, type Value } from "../../resolve/values"
 import { pascalCase } from "./scan"
 
 /** Each is published under the name of its file. */
@@ -11,8 +13,27 @@ export const VUE_COMPONENTS = "vue components"
 const NUXT_COMPONENT = /(?:^|\/)components\/(?:global\/)?(.+?)(?:\/index)?(?:\.(?:client|server|global))*\.vue$/
 const NUXT_CONFIGS = ["nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs"]
 
-export function registeredComponent(name: string, { from, resolver, role }: Site): Value | undefined {
-  if (role === "type" || !/^[A-Z]/.test(name)) return undefined
+/** That of what `app.component` or `app.directive` registers, by the name that a template's code has for it. */
+export const registeredKey = (name: string): string => `vue ${name}`
+
+export function registeredComponent(name: string, site: Site): Value | undefined {
+  if (site.role === "type" || !/^v?[A-Z]/.test(name)) return undefined
+  return registeredByCall(name, site) ?? foundByFile(name, site)
+}
+
+function registeredByCall(name: string, { resolver, role }: Site): Value | undefined {
+  const key = registeredKey(name)
+  const found = resolver.providers(OFFERS, key).flatMap((path) => {
+    const module = resolver.moduleAt(path)
+    if (module?.k !== "module") return []
+    const offers = module.file.surface.wiring?.offers.filter((offer) => offer.key === key) ?? []
+    return offers.flatMap(({ target }) => symbolIn(resolver.find(module.file, target, role)) ?? [])
+  })
+  const symbols = symbolsOf([...new Set(found)])
+  return symbols && { ...symbols, isGuess: symbols.symbols.length > 1 }
+}
+
+function foundByFile(name: string, { from, resolver }: Site): Value | undefined {
   const { workspace } = resolver
   const home = nuxtHomeOf(from.path, workspace)
   const wanted = name.replace(/^Lazy(?=[A-Z])/, "")

@@ -1,6 +1,6 @@
 // A Vue template as TypeScript: a tag calls its component, and `v-for` and slots open scopes.
 import type { Range, Translation } from "../../syntax/translation"
-import { type Attribute, type Tag, walkMarkup } from "./markup"
+import { type Attribute, NATIVE_ELEMENTS, type Tag, walkMarkup } from "./markup"
 import { endOf, groupsIn, offsetOf, pascalCase, split } from "./scan"
 
 const DIRECTIVE = /^(?:v-([\w-]+):?|([:@#.]))(?:\[([^\]]+)\]|([\w-]+))?/d
@@ -13,7 +13,11 @@ const SHORTHANDS = new Map([
 const BUILT_IN = /^(bind|on|slot|for|if|else|else-if|show|model|text|html|once|memo|cloak|pre)$/
 const LOOP = /^\s*(?:\(([\s\S]*?)\)|(\S[\s\S]*?))\s+(?:in|of)\s([\s\S]*)$/d
 const COMPONENT_TAG = /^[A-Z][\w.]*$|^[a-zA-Z]\w*(-\w+)+$/
+const BUILT_IN_TAG = /^(component|transition|teleport|suspense)$/
 const STYLE_BINDING = /\bv-bind\(\s*(?:"([^"\n]+)"|'([^'\n]+)'|([\w$.]+))\s*\)/dg
+
+const isComponent = (tag: string): boolean =>
+  COMPONENT_TAG.test(tag) || (/^[a-z]+$/.test(tag) && !NATIVE_ELEMENTS.has(tag) && !BUILT_IN_TAG.test(tag))
 
 export const hasScriptSetup = (source: string): boolean => /<script\s[^>]{0,200}\bsetup\b/.test(source)
 
@@ -64,7 +68,7 @@ function element(out: Translation, tag: Tag, isSetup: boolean): (closing?: Range
   }
   if (openLoop(out, attributeValue(/^v-for$/))) endings.unshift("}\n")
   openSlot(attributeValue(/^slot-scope$/))
-  const component = COMPONENT_TAG.test(tag.name) ? pascalCase(tag.name) : undefined
+  const component = isComponent(tag.name) ? pascalCase(tag.name) : undefined
   if (component) {
     out.rewrite(tag, component)
     out.write("();\n")

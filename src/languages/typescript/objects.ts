@@ -49,12 +49,16 @@ export function objectLiteral(cx: ScriptWalk, node: SyntaxNode, place: ObjectPla
   const fields = noFields()
   // An expression may not contain itself, so `this` in an object without a name offers its methods only.
   const methods = place.methods ?? noFields()
-  const receiver = place.receiver ?? (holder ? declared(holder.index) : methods)
+  const itself: Expr = isComponentOptions(cx, node) ? { k: "union", items: [methods] } : methods
+  const receiver = place.receiver ?? (holder ? declared(holder.index) : itself)
   const spreads: { value: Expr; after: number }[] = []
   for (const entry of node.children) {
     const key = entry.type === "shorthand_property_identifier" ? entry : (entry.field("key") ?? entry.field("name"))
     if (!key) {
-      spreads.push({ value: cx.visit(entry.children[0], wanted), after: fields.names.length })
+      const value = cx.visit(entry.children[0], wanted)
+      spreads.push({ value, after: fields.names.length })
+      // A component has what is spread into its groups too, such as a store's actions.
+      if (place.methods && receiver.k === "union" && value !== UNKNOWN) receiver.items.push(value)
       continue
     }
     const name = keyOf(key)

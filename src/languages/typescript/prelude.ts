@@ -72,6 +72,13 @@ export const PRELUDE = `
     #call<U>((T) => U, ?): U
     setState((T) => ?, ?): ?
     subscribe((T, T) => ?): ?
+  #Signal<T>
+    #call(): T
+    update((T) => ?): ?
+    asReadonly(): Self
+  #Ref<T>
+    value #deref: T
+  $state $derived $bindable<T>(T): T
   Promise<T>
     #await: T
     then<U>((T) => U, ?): Promise<U>
