@@ -39,3 +39,13 @@ export function checkJson(text: string): void {
   if (!first) return
   throw new SyntaxError(`${printParseErrorCode(first.error)} on line ${text.slice(0, first.offset).split("\n").length}`)
 }
+
+const SHELL_WORD = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])+/g
+const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'|\\([\s"'\\])/g
+
+/** The words of a command line, without their quotes. A backslash that escapes nothing stays, as in a Windows path. */
+export function shellWords(line: string): string[] {
+  const unquote = (_: string, double?: string, single?: string, escaped?: string): string =>
+    double?.replace(/\\(["\\])/g, "$1") ?? single ?? escaped ?? ""
+  return (line.match(SHELL_WORD) ?? []).map((word) => word.replace(QUOTED, unquote))
+}

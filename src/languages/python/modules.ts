@@ -1,21 +1,42 @@
 import { firstOf, onlyItem } from "../../platform/lists"
-import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
-import type { Resolver, Site, Workspace } from "../../resolve/rules"
-import type { Value } from "../../resolve/values"
-import { projectsOf } from "./roots"
+import { baseName, folderOf, joinPath } from "../../platform/paths"
+import type { Resolver, Site } from "../../resolve/rules"
+import type { SourceFile, Value } from "../../resolve/values"
+import { filesOf, ImportPath } from "./import-path"
+import { STANDARD_MODULES } from "./standard"
 
 /** A folder without `__init__.py` is a package too, and may be split over several roots. Its name lists the parts. */
 const NAMESPACE_PACKAGE = "python:"
 const SEPARATOR = "\0"
+const LOADED_BY_PYTEST = /(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/
 
 export function resolveModule(specifier: string, { from, resolver }: Site): Value | undefined {
-  const { workspace } = resolver
   const dots = specifier.search(/[^.]|$/)
   const path = specifier.slice(dots).replaceAll(".", "/")
-  const folder = folderOf(from.path)
-  if (dots > 0) return moduleAt([joinPath(folder, "../".repeat(dots - 1), path)], resolver) ?? { k: "unknown" }
-  const stems = workspace.memo(`python stems ${folder}\0${path}`, () => stemsOf(path, folder, workspace))
-  return moduleAt(stems, resolver)
+  if (dots === 0) return absolute(path, from, resolver)
+  return moduleAt([joinPath(folderOf(from.path), "../".repeat(dots - 1), path)], resolver) ?? { k: "unknown" }
+}
+
+function absolute(path: string, from: SourceFile, resolver: Resolver): Value | undefined {
+  const { workspace } = resolver
+  const [folder, isTest] = [folderOf(from.path), LOADED_BY_PYTEST.test(from.path)]
+  const stems = workspace.memo(`python stems ${folder}\0${path}\0${isTest}`, () =>
+    new ImportPath(folder, isTest, workspace).stemsOf(path),
+  )
+  const found = moduleAt(stems, resolver)
+  const [top = "", ...below] = path.split("/")
+  if (below.length === 0) return found?.k === "module" && wraps(found.file, top, from, resolver) ? undefined : found
+  if (found || stems.length !== 1) return found
+  const parent = absolute(top, from, resolver)
+  return parent?.k === "module" ? inOtherPortions(parent.file, below.join("/"), resolver) : undefined
+}
+
+/** An `app/logging.py` that imports `logging` means the library, so its folder is not on the path. */
+function wraps(file: SourceFile, name: string, from: SourceFile, resolver: Resolver): boolean {
+  if (baseName(file.path) !== `${name}.py`) return false
+  if (file.path === from.path) return true
+  const bindings = STANDARD_MODULES.has(name) ? resolver.boundIn(file, -1, name) : []
+  return bindings.some(({ value }) => value.k === "module" && value.name === name)
 }
 
 export function submodule(of: Value, name: string, resolver: Resolver): Value | undefined {
@@ -26,61 +47,22 @@ export function submodule(of: Value, name: string, resolver: Resolver): Value | 
       resolver,
     )
   }
-  const isPackage = of.k === "module" && baseName(of.file.path).startsWith("__init__.")
-  return isPackage ? moduleAt([joinPath(folderOf(of.file.path), name)], resolver) : undefined
+  if (of.k !== "module" || !baseName(of.file.path).startsWith("__init__.")) return undefined
+  return moduleAt([joinPath(folderOf(of.file.path), name)], resolver) ?? inOtherPortions(of.file, name, resolver)
 }
 
-/** Where a module may be, less its extension: under a root around the file, else under a sibling project's. */
-function stemsOf(path: string, folder: string, workspace: Workspace): string[] {
-  const [top = "", ...below] = path.split("/")
-  const projects = projectsOf(workspace)
-  const isPackage = (each: string): boolean => workspace.exists(joinPath(each, "__init__.py"))
-  const isModule = (stem: string): boolean => filesOf(stem).some((file) => workspace.exists(file))
-  const placesIn = (home: string, extraRoots: string[] = []): string[] => {
-    const { roots = [], renamed } = projects.get(home) ?? {}
-    const all = [...extraRoots, ...roots, home, joinPath(home, "src"), joinPath(home, "lib")]
-    return [renamed?.get(top) ?? [], all.map((root) => joinPath(root, top))].flat()
-  }
-  const around = [...foldersUp(folder)]
-    .filter((each) => each === "" || !isPackage(each))
-    .flatMap((home) => placesIn(home, projects.get(home)?.testRoots))
-  const installed = [...new Set([...projects].flatMap(([home, { isPackaged }]) => (isPackaged ? placesIn(home) : [])))]
-  const regular = around.find(isModule) ?? onlyItem(installed.filter(isPackage))
-  if (regular !== undefined) return [joinPath(regular, ...below)]
-
-  const isPart = (place: string): boolean => !isPackage(place) && isFolderOfModules(place, workspace)
-  const near = around.filter((place) => isPart(place) || isModule(joinPath(place, ...below)))
-  // Any project may have a `tests` or a `scripts`, so only a folder of packages under a source root is offered.
-  const isOffered = (place: string): boolean => !projects.has(folderOf(place)) && isPart(place)
-  const far = installed.filter((place) => !near.includes(place) && isOffered(place))
-  const stemsIn = (places: string[]): string[] => places.map((place) => joinPath(place, ...below))
-  const hasRivals = stemsIn(far).filter(isModule).length > 1
-  return [...new Set(stemsIn(hasRivals ? near : [...near, ...far]))]
+/** A package that sets `__path__`, as `pkgutil.extend_path` has it, takes in its namesakes in other projects. */
+function inOtherPortions(init: SourceFile, path: string, resolver: Resolver): Value | undefined {
+  if (resolver.declaredIn(init, -1, "__path__").length === 0) return undefined
+  const folder = folderOf(init.path)
+  const portions = new ImportPath(folder, false, resolver.workspace).installedPlaces(baseName(folder))
+  return onlyItem(portions.flatMap((portion) => moduleAt([joinPath(portion, path)], resolver) ?? []))
 }
 
 /** The first that is a module. Failing that, the folders among them make a namespace package. */
 function moduleAt(stems: string[], resolver: Resolver): Value | undefined {
   const module = firstOf(stems.flatMap(filesOf), (path) => resolver.moduleAt(path))
   if (module) return module
-  const parts = stems.filter((stem) => isFolderOfModules(stem, resolver.workspace))
+  const parts = stems.filter((stem) => resolver.workspace.hasFilesUnder(stem, ".py"))
   return parts.length > 0 ? { k: "space", name: NAMESPACE_PACKAGE + parts.join(SEPARATOR) } : undefined
-}
-
-const filesOf = (stem: string): string[] => [
-  joinPath(stem, "__init__.py"),
-  `${stem}.py`,
-  joinPath(stem, "__init__.pyi"),
-  `${stem}.pyi`,
-]
-
-function isFolderOfModules(folder: string, workspace: Workspace): boolean {
-  return workspace.filesIn(folder, ".py").length > 0 || foldersOfPackages(workspace).has(folder)
-}
-
-/** Whatever asks this is resolved again for each new package, so it is only asked among several projects. */
-function foldersOfPackages(workspace: Workspace): Set<string> {
-  return workspace.memo("python folders of packages", () => {
-    const packages = projectsOf(workspace).size > 1 ? workspace.named("__init__.py").map(folderOf) : []
-    return new Set(packages.map(folderOf))
-  })
 }
