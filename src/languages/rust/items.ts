@@ -6,9 +6,9 @@ import { annotate } from "../../lower/calls"
 import { defineType, inheriting, typeAlias } from "../../lower/classes"
 import { defineFunction } from "../../lower/functions"
 import type { Expectation, Header, Parameter, Table } from "../../lower/meaning"
-import { firstOf } from "../../platform/lists"
 import type { SyntaxNode } from "../../syntax/node"
 import { macroBody } from "./macros"
+import { isUsualParent, keyOfItem, MOD_ITEMS } from "./module-tree"
 import { placesOf } from "./patterns"
 import { implSpace, MACROS } from "./rules"
 import { bindOuterBounds } from "./types"
@@ -17,6 +17,7 @@ import type { RustHandler, RustWalk } from "./walk"
 
 /** Of twins under `cfg`, these are the ones that a usual build leaves out. */
 const UNUSUAL_BUILD = /^#\[cfg\((not\((feature|unix)|windows|target_os = "(?!linux))/
+const PATH_ATTRIBUTE = /^#\[\s*(?:cfg_attr\(\s*(.+),\s*)?path\s*=\s*r?#*"([^"]+)"/s
 const PLAIN_ATTRIBUTE = /^#\[(cfg|inline|allow|doc|derive|must_use)/
 const TEST_ATTRIBUTE = /^#\[(cfg\(test\)|(\w+::)*(test|bench|rstest)\b)/
 
@@ -105,9 +106,28 @@ function moduleItem(cx: RustWalk, node: SyntaxNode): void {
     cx.within(cx.declare(node, name, "module"), () => itemsAndStatements(cx, body))
     return
   }
-  const path = firstOf(cx.attributes, (text) => text.match(/^#\[path\s*=\s*"(.+)"/)?.[1])
+  const byName = `mod ${name.text.replace(/^r#/, "")}`
+  const byPath = cx.attributes.flatMap((text) => {
+    const [, condition = "", path] = PATH_ATTRIBUTE.exec(text) ?? []
+    return path ? { specifier: `path ${path}`, isUsual: !UNUSUAL_BUILD.test(`#[cfg(${condition}`) } : []
+  })
+  const loaded = byPath.find(({ isUsual }) => isUsual)?.specifier ?? byName
   cx.facts.markLocal(name)
-  cx.alias(name.text, cx.facts.import(node, cx.module(path ? `path ${path}` : `mod ${name.text}`)), "both")
+  cx.alias(name.text, cx.facts.import(node, cx.module(loaded)), "both")
+  for (const { specifier } of byPath) publishModule(cx, node, specifier)
+  if (loaded === byName && (cx.facts.scope >= 0 || !isUsualParent(cx.facts.path))) publishModule(cx, node, byName)
+}
+
+/** A hidden declaration, by which the file that a `mod` item loads finds that item. */
+function publishModule(cx: RustWalk, node: SyntaxNode, specifier: string): void {
+  cx.facts.declare(node, node, "key", {
+    name: keyOfItem(specifier),
+    space: MOD_ITEMS,
+    type: cx.module(specifier),
+    parent: cx.facts.scope,
+    flags: Flag.local | Flag.anonymous | Flag.implicit,
+    isUnnamed: true,
+  })
 }
 
 function valueItem(kind: SymbolKind): RustHandler {
