@@ -3,9 +3,9 @@ import { boundName, comparedValue, positional } from "../../lower/patterns"
 import { type Definition, defineLanguage } from "../language"
 import { DECLARATIONS, header, placement } from "./declarations"
 import { argumentOf, EXPRESSIONS } from "./expressions"
+import { checkManifest, MANIFESTS } from "./msbuild"
 import { compilationUnit, NAMESPACES } from "./namespaces"
 import { joinBranches } from "./prepare"
-import { MANIFESTS } from "./projects"
 import { csharpRules } from "./rules"
 import { STATEMENTS } from "./statements"
 import { TYPES, typeParameters } from "./types"
@@ -16,6 +16,7 @@ export const CSHARP: Definition<CSharpWalk> = {
   extensions: [".cs", ".csx"],
   tests: { runs: /[a-z\d]Tests?\.cs$/, supports: /(^|\/)[^/]*[a-z\d.](Tests?|Specs)\// },
   manifests: MANIFESTS,
+  checkManifest,
   grammar,
   prepare: joinBranches,
   rules: csharpRules,

@@ -1,9 +1,17 @@
 import type { Role } from "../../ir/expr"
 import { type Decl, enclosing, Flag, isCallableKind, isTypeKind, qualify } from "../../ir/facts"
-import { firstOf } from "../../platform/lists"
+import { firstOf, preferring } from "../../platform/lists"
 import type { Resolver, Site } from "../../resolve/rules"
-import { external, type SourceFile, type Sym, symbolsOf, UNKNOWN_VALUE, type Value } from "../../resolve/values"
-import { impliedUsings, type ProjectUsing, projectOf, razorImportsOf } from "./projects"
+import {
+  external,
+  type SourceFile,
+  type Sym,
+  symbolIn,
+  symbolsOf,
+  UNKNOWN_VALUE,
+  type Value,
+} from "../../resolve/values"
+import { compiledWith, homeOf, impliedUsings, type ProjectUsing, razorImportsOf, sees } from "./projects"
 import { blocksOf, GLOBAL_USINGS, typesIn } from "./spaces"
 
 const NAMESPACE = "cs namespace:"
@@ -33,23 +41,26 @@ export function findName(name: string, site: Site): Value | undefined {
 
 /** A type or namespace inside a namespace. */
 export function inNamespace(path: string, name: string, from: SourceFile, resolver: Resolver): Value | undefined {
-  const inner = qualify(path, name)
-  return (
-    typeIn(path, name, from, resolver) ??
-    (resolver.hasSpace(blocksOf(inner)) ? { k: "space", name: NAMESPACE + inner } : undefined)
-  )
+  return typeIn(path, name, from, resolver) ?? namespaceAt(qualify(path, name), resolver)
+}
+
+function namespaceAt(path: string, resolver: Resolver): Value | undefined {
+  return resolver.hasSpace(blocksOf(path)) ? { k: "space", name: NAMESPACE + path } : undefined
 }
 
 function typeIn(path: string, name: string, from: SourceFile, resolver: Resolver): Value | undefined {
-  const symbols = resolver
-    .inSpace(typesIn(path), name)
-    .filter(({ file, decl }) => file === from || !(decl.flags & Flag.private))
+  const { workspace } = resolver
+  const declared = resolver.inSpace(typesIn(path), name)
+  const symbols = reachable(declared, from, resolver).filter(
+    ({ file, decl }) => file === from || !(decl.flags & Flag.private),
+  )
   if (symbols.length <= 1) return symbolsOf(symbols)
   // Projects may each have a type of the same full name.
-  const project = homeOf(from.path, resolver)
-  const own = symbols.filter(({ file }) => homeOf(file.path, resolver) === project)
+  const project = homeOf(from.path, workspace)
+  const referred = preferring(symbols, ({ file }) => sees(from.path, file.path, workspace))
+  const own = symbols.filter(({ file }) => homeOf(file.path, workspace) === project)
   const arity = ({ decl }: Sym): number => decl.typeParams?.length ?? 0
-  const found = (own.length > 0 ? own : symbols).toSorted(
+  const found = (own.length > 0 ? own : referred).toSorted(
     (one, other) => arity(one) - arity(other) || baseCount(other) - baseCount(one),
   )
   const areRivals = found.some((one, at) => {
@@ -57,6 +68,11 @@ function typeIn(path: string, name: string, from: SourceFile, resolver: Resolver
     return before && !one.decl.opens && arity(one) === arity(before) && one.file !== before.file
   })
   return symbolsOf(areRivals ? found.filter(({ file }) => file === from) : found) ?? UNKNOWN_VALUE
+}
+
+/** Without those of projects that a file's own is known not to refer to. */
+export function reachable(symbols: Sym[], from: SourceFile, { workspace }: Resolver): Sym[] {
+  return symbols.filter(({ file }) => sees(from.path, file.path, workspace) !== false)
 }
 
 const baseCount = ({ decl }: Sym): number => decl.bases?.length ?? 0
@@ -79,38 +95,46 @@ export interface Usings extends Pick<Sym, "file" | "index"> {
 /** The file's own, and the global ones of its project. */
 export function outermostUsings(from: SourceFile, resolver: Resolver): Usings[] {
   const global = resolver.inSpace(GLOBAL_USINGS, GLOBAL_USINGS)
-  const project = global.length > 0 ? homeOf(from.path, resolver) : undefined
   const own = { file: from, index: -1, implied: impliedUsings(from.path, resolver.workspace) }
   const shared = razorImportsOf(from.path).flatMap((path) => {
     const module = resolver.moduleAt(path)
     return module?.k === "module" ? { file: module.file, index: -1 } : []
   })
-  return [own, ...shared, ...global.filter(({ file }) => homeOf(file.path, resolver) === project)]
+  if (global.length === 0) return [own, ...shared]
+  const isCompiledIn = compiledWith(from.path, resolver.workspace)
+  return [own, ...shared, ...global.filter(({ file }) => isCompiledIn(file.path))]
 }
 
 /** The namespaces and static classes that directives bring in whole. */
 export function usedIn(scopes: Usings[], resolver: Resolver): Value[] {
   return scopes.flatMap(({ file, index, implied = [] }) => [
     ...resolver.boundIn(file, index, "*").map(({ value }) => resolver.evaluate(file, value)),
-    ...implied.flatMap(({ path, alias }) => {
-      const found = alias === undefined ? atPath(path, file, resolver) : undefined
-      return found ? resolver.instanceOf(found) : []
+    ...implied.flatMap(({ path, alias, isStatic }): Value | [] => {
+      if (alias !== undefined) return []
+      if (!isStatic) return namespaceAt(path, resolver) ?? []
+      const type = atPath(path, file, resolver)
+      return type ? resolver.instanceOf(type) : []
     }),
   ])
 }
 
 function throughUsings(scopes: Usings[], name: string, { from, resolver, role }: Site): Value | undefined {
-  for (const { file, index, implied } of scopes) {
+  for (const { file, index, implied = [] } of scopes) {
     const [alias] = resolver.boundIn(file, index, name)
     if (alias) return resolver.find(file, alias.value, role)
-    const aliased = implied?.find((using) => using.alias === name)
-    if (aliased) return atPath(aliased.path, file, resolver) ?? external(name)
+    const [aliased, rival] = new Set(implied.filter((using) => using.alias === name).map(({ path }) => path))
+    if (aliased) return rival ? UNKNOWN_VALUE : (atPath(aliased, file, resolver) ?? external(name))
   }
-  return firstOf(usedIn(scopes, resolver), (used) => {
+  const inUsed = (used: Value): Value | undefined => {
     const path = namespaceOf(used)
     if (path !== undefined) return typeIn(path, name, from, resolver)
     return used.k === "instance" ? inType(used.type, name, role, resolver) : undefined
-  })
+  }
+  const used = usedIn(scopes, resolver)
+  if (scopes.every(({ implied = [] }) => implied.every(({ isSure }) => isSure))) return firstOf(used, inUsed)
+  // Builds may differ in which of two usings they have.
+  const [found, ...others] = used.flatMap((each) => inUsed(each) ?? [])
+  return others.every((other) => symbolIn(other) === symbolIn(found)) ? found : UNKNOWN_VALUE
 }
 
 /** The namespace or type that a full name stands for. */
@@ -123,5 +147,3 @@ export function atPath(path: string, from: SourceFile, resolver: Resolver): Valu
   }
   return found
 }
-
-const homeOf = (path: string, { workspace }: Resolver): string | undefined => projectOf(path, workspace)?.folder

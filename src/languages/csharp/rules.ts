@@ -12,6 +12,7 @@ import {
   namespaceOf,
   outermostUsings,
   pathOfBlock,
+  reachable,
   usedIn,
 } from "./names"
 import { CSHARP_PRELUDE } from "./prelude"
@@ -79,7 +80,7 @@ function extension(receiver: Value, name: string, from: SourceFile, resolver: Re
   if (receiver.k === "symbols") return undefined
   const symbols = resolver.workspace
     .memo(`cs sight:${from.path}`, () => namespacesInSight(from, resolver))
-    .flatMap((namespace) => resolver.inSpace(extensionsIn(namespace), name))
+    .flatMap((namespace) => reachable(resolver.inSpace(extensionsIn(namespace), name), from, resolver))
     .filter(({ file, decl }) => accepts(resolver.evaluate(file, decl.params?.[0]), receiver, resolver))
   return symbolsOf(symbols, receiver)
 }
