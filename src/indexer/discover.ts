@@ -5,6 +5,7 @@ import { fileStamp, isInside } from "../platform/files"
 import { type GitFolders, gitFolders } from "../platform/git"
 import { baseName, folderOf } from "../platform/paths"
 import type { Settings } from "../platform/settings"
+import { isBuildRecord, mayHoldBuildRecord } from "./build-records"
 import { IgnoreRules, readRules } from "./ignore-rules"
 import { Repository } from "./repository"
 import { isSecretPath, SECRET } from "./secrets"
@@ -153,7 +154,7 @@ export class Discovery {
     try {
       let stats = lstatSync(absolute)
       const excludedBy = this.exclusion(parent, path, stats.isDirectory())
-      if (excludedBy && !(stats.isDirectory() && this.mustEnter(parent, path))) return { is: "ignored", by: excludedBy }
+      if (excludedBy && !this.isNeeded(parent, path, stats, excludedBy)) return { is: "ignored", by: excludedBy }
       let { links } = parent
       if (stats.isSymbolicLink()) {
         const link = this.follow(absolute, links)
@@ -188,6 +189,14 @@ export class Discovery {
     if (this.options.isAllTracked) return undefined
     const git = parent.excludedBy ? { ignored: true, file: parent.excludedBy } : parent.git.verdict(path, isFolder)
     return git?.ignored && (isFolder || !parent.repository?.tracks(path)) ? git.file : undefined
+  }
+
+  /** Whether something that is ignored is taken, or entered, all the same. */
+  private isNeeded(parent: Folder, path: string, stats: Stats, excludedBy: string): boolean {
+    if (stats.isDirectory() && this.mustEnter(parent, path)) return true
+    if (excludedBy.endsWith(".cairnignore")) return false
+    if (!stats.isDirectory()) return stats.isFile() && isBuildRecord(path)
+    return !parent.excludedBy && mayHoldBuildRecord(path) && !gitFolders(join(this.root, path))
   }
 
   private mustEnter(parent: Folder, path: string): boolean {

@@ -3,7 +3,7 @@ import { isTestFile } from "../languages/test-conventions"
 import { FileRole } from "../store/model"
 
 const GENERATED_PATH =
-  /\.(min\.(js|css)|pb\.(go|cc|h)|g\.dart|designer\.cs|map)$|_pb2(_grpc)?\.pyi?$|(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$|(^|\/)(vendor|node_modules|third_party)\//i
+  /\.(min\.(js|css)|pb\.(go|cc|h)|g\.dart|designer\.cs|map)$|_pb2(_grpc)?\.pyi?$|(^|\/)(package-lock\.json|compile_commands\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$|(^|\/)(vendor|node_modules|third_party)\//i
 const GENERATED_MARK = /@generated|\bdo not edit\b|\bauto-?generated (by|file|code)|\bautomatically generated\b/i
 const MINIFIED_LINE_LENGTH = 400
 

@@ -1,6 +1,6 @@
 import { baseName, folderOf, joinPath } from "../../platform/paths"
 import type { Resolver, Workspace } from "../../resolve/rules"
-import { includePathOf } from "./compile-commands"
+import { compilationOf } from "./compile-commands"
 
 /** The headers that a file is known to include, directly or not. */
 export interface Sight {
@@ -29,11 +29,15 @@ export function includedFiles(specifier: string, from: string, workspace: Worksp
   const named = workspace.named(baseName(spelled))
   const beside = isQuoted ? joinPath(folder, spelled) : undefined
   if (beside && named.includes(beside)) return [{ path: beside }]
-  const includePath = includePathOf(unit, workspace)
-  if (includePath) {
-    const roots = isQuoted ? [...includePath.quoted, ...includePath.angled] : includePath.angled
-    const root = roots.find((each) => named.includes(joinPath(each, spelled)))
-    return root === undefined ? [] : [{ path: joinPath(root, spelled), root: root && `${root}/` }]
+  if (named.length === 0) return []
+  const compilation = compilationOf(unit, workspace)
+  if (compilation) {
+    const roots = compilation.includePaths.flatMap(({ quoted, angled }) => {
+      const searched = isQuoted ? [...quoted, ...angled] : angled
+      return searched.find((root) => named.includes(joinPath(root, spelled))) ?? []
+    })
+    const byPath = new Map(roots.map((root) => [joinPath(root, spelled), root && `${root}/`]))
+    if (byPath.size > 0 || !compilation.isBorrowed) return Array.from(byPath, ([path, root]) => ({ path, root }))
   }
   const suffix = spelled.replace(/^(?:\.\.?\/)+/, "")
   const matches = named
@@ -56,11 +60,12 @@ const homeOf = (root: string): string => root.replace(/(?:(?:^|(?<=\/))(?:includ
 
 export function sightOf(path: string, resolver: Resolver): Sight {
   const files = new Set([path])
+  const alike = compilationOf(path, resolver.workspace)?.key ?? ""
   const [folders, roots] = [new Set<string>(), new Set<string>()]
   let [followed, isComplete] = [0, true]
   for (const file of files) {
     if (followed++ === MAX_FOLLOWED) break
-    for (const options of includesOf(file, path, resolver)) {
+    for (const options of includesOf(file, path, alike, resolver)) {
       const only = options.length === 1 ? options[0] : undefined
       if (only) files.add(only.path)
       else isComplete = false
@@ -75,9 +80,9 @@ export function sightOf(path: string, resolver: Resolver): Sight {
   return { files, folders, roots: own, distant }
 }
 
-function includesOf(path: string, unit: string, resolver: Resolver): Included[][] {
-  const includePath = JSON.stringify(includePathOf(unit, resolver.workspace))
-  return resolver.workspace.memo(`c includes:${path} ${includePath}`, () => {
+/** `alike` is the key that `unit` shares with the files that are compiled in the same way. */
+function includesOf(path: string, unit: string, alike: string, resolver: Resolver): Included[][] {
+  return resolver.workspace.memo(`c includes:${path} ${alike}`, () => {
     const module = resolver.moduleAt(path)
     const specifiers = module?.k === "module" ? module.file.surface.spaces : []
     return specifiers

@@ -2,7 +2,6 @@ import grammar from "tree-sitter-c/tree-sitter-c.wasm" with { type: "file" }
 import { Flag } from "../../ir/facts"
 import { boundName } from "../../lower/patterns"
 import { defineLanguage } from "../language"
-import { checkJson } from "../manifests"
 import { MANIFESTS } from "./compile-commands"
 import { DECLARATIONS, translationUnit } from "./declarations"
 import { declineDefineTable } from "./directives"
@@ -21,7 +20,7 @@ export const c = defineLanguage<CWalk>(
     extensions: [".c", ".h"],
     declines: declineDefineTable,
     manifests: MANIFESTS,
-    checkManifest: checkJson,
+    checkManifest: (text) => JSON.parse(text),
     grammar,
     prepare: (source) => prepareSource(source, C_WORDS),
     repair: repairC,
