@@ -104,12 +104,13 @@ test("each toolchain's edges follow its manifests as they come, change and go, a
 
 test("of what git ignores, only a compilation database is taken, unless .cairnignore keeps it out", async () => {
   const paths = ["", "build/", "build/deeper/", "build-old/", "node_modules/"].map((at) => `${at}compile_commands.json`)
-  const project = sandbox.project({
+  const written = {
     ".gitignore": "compile_commands.json\nbuild*/\nnode_modules/\n",
     ".cairnignore": "build-old/\n",
     "build/made.c": "",
     ...Object.fromEntries(paths.map((path) => [path, "[]"])),
-  })
+  }
+  const project = sandbox.project(written, "built")
   const { files } = await sandbox.call("get_outline", { project })
   expect(files.map(({ file }) => file).sort()).toEqual([".cairnignore", ".gitignore", paths[1], paths[0]])
 })

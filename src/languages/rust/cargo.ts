@@ -1,5 +1,5 @@
 // What Cargo.toml says: which files are the roots of crates, and which crate a dependency's name stands for.
-import { firstOf } from "../../platform/lists"
+import { firstOf, isNonEmpty, onlyItem } from "../../platform/lists"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Workspace } from "../../resolve/rules"
 import { asObject, asObjects, asStrings, type Json, readToml, valueAt } from "../manifests"
@@ -38,8 +38,8 @@ export function libraryNamed(name: string, folder: string, workspace: Workspace)
   if (dependencies || STANDARD_CRATES.has(name)) return dependencies?.get(name)
   // Where no manifest says, the nearest of that name.
   const namesakes = librariesOf(workspace).get(name) ?? []
-  return firstOf(foldersUp(folder), (each) => namesakes.find(({ root }) => each === "" || root.startsWith(`${each}/`)))
-    ?.root
+  const under = (each: string): Library[] => namesakes.filter(({ root }) => each === "" || root.startsWith(`${each}/`))
+  return onlyItem(foldersUp(folder).map(under).find(isNonEmpty) ?? [])?.root
 }
 
 export function isDependency(name: string, folder: string, workspace: Workspace): boolean {
