@@ -14,7 +14,8 @@ import type { Handler } from "./listen"
 /** The daemon's MCP handler inside a client, straight on the index files. It creates and changes nothing. */
 export function readOnlyHandler(home: Home, reason: string): Handler {
   assertOwnerOnly(home)
-  const host = readOnlyHost(home, loadSettings(home), reason)
+  // There may be one such client for each agent, so none keeps more than the least.
+  const host = readOnlyHost(home, { ...loadSettings(home), readCacheBytes: 0 }, reason)
   return (request) => handleMcp(host, OWNER, request)
 }
 

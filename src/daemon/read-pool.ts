@@ -12,6 +12,8 @@ const THREAD_EXIT_MS = 1000
 /** Runs queries off the main thread, each with a deadline. A thread that is stuck, or whose caller left, is ended. */
 export class ReadPool {
   private readonly idle: Thread<ReadService>[] = []
+  /** Only one thread has the large cache, and it takes every query that finds it idle. */
+  private foremost: Thread<ReadService> | undefined
   private readonly scheduler: Scheduler
   private idleTimer: Timer | undefined
   /** A thread that was busy during a `shrink` ends with its query. */
@@ -31,6 +33,12 @@ export class ReadPool {
     for (const thread of this.idle.splice(0)) thread.end()
   }
 
+  private takeThread(): Thread<ReadService> {
+    const thread = this.idle.pop() ?? new Thread<ReadService>("read-thread")
+    if (!this.foremost || this.foremost.ended) this.foremost = thread
+    return thread
+  }
+
   private rest(): void {
     this.shrink()
     setTimeout(releaseMemory, THREAD_EXIT_MS).unref()
@@ -40,9 +48,10 @@ export class ReadPool {
     signal.throwIfAborted()
     const { queryTimeoutMs, snapshotTtlMs } = this.settings
     const { shrinks } = this
-    const thread = this.idle.pop() ?? new Thread<ReadService>("read-thread")
+    const thread = this.takeThread()
+    const cacheBytes = thread === this.foremost ? this.settings.readCacheBytes : 0
     try {
-      const reading = thread.rpc.call("read", { request, snapshotTtlMs })
+      const reading = thread.rpc.call("read", { request, snapshotTtlMs, cacheBytes })
       if (await settlesWithin(reading, queryTimeoutMs, signal)) return await reading
       throw new CairnError(
         "timeout",
@@ -50,7 +59,7 @@ export class ReadPool {
       )
     } finally {
       if (thread.rpc.pending > 0 || shrinks !== this.shrinks) thread.end()
-      if (!thread.ended) this.idle.push(thread)
+      if (!thread.ended) this.idle.splice(thread === this.foremost ? this.idle.length : 0, 0, thread)
       clearTimeout(this.idleTimer)
       this.idleTimer = setTimeout(() => this.rest(), this.settings.workerIdleMs)
     }

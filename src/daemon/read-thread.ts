@@ -3,12 +3,24 @@ import { SnapshotReader } from "../store/snapshot"
 import type { Reading, ReadRequest } from "../tools/host"
 import { readSnapshot } from "../tools/read"
 
-let reader: SnapshotReader | undefined
+/** A thread is given the large cache when the one that had it has ended. */
+let opened: { reader: SnapshotReader; cacheBytes: number } | undefined
 
 const service = {
-  read({ request, snapshotTtlMs }: { request: ReadRequest; snapshotTtlMs: number }): Reading {
-    reader ??= new SnapshotReader(snapshotTtlMs)
-    return readSnapshot(reader, request)
+  read({
+    request,
+    snapshotTtlMs,
+    cacheBytes,
+  }: {
+    request: ReadRequest
+    snapshotTtlMs: number
+    cacheBytes: number
+  }): Reading {
+    if (opened?.cacheBytes !== cacheBytes) {
+      opened?.reader.close()
+      opened = { cacheBytes, reader: new SnapshotReader(snapshotTtlMs, cacheBytes) }
+    }
+    return readSnapshot(opened.reader, request)
   },
 }
 

@@ -1,6 +1,7 @@
 import { readerFor } from "../frameworks/read"
-import { encodeBody, encodeLayout, encodeSurface } from "../ir/codec"
+import { encodeBody, encodeSurface } from "../ir/codec"
 import type { Facts } from "../ir/facts"
+import { encodeLayout } from "../ir/layout"
 import { extract } from "../languages/extract"
 import { languageNamed } from "../languages/registry"
 import type { AddedLanguage } from "../platform/added-languages"

@@ -5,7 +5,7 @@ import type { WiredLinks } from "../frameworks/link"
 import { has } from "../ir/facts"
 import { OccurrenceFlag, RULE_SHIFT } from "../ir/occurrence"
 import { hash53 } from "../platform/hash"
-import type { Links } from "../resolve/link"
+import type { ImportedFile, Links } from "../resolve/link"
 import type { Use } from "../resolve/occurrences"
 import { scopesOf } from "../resolve/scopes"
 import type { Sym } from "../resolve/values"
@@ -18,6 +18,7 @@ import {
   type LinkRecord,
   type ListRecord,
   nameKey,
+  type PackageImportRecord,
   type RouteRecord,
   symbolKey,
   USE_RULE_SHIFT,
@@ -40,8 +41,16 @@ export function recordOf(links: WiredLinks): Omit<LinkRecord, "lookups"> {
   const wires = links.wires.map(
     ({ kind, line, scope, key, isSure }): WireRecord => [kind, line, scope, key, Number(isSure)],
   )
-  const edgesHash = hash53(`${hash53(new Uint8Array(edges.buffer))} ${hash53(list.packed)} ${routes} ${wires}`)
-  return { edges, names: rows.map(({ name }) => name), list, routes, wires, edgesHash }
+  const packageImports = distinct(links.imports)
+    .filter(({ of }) => of === "package")
+    .map(({ line, source, path }): PackageImportRecord => [line, source, path])
+  const parts = [hash53(new Uint8Array(edges.buffer)), hash53(list.packed), routes, wires, packageImports]
+  const edgesHash = hash53(parts.join(" "))
+  return { edges, names: rows.map(({ name }) => name), list, routes, wires, packageImports, edgesHash }
+}
+
+function distinct(imports: ImportedFile[]): ImportedFile[] {
+  return [...new Map(imports.map((found) => [`${found.line} ${found.path}`, found])).values()]
 }
 
 function routeRecordOf({ symbol, method, path, framework, handler }: PlacedRoute): RouteRecord {
@@ -54,8 +63,9 @@ function rowsOf({ uses, heritage, imports }: Links): { numbers: EdgeRecord; name
   for (const { line, source, kind, target } of heritage) {
     rows.push({ numbers: [line, source, EdgeKind[kind], 0, Confidence.certain, keyOf(target)], name: null })
   }
-  const imported = new Map(imports.map((found) => [`${found.line} ${found.path}`, found]))
-  for (const { line, source, path, isExternal } of imported.values()) {
+  for (const { line, source, of, path } of distinct(imports)) {
+    if (of === "package") continue
+    const isExternal = of === "external"
     const confidence = isExternal ? Confidence.external : Confidence.certain
     const target = isExternal ? nameKey(path) : fileKey(path)
     rows.push({ numbers: [line, source, EdgeKind.import, 0, confidence, target], name: path })

@@ -56,7 +56,15 @@ export function readFile(root: string, path: string, settings: Settings, knownHa
   const stateIfParsed = misread || broken ? FileState.partial : FileState.indexed
   const state = unparsed ? FileState.unparsed : stateIfParsed
   const role = roleOf(path, text, lines, language)
-  return { file: { ...base, language: language?.name ?? null, lines, role, state, reason }, chunks }
+  const described = {
+    language: language?.name ?? null,
+    package: language?.packageOf?.(path),
+    lines,
+    role,
+    state,
+    reason,
+  }
+  return { file: { ...base, ...described }, chunks }
 }
 
 export function skippedFile(path: string, reason: string): FileRecord {

@@ -1,21 +1,12 @@
 // A file's facts are stored in three parts, since each has its own readers: other files read its surface, its own
-// resolution reads its body, and queries read its layout.
+// resolution reads its body, and queries read its layout, which `layout.ts` encodes.
 import { ExprReader, ExprWriter } from "./expr-codec"
 import { type Binding, type Body, type Decl, type Surface, SYMBOL_KINDS } from "./facts"
-import {
-  type Layout,
-  type LiteralArgument,
-  OCCURRENCE_ROLES,
-  type Occurrence,
-  OccurrenceFlag,
-  type Position,
-  type Span,
-} from "./occurrence"
+import { type LiteralArgument, OCCURRENCE_ROLES, type Occurrence, OccurrenceFlag, type Position } from "./occurrence"
 import { StreamReader, StreamWriter } from "./stream"
 import { readText, readWiring, writeText, writeWiring } from "./wiring-codec"
 
 const VISIBILITIES = ["inside", "outside", "both"] as const
-const SPAN_KINDS = ["comment", "string"] as const
 
 /** Which of a declaration's optional parts follow. */
 const Part = {
@@ -169,26 +160,6 @@ function writeLiteral({ key, values }: LiteralArgument, stream: StreamWriter): v
 function readLiteral(stream: StreamReader): LiteralArgument {
   const position = stream.count() - 1
   return { key: position < 0 ? stream.string() : position, values: stream.list(() => stream.string()) }
-}
-
-export function encodeLayout({ locals, spans }: Layout): Uint8Array {
-  const stream = new StreamWriter()
-  stream.list(locals, positionWriter(stream))
-  const writePosition = positionWriter(stream)
-  stream.list(spans, ({ kind, start, end }) => {
-    stream.count(SPAN_KINDS.indexOf(kind))
-    writePosition(start)
-    writePosition(end)
-  })
-  return stream.finish()
-}
-
-export function decodeLayout(bytes: Uint8Array): Layout {
-  const stream = new StreamReader(bytes)
-  const locals = stream.list(positionReader(stream))
-  const readPosition = positionReader(stream)
-  const readSpan = (): Span => ({ kind: stream.oneOf(SPAN_KINDS), start: readPosition(), end: readPosition() })
-  return { locals, spans: stream.list(readSpan) }
 }
 
 /** Lines are written as differences, which are small and compress well. */

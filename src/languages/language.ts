@@ -55,6 +55,8 @@ interface Common extends Recognition {
   translate?(source: string): Translation
   /** The paths whose text its rules may read. */
   manifests?: RegExp
+  /** Where a package is imported whole: the folder whose import brings in this file. */
+  packageOf?(path: string): string | undefined
   /** Throws on one of those that its rules can make nothing of, or not all. */
   checkManifest?(text: string, name: string): void
 }

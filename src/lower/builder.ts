@@ -10,7 +10,7 @@ import {
 } from "../ir/occurrence"
 import type { Extent } from "../ir/terms"
 import type { Wiring } from "../ir/wiring"
-import { Lines } from "../syntax/lines"
+import { Lines } from "../platform/lines"
 import type { SyntaxNode } from "../syntax/node"
 import { isInterpolated } from "../syntax/strings"
 import { docComment, signatureOf } from "../syntax/summary"

@@ -35,3 +35,15 @@ export function nearestTo<T extends { file: { path: string } }>(path: string, sy
 
 /** The words of a text that lists them with white space between. */
 export const wordSet = (text: string): Set<string> => new Set(text.trim().split(/\s+/))
+
+/** How many numbers of an ascending list are at most `limit`. */
+export function countUpTo(ascending: ArrayLike<number>, limit: number): number {
+  let low = 0
+  let high = ascending.length
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (ascending[middle]! <= limit) low = middle + 1
+    else high = middle
+  }
+  return low
+}

@@ -72,6 +72,7 @@ export const settingsSchema = v.object({
   daemonIdleMs: duration(30 * MINUTE, "A daemon that a client started exits after this long unused"),
   watchIdleMs: duration(30 * MINUTE, "A project is no longer watched after this long unused"),
   workerIdleMs: duration(MINUTE, "Index workers and read threads end after this long unused"),
+  readCacheBytes: count(160 * MIB, "Memory for unpacked text and uses, which the daemon keeps while it is being asked"),
   maxBodyBytes: count(4 * MIB, "Largest request body"),
   maxConcurrentCalls: count(256, "Calls in hand, of which one client may have half; further ones are `busy`"),
   maxLogBytes: count(MIB, "The log is rotated at this size"),

@@ -1,6 +1,7 @@
 import { FileRole, SymbolFlag } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
-import { type SymbolRow, testSpans } from "../store/symbols"
+import { isInTestSymbol } from "../store/symbol-lines"
+import type { SymbolRow } from "../store/symbols"
 import { pathFilter } from "./files"
 
 export const TEST_CHOICES = ["include", "exclude", "only"] as const
@@ -15,8 +16,6 @@ export interface Site {
 
 /** The `path` and `tests` arguments. A test is a test file, or a test that stands among production code. */
 export class SiteFilter {
-  private readonly spans = new Map<number, [startLine: number, endLine: number][]>()
-
   constructor(
     private readonly snapshot: Snapshot,
     readonly acceptsPath: (path: string) => boolean = () => true,
@@ -47,9 +46,7 @@ export class SiteFilter {
   }
 
   isTest({ fileId, role, line }: Site): boolean {
-    if (role === FileRole.test) return true
-    const spans = this.spans.getOrInsertComputed(fileId, () => testSpans(this.snapshot, fileId))
-    return spans.some(([first, last]) => first <= line && line <= last)
+    return role === FileRole.test || isInTestSymbol(this.snapshot, fileId, line)
   }
 }
 

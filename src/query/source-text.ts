@@ -1,27 +1,7 @@
-import { fileLines } from "../store/chunks"
+import { fileLine } from "../store/chunks"
 import type { Snapshot } from "../store/snapshot"
 
 const MAX_LINE = 200
-
-/** Callers go through their rows file by file, so a few recent files are enough. */
-const MAX_KEPT_FILES = 64
-
-/** Gives lines of stored text, without unpacking a file for each. */
-export class SourceLines {
-  private readonly files = new Map<number, string[]>()
-
-  constructor(private readonly snapshot: Snapshot) {}
-
-  range(fileId: number, first: number, last: number): string[] {
-    if (this.files.size >= MAX_KEPT_FILES && !this.files.has(fileId)) this.files.clear()
-    const unpack = (): string[] => fileLines(this.snapshot, fileId, 1, Number.MAX_SAFE_INTEGER)
-    return this.files.getOrInsertComputed(fileId, unpack).slice(Math.max(first, 1) - 1, last)
-  }
-
-  line(fileId: number, line: number): string {
-    return this.range(fileId, line, line)[0] ?? ""
-  }
-}
 
 /** A long line, cut to the part around `column`. */
 export function clipLine(text: string, column = 0, length = MAX_LINE): string {
@@ -41,4 +21,12 @@ const MAX_SITE_TEXT = 160
 export function siteText(line: string, name: string): string {
   const text = line.trim()
   return clipLine(text, Math.max(0, text.indexOf(name)), MAX_SITE_TEXT)
+}
+
+export function siteTextAt(
+  snapshot: Snapshot,
+  { fileId, line }: { fileId: number; line: number },
+  name: string,
+): string {
+  return siteText(fileLine(snapshot, fileId, line), name)
 }

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein"
-import { termsOf } from "../platform/words"
+import { hash32 } from "../platform/hash"
+import { forEachTerm, termsOf } from "../platform/words"
 import { Family, WordField, wordKey } from "../store/keys"
 import { postingsOf } from "../store/postings"
 import type { Snapshot } from "../store/snapshot"
@@ -107,7 +108,12 @@ function withWords(snapshot: Snapshot, query: string): SymbolRow[] {
   if (terms.length === 0) return []
   const postings = postingsOf(snapshot, Family.words)
   const ids = terms.map((term) => postings.list(wordKey(term, WordField.name)).documents()).reduce(intersect)
-  return symbolsByIds(snapshot, ids).filter((symbol) => new Set(terms).isSubsetOf(new Set(termsOf(symbol.name))))
+  const wanted = terms.map((term) => hash32(term))
+  return symbolsByIds(snapshot, ids).filter(({ name }) => {
+    const held: number[] = []
+    forEachTerm(name, 0, name.length, (term) => held.push(term))
+    return wanted.every((term) => held.includes(term))
+  })
 }
 
 function spelledAlike(snapshot: Snapshot, query: string): SymbolRow[] {

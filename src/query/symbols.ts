@@ -1,5 +1,7 @@
 import { qualify } from "../ir/facts"
-import type { SymbolRow } from "../store/symbols"
+import type { Snapshot } from "../store/snapshot"
+import { symbolIdsAround } from "../store/symbol-lines"
+import { type SymbolRow, type SymbolSpan, symbolSpans } from "../store/symbols"
 
 /** A symbol as every tool's JSON gives it. */
 export interface PublicSymbol {
@@ -26,6 +28,22 @@ export function enclosingSymbol<S extends Pick<SymbolRow, "startLine" | "endLine
     if (spans && (!best || symbol.endLine - symbol.startLine < best.endLine - best.startLine)) best = symbol
   }
   return best
+}
+
+/** The same for each of many lines, in one query. */
+export function enclosingSpans(
+  snapshot: Snapshot,
+  sites: { fileId: number; line: number }[],
+): (SymbolSpan | undefined)[] {
+  const around = sites.map(({ fileId, line }) => ({ line, ids: symbolIdsAround(snapshot, fileId, line) }))
+  const rows = symbolSpans(snapshot, [...new Set(around.flatMap(({ ids }) => ids))])
+  const byId = new Map(rows.map((row) => [row.id, row]))
+  return around.map(({ line, ids }) =>
+    enclosingSymbol(
+      ids.flatMap((id) => byId.get(id) ?? []),
+      line,
+    ),
+  )
 }
 
 export function qualifiedName({ container, name }: Pick<SymbolRow, "container" | "name">): string {

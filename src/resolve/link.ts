@@ -24,9 +24,9 @@ export interface Heritage extends Relation {
 export interface ImportedFile {
   line: number
   source: number
-  /** A file's path or, if it is external, the specifier. */
+  of: "file" | "package" | "external"
+  /** A file's path, a package's folder, or the specifier of what is external. */
   path: string
-  isExternal: boolean
 }
 
 export function linkFile(view: ProjectView, path: string, body: Body): Links {
@@ -44,9 +44,10 @@ export function linkFile(view: ProjectView, path: string, body: Body): Links {
 
 function importedBy(context: Context, { target, line, source }: Import): ImportedFile[] {
   const found = context.find(context.file, target, "type")
-  if (found.k === "external" && target.k === "module") return [{ line, source, path: target.name, isExternal: true }]
+  if (found.k === "external" && target.k === "module") return [{ line, source, of: "external", path: target.name }]
+  if (found.k === "space" && found.folder !== undefined) return [{ line, source, of: "package", path: found.folder }]
   const paths = filesOf(found).filter((path) => path !== context.file.path)
-  return paths.map((path) => ({ line, source, path, isExternal: false }))
+  return paths.map((path) => ({ line, source, of: "file", path }))
 }
 
 function filesOf(imported: Value): string[] {

@@ -24,8 +24,8 @@ export type Value =
   | { k: "local" }
   | External
   | { k: "module"; file: SourceFile }
-  /** A package or namespace. Importing it brings in `files`. */
-  | { k: "space"; name: string; files?(): string[] }
+  /** A package or namespace. Importing it brings in `files`, or those that give `folder` as their package. */
+  | { k: "space"; name: string; files?(): string[]; folder?: string }
   | Symbols
   | Instance
   /** With `isClass` it is the parameter's class, as in `type[T]`, rather than a value of it. */

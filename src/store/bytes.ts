@@ -1,3 +1,6 @@
+import { cutShort } from "../platform/columns"
+import { countUpTo } from "../platform/lists"
+
 /** A growing buffer of unsigned variable-length integers. */
 export class ByteWriter {
   private buffer = new Uint8Array(4096)
@@ -31,6 +34,8 @@ export class ByteWriter {
   }
 }
 
+export const varintLength = (value: number): number => (((31 - Math.clz32(value | 1)) / 7) | 0) + 1
+
 export class ByteReader {
   constructor(
     readonly bytes: Uint8Array,
@@ -55,11 +60,6 @@ export class ByteReader {
   }
 }
 
-/** It is reported like the damage that SQLite finds. */
-export function cutShort(): Error {
-  return Object.assign(new Error("a stored list is cut short"), { code: "SQLITE_CORRUPT" })
-}
-
 export function toBlob(keys: Int32Array): Uint8Array {
   return new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength)
 }
@@ -70,14 +70,7 @@ export function fromBlob(blob: Uint8Array): Int32Array {
 }
 
 export function sortedIncludes(sorted: ArrayLike<number>, value: number): boolean {
-  let low = 0
-  let high = sorted.length
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (sorted[middle]! < value) low = middle + 1
-    else high = middle
-  }
-  return sorted[low] === value
+  return sorted[countUpTo(sorted, value) - 1] === value
 }
 
 export function compress(bytes: Uint8Array | string): Uint8Array {

@@ -1,8 +1,9 @@
 // The order in which a search goes through chunks: production code first, then by path and line. Having SQLite join
 // and sort thousands of candidates would cost more than finding a page of hits in them, so a reader keeps all chunks
-// in that order. An edit only adds to the list. A chunk that has been retired stays in it, and has no text.
+// in that order. An edit only adds to the list, and chunks leave it when they are retired.
 import type { FileRole } from "./model"
-import { CONNECTION, selectAll, selectColumn } from "./select"
+import { perGeneration } from "./per-generation"
+import { CONNECTION, selectAll, selectColumn, selectValue } from "./select"
 import type { Snapshot } from "./snapshot"
 
 export interface ChunkEntry {
@@ -25,44 +26,63 @@ const IN_ORDER = "ORDER BY f.role, f.path, c.first_line"
 
 interface Order {
   entries: ChunkEntry[]
+  /** By id: one more than its place in `entries`. */
+  ranks: Int32Array
   lastId: number
-  /** How many edits have added, many of which replaced others. */
-  added: number
+  /** The oldest generation that the index had. When that changes, files have been retired. */
+  oldest: number
 }
 
+const NO_ORDER: Order = { entries: [], ranks: new Int32Array(), lastId: 0, oldest: 0 }
 const orders = new WeakMap<object, Order>()
+
+const deadFiles = perGeneration(
+  (snapshot) => new Set(selectColumn<number>(snapshot, "SELECT id FROM files WHERE died <= $generation")),
+)
 
 /** The snapshot's chunks among `ids`, or all of them. */
 export function orderedChunks(snapshot: Snapshot, ids?: number[]): ChunkEntry[] {
-  const dead = new Set(selectColumn<number>(snapshot, "SELECT id FROM files WHERE died <= $generation"))
+  const dead = deadFiles(snapshot)
   return ofAnyGeneration(snapshot, ids).filter(({ fileId, born }) => born <= snapshot.generation && !dead.has(fileId))
 }
 
 function ofAnyGeneration(snapshot: Snapshot, ids?: number[]): ChunkEntry[] {
-  if (ids && ids.length <= FEW) {
+  if (ids && ids.length <= FEW && !orders.has(snapshot[CONNECTION])) {
     const chosen = "json_each($ids) j CROSS JOIN chunks c ON c.id = j.value CROSS JOIN files f ON f.id = c.file_id"
     return selectAll(snapshot, `${SELECT} FROM ${chosen} ${IN_ORDER}`, { ids })
   }
-  const { entries, lastId } = currentOrder(snapshot)
+  const { entries, ranks } = currentOrder(snapshot)
   if (!ids) return entries
-  const isChosen = new Uint8Array(lastId + 1)
-  for (const id of ids) isChosen[id] = 1
-  return entries.filter(({ id }) => isChosen[id] === 1)
+  const chosen: ChunkEntry[] = []
+  for (const rank of new Int32Array(ids).map((id) => ranks[id] ?? 0).sort()) {
+    const entry = rank > 0 && entries[rank - 1]
+    if (entry) chosen.push(entry)
+  }
+  return chosen
 }
 
 function currentOrder(snapshot: Snapshot): Order {
-  const known = orders.get(snapshot[CONNECTION])
-  const order = known && known.added * 2 < known.entries.length ? known : { entries: [], lastId: 0, added: 0 }
+  const order = orders.get(snapshot[CONNECTION]) ?? NO_ORDER
   const sql = `${SELECT} FROM chunks c CROSS JOIN files f ON f.id = c.file_id WHERE c.id > $lastId ${IN_ORDER}`
   const newer = selectAll<ChunkEntry>(snapshot, sql, { lastId: order.lastId })
-  if (newer.length === 0) return order
-  const current = {
-    entries: order.entries.length > 0 ? merged(order.entries, newer) : newer,
-    lastId: newer.reduce((last, { id }) => Math.max(last, id), 0),
-    added: order === known ? order.added + newer.length : 0,
-  }
+  const oldest = selectValue(snapshot[CONNECTION], "SELECT min(id) FROM generations") ?? 0
+  if (newer.length === 0 && oldest === order.oldest) return order
+  const older = oldest === order.oldest ? order.entries : withoutRetired(snapshot, order.entries)
+  const entries = merged(older, newer)
+  const lastId = newer.reduce((last, { id }) => Math.max(last, id), order.lastId)
+  const ranks = new Int32Array(lastId + 1)
+  entries.forEach(({ id }, at) => {
+    ranks[id] = at + 1
+  })
+  const current = { entries, ranks, lastId, oldest }
   orders.set(snapshot[CONNECTION], current)
   return current
+}
+
+function withoutRetired(snapshot: Snapshot, entries: ChunkEntry[]): ChunkEntry[] {
+  if (entries.length === 0) return entries
+  const stored = new Set(selectColumn<number>(snapshot, "SELECT id FROM files"))
+  return entries.filter(({ fileId }) => stored.has(fileId))
 }
 
 function merged(older: ChunkEntry[], newer: ChunkEntry[]): ChunkEntry[] {

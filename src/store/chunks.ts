@@ -1,12 +1,22 @@
 import type { Database } from "bun:sqlite"
-import { CONNECTION, selectValue } from "./select"
+import { Lines } from "../platform/lines"
+import { CONNECTION, selectTuples, selectValue } from "./select"
 import type { Snapshot } from "./snapshot"
 import { unpackText } from "./text"
+import { RowKind } from "./unpacked"
 
-/** Undefined if the chunk has been retired. */
-export function textOfChunk(snapshot: Snapshot, id: number): string | undefined {
-  const packed = selectValue<Uint8Array>(snapshot[CONNECTION], "SELECT text FROM chunks WHERE id = ?", id)
-  return packed && unpackText(packed)
+/** In memory, with the start of each line. A few texts need two bytes for a character. */
+const BYTES_PER_CHARACTER = 1.4
+const PAIR_BYTES = 48
+
+/** Its lines count from 1. Undefined if the chunk has been retired. */
+export function linesOfChunk(snapshot: Snapshot, id: number): Lines | undefined {
+  return snapshot.unpacked.get(RowKind.chunk, id, () => {
+    const packed = selectValue<Uint8Array>(snapshot[CONNECTION], "SELECT text FROM chunks WHERE id = ?", id)
+    if (!packed) return undefined
+    const text = unpackText(packed)
+    return { value: new Lines(text), bytes: text.length * BYTES_PER_CHARACTER }
+  })
 }
 
 export function packedText(db: Database, fileId: number): Uint8Array[] {
@@ -20,19 +30,28 @@ export function fileText(snapshot: Snapshot, fileId: number): string {
 
 /** Lines `first` to `last` of a file, unpacking only the chunks that hold them. */
 export function fileLines(snapshot: Snapshot, fileId: number, first: number, last: number): string[] {
-  const chunks = snapshot[CONNECTION]
-    .query<{ firstLine: number; text: Uint8Array }, number[]>(
-      `SELECT first_line AS firstLine, text FROM chunks WHERE file_id = ?1 AND first_line <= ?3
-       AND first_line >= (SELECT max(first_line) FROM chunks WHERE file_id = ?1 AND first_line <= ?2) ORDER BY first_line`,
-    )
-    .all(fileId, first, last)
-  if (!chunks[0]) return []
-  const text = chunks.map((chunk) => unpackText(chunk.text)).join("")
-  const lines: string[] = []
-  for (let line = chunks[0].firstLine, start = 0; line <= last && start < text.length; line++) {
-    const end = text.indexOf("\n", start) + 1 || text.length + 1
-    if (line >= first) lines.push(text.slice(start, end - 1))
-    start = end
+  const chunks = chunksOfFile(snapshot, fileId)
+  const start = chunks.findLastIndex(([, firstLine]) => firstLine <= first)
+  const found: string[] = []
+  for (const [id, firstLine] of start < 0 ? [] : chunks.slice(start)) {
+    const lines = firstLine <= last && linesOfChunk(snapshot, id)
+    if (!lines) break
+    const before = firstLine - 1
+    for (let line = Math.max(first, firstLine); line <= last && lines.has(line - before); line++) {
+      found.push(lines.at(line - before))
+    }
   }
-  return lines
+  return found
+}
+
+export function fileLine(snapshot: Snapshot, fileId: number, line: number): string {
+  return fileLines(snapshot, fileId, line, line)[0] ?? ""
+}
+
+function chunksOfFile(snapshot: Snapshot, fileId: number): [id: number, firstLine: number][] {
+  return snapshot.unpacked.get(RowKind.chunksOfFile, fileId, () => {
+    const sql = "SELECT id, first_line FROM chunks WHERE file_id = $fileId ORDER BY first_line"
+    const chunks = selectTuples<[number, number]>(snapshot, sql, { fileId })
+    return { value: chunks, bytes: chunks.length * PAIR_BYTES }
+  })
 }

@@ -1,7 +1,9 @@
 import { referencesTo, untargetedCalls } from "./edges"
 import { Confidence, EdgeKind, FileState, UseRole } from "./model"
+import { PACKAGE_IMPORTS } from "./package-imports"
+import { perGeneration } from "./per-generation"
 import { live } from "./schema"
-import { CONNECTION, selectAll, selectOne } from "./select"
+import { selectAll, selectOne } from "./select"
 import type { Snapshot } from "./snapshot"
 
 export interface Counts {
@@ -13,16 +15,8 @@ export interface Counts {
   calls: Record<keyof typeof Confidence, number>
 }
 
-/** Counting reads every edge, and status is polled, so each open index keeps its last counts. */
-const lastCounted = new WeakMap<object, { generation: number; counts: Counts }>()
-
-export function countIndex(snapshot: Snapshot): Counts {
-  const last = lastCounted.get(snapshot[CONNECTION])
-  if (last?.generation === snapshot.generation) return last.counts
-  const counts = count(snapshot)
-  lastCounted.set(snapshot[CONNECTION], { generation: snapshot.generation, counts })
-  return counts
-}
+/** Counting reads every edge, and status is polled. */
+export const countIndex = perGeneration(count)
 
 function count(snapshot: Snapshot): Counts {
   const sizes = selectOne<Pick<Counts, "files" | "lines" | "symbols">>(
@@ -42,7 +36,8 @@ function count(snapshot: Snapshot): Counts {
     `SELECT total(reference_count) AS mentions, total(unresolved_calls) AS unresolved, total(external_calls) AS external
      FROM uses u WHERE ${live("u")}`,
   )
-  return { ...sizes, edges: linked + mentions, calls: { certain, guess, unresolved, external } }
+  const { imports } = selectOne<{ imports: number }>(snapshot, `SELECT count(*) AS imports FROM ${PACKAGE_IMPORTS}`)
+  return { ...sizes, edges: linked + imports + mentions, calls: { certain, guess, unresolved, external } }
 }
 
 export interface CallCount {

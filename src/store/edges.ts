@@ -2,7 +2,8 @@
 // and imports. The many others, references and calls without a target, are read out of each file's list of uses.
 
 import { Confidence, EdgeKind, type FileRole, nameKey, USE_RULE_SHIFT, UseRole, UseStatus } from "./model"
-import { IS_OUTSIDE_IMPORT, live } from "./schema"
+import { PACKAGE_IMPORTS } from "./package-imports"
+import { IS_HERITAGE, IS_OUTSIDE_IMPORT, live } from "./schema"
 import { type Bindings, selectAll, selectColumn, selectFirst, selectTuples } from "./select"
 import type { Snapshot } from "./snapshot"
 import type { SymbolRow } from "./symbols"
@@ -39,11 +40,12 @@ export type Use = Pick<EdgeRow, "line" | "kind" | "confidence"> & { key: number 
 export type Lines = Pick<SymbolRow, "fileId" | "startLine" | "endLine">
 
 const WHOLE_FILE = { startLine: 0, endLine: Number.MAX_SAFE_INTEGER }
-const HERITAGE = `e.kind IN (${EdgeKind.extends}, ${EdgeKind.implements}, ${EdgeKind.overrides})`
 
 /** Every edge to a symbol or a file. */
 export function edgesTo(snapshot: Snapshot, target: number): EdgeRow[] {
-  return [...rowsWhere(snapshot, "e.target = $target", { target }), ...referencesTo(snapshot, target)].sort(inOrder)
+  const rows = rowsWhere(snapshot, "e.target = $target", { target })
+  const imports = packageImportsWhere(snapshot, "e.target = $target", { target })
+  return [...rows, ...imports, ...referencesTo(snapshot, target)].sort(inOrder)
 }
 
 export function callsTo(snapshot: Snapshot, target: number): EdgeRow[] {
@@ -52,12 +54,12 @@ export function callsTo(snapshot: Snapshot, target: number): EdgeRow[] {
 
 /** From what extends, implements or overrides a symbol. */
 export function heritageTo(snapshot: Snapshot, target: number): EdgeRow[] {
-  return rowsWhere(snapshot, `e.target = $target AND ${HERITAGE}`, { target })
+  return rowsWhere(snapshot, `e.target = $target AND ${IS_HERITAGE}`, { target })
 }
 
 /** To what a symbol extends, implements or overrides, in the order in which that is written. */
-export function heritageFrom(snapshot: Snapshot, { id, fileId }: SymbolRow): EdgeRow[] {
-  return rowsWhere(snapshot, `e.file_id = $fileId AND e.source = $id AND ${HERITAGE}`, { id, fileId })
+export function heritageFrom(snapshot: Snapshot, { id }: SymbolRow): EdgeRow[] {
+  return rowsWhere(snapshot, `e.source = $id AND ${IS_HERITAGE}`, { id })
 }
 
 /** The uses of a symbol that are no calls, in no order. */
@@ -85,7 +87,9 @@ export function callsOfFile(snapshot: Snapshot, fileId: number): EdgeRow[] {
 }
 
 export function importsOfFile(snapshot: Snapshot, fileId: number): NamedEdge[] {
-  return rowsWhere(snapshot, `e.file_id = $fileId AND e.kind = ${EdgeKind.import}`, { fileId }).filter(isNamed)
+  const single = rowsWhere(snapshot, `e.file_id = $fileId AND e.kind = ${EdgeKind.import}`, { fileId })
+  const whole = packageImportsWhere(snapshot, "e.file_id = $fileId", { fileId })
+  return [...single, ...whole].filter(isNamed).sort(inOrder)
 }
 
 /** The imports from outside the project whose specifiers start so. */
@@ -165,13 +169,15 @@ export function usedSymbols(snapshot: Snapshot, fileId: number): [id: number, fi
 /** The project's files that a file imports. */
 export function importedPaths(snapshot: Snapshot, fileId: number): [line: number, path: string][] {
   const sql = `SELECT line, name FROM edges e
-    WHERE file_id = $fileId AND ${live("e")} AND confidence = ${Confidence.certain} AND kind = ${EdgeKind.import}`
+    WHERE file_id = $fileId AND ${live("e")} AND confidence = ${Confidence.certain} AND kind = ${EdgeKind.import}
+    UNION ALL SELECT line, name FROM ${PACKAGE_IMPORTS} WHERE file_id = $fileId`
   return selectTuples(snapshot, sql, { fileId })
 }
 
 export function edgesOnLines(snapshot: Snapshot, { fileId, startLine, endLine }: Lines): EdgeRow[] {
   const condition = "e.file_id = $fileId AND e.line BETWEEN $startLine AND $endLine"
-  const edges = rowsWhere(snapshot, condition, { fileId, startLine, endLine })
+  const lines = { fileId, startLine, endLine }
+  const edges = [...rowsWhere(snapshot, condition, lines), ...packageImportsWhere(snapshot, condition, lines)]
   const file = usesInFile(snapshot, fileId)
   if (!file) return edges
   for (const use of file.list.between(startLine, endLine)) {
@@ -214,14 +220,16 @@ function listedTo(snapshot: Snapshot, key: number, accept: (use: StoredUse) => b
 export const ROLE_OF_ROW = `CASE e.kind WHEN ${EdgeKind.call} THEN ${UseRole.call}
   WHEN ${EdgeKind.import} THEN ${UseRole.import} ELSE ${UseRole.inherit} END`
 
+const SELECT_EDGES = `SELECT f.path AS file, e.file_id AS fileId, f.role, e.line, e.source, e.kind, ${ROLE_OF_ROW} AS use,
+  e.flags, e.confidence, e.target, e.name`
+
 /** `condition` is about the edges `e` and their files `f`. */
 function rowsWhere(snapshot: Snapshot, condition: string, parameters: Bindings): EdgeRow[] {
-  return selectAll(
-    snapshot,
-    `SELECT f.path AS file, e.file_id AS fileId, f.role, e.line, e.source, e.kind, ${ROLE_OF_ROW} AS use, e.flags,
-       e.confidence, e.target, e.name
-     FROM edges e CROSS JOIN files f ON f.id = e.file_id
-     WHERE ${live("e")} AND ${condition} ORDER BY f.role, f.path, e.seq`,
-    parameters,
-  )
+  const from = `edges e CROSS JOIN files f ON f.id = e.file_id WHERE ${live("e")} AND ${condition}`
+  return selectAll(snapshot, `${SELECT_EDGES} FROM ${from} ORDER BY f.role, f.path, e.seq`, parameters)
+}
+
+function packageImportsWhere(snapshot: Snapshot, condition: string, parameters: Bindings): EdgeRow[] {
+  const from = `${PACKAGE_IMPORTS} e CROSS JOIN files f ON f.id = e.file_id WHERE ${condition}`
+  return selectAll(snapshot, `${SELECT_EDGES} FROM ${from} ORDER BY e.name`, parameters)
 }

@@ -52,9 +52,8 @@ export const SymbolFlag = {
 
 /** The name of a stored number, such as "guess" for `Confidence.guess`. */
 export function labelOf<T extends Record<string, number>>(table: T, value: number): keyof T & string {
-  const label = Object.keys(table).find((candidate) => table[candidate] === value)
-  if (label === undefined) throw new Error(`${value} is not one of ${Object.keys(table).join(", ")}`)
-  return label
+  for (const label in table) if (table[label] === value) return label
+  throw new Error(`${value} is not one of ${Object.keys(table).join(", ")}`)
 }
 
 export const symbolKey = (path: string, qualifiedName: string, duplicate: number): number =>
@@ -73,6 +72,8 @@ export interface FileRecord {
   role: FileRole
   state: FileState
   reason: string | null
+  /** The folder whose import brings it in, where packages are imported whole. It is written, and never read back. */
+  package?: string
 }
 
 export interface ParsableFile extends FileRecord {
@@ -86,7 +87,7 @@ export interface StoredFile extends FileRecord {
 export interface ChunkRecord {
   firstLine: number
   compressed: Uint8Array
-  trigrams: Int32Array
+  keys: Int32Array
 }
 
 /** One row of `symbols`, as a tuple, since a build sends millions between threads. */
@@ -140,7 +141,11 @@ export type RouteRecord = [symbol: number, method: string, path: string, framewo
 export type WireKind = "request" | "rpc" | "service"
 export type WireRecord = [kind: WireKind, line: number, scope: string, key: string, isSure: number]
 
+/** `source` counts the file's symbols, or is -1. */
+export type PackageImportRecord = [line: number, source: number, folder: string]
+
 export interface LinkRecord {
+  packageImports: PackageImportRecord[]
   wires: WireRecord[]
   list: ListRecord
   routes: RouteRecord[]

@@ -3,7 +3,7 @@
 // small segments are merged.
 
 import type { Database } from "bun:sqlite"
-import { ByteReader, ByteWriter, toBlob } from "./bytes"
+import { ByteReader, ByteWriter, toBlob, varintLength } from "./bytes"
 import { type Family, KEY_BITS } from "./keys"
 import { KEYS_PER_ROW, ROWS_PER_SEGMENT, readList, readRow, recentDocuments, rowId, segmentsOf } from "./postings"
 import { required } from "./select"
@@ -22,7 +22,6 @@ export class PostingsWriter {
   /** Each with the range of `keys` that is its own. */
   private documents: { document: number; start: number; end: number }[] = []
   private readonly row = new ByteWriter()
-  private readonly list = new ByteWriter()
 
   constructor(
     private readonly db: Database,
@@ -72,7 +71,9 @@ export class PostingsWriter {
     const segment = this.newSegment(entries)
     for (let first = 0; first < keyCount; first += KEYS_PER_ROW) {
       if (starts[first] === starts[first + KEYS_PER_ROW]) continue
-      for (let key = first; key < first + KEYS_PER_ROW; key++) this.appendList(sorted, starts[key]!, starts[key + 1]!)
+      for (let key = first; key < first + KEYS_PER_ROW; key++) {
+        if (starts[key] !== starts[key + 1]) this.appendList(key - first, sorted, starts[key]!, starts[key + 1]!)
+      }
       this.insertRow(rowId(segment, first))
     }
     this.clear()
@@ -101,15 +102,17 @@ export class PostingsWriter {
     for (let first = 0; first < 1 << KEY_BITS[this.family]; first += KEYS_PER_ROW) {
       const rows = segments.flatMap(({ id }) => readRow(this.db, rowId(id, first)) ?? [])
       if (rows.length === 0) continue
-      const readers = rows.map((row) => new ByteReader(row))
-      for (let key = 0; key < KEYS_PER_ROW; key++) {
-        const all: number[] = []
-        for (const reader of readers) readList(reader, all)
+      const lists: number[][] = Array.from({ length: KEYS_PER_ROW }, () => [])
+      for (const row of rows) {
+        for (const reader = new ByteReader(row); reader.offset < row.length; )
+          readList(reader, lists[reader.varint()] ?? [])
+      }
+      for (const [place, all] of lists.entries()) {
         const kept = all.filter(keep)
         entries += kept.length
-        this.appendList(kept, 0, kept.length)
+        if (kept.length > 0) this.appendList(place, kept, 0, kept.length)
       }
-      this.insertRow(rowId(merged, first))
+      if (this.row.length > 0) this.insertRow(rowId(merged, first))
     }
     this.db.query("UPDATE segments SET entries = ? WHERE id = ?").run(entries, merged)
     for (const { id } of segments) {
@@ -142,15 +145,13 @@ export class PostingsWriter {
     this.documents = []
   }
 
-  private appendList(documents: ArrayLike<number>, start: number, end: number): void {
-    let previous = 0
-    for (let at = start; at < end; at++) {
-      const document = documents[at]!
-      this.list.varint(document - previous)
-      previous = document
-    }
-    this.row.varint(this.list.length)
-    if (this.list.length > 0) this.row.append(this.list.take())
+  private appendList(place: number, documents: ArrayLike<number>, start: number, end: number): void {
+    let length = 0
+    for (let at = start, previous = 0; at < end; previous = documents[at++]!)
+      length += varintLength(documents[at]! - previous)
+    this.row.varint(place)
+    this.row.varint(length)
+    for (let at = start, previous = 0; at < end; previous = documents[at++]!) this.row.varint(documents[at]! - previous)
   }
 
   private newSegment(entries: number): number {

@@ -5,8 +5,9 @@ import { CONNECTION } from "./select"
 import type { Snapshot } from "./snapshot"
 
 /**
- * A row of `postings` holds the lists of 64 neighbouring keys of one segment: for each key, the list's length in
- * bytes and then the gaps between its documents. A family's segments hold ascending ranges of documents.
+ * A row of `postings` holds the lists of 64 neighbouring keys of one segment: for each key that has one, its place
+ * in the row, the list's length in bytes, and the gaps between its documents. A family's segments hold ascending ranges
+ * of documents.
  */
 export const KEYS_PER_ROW = 64
 export const ROWS_PER_SEGMENT = 1 << 16
@@ -22,6 +23,16 @@ export function readList(reader: ByteReader, documents: number[]): void {
     document += reader.varint()
     documents.push(document)
   }
+}
+
+/** Where the list at a place in a row starts, if there is one. */
+export function listOffset(row: Uint8Array, place: number): number | undefined {
+  for (const reader = new ByteReader(row); reader.offset < row.length; ) {
+    const next = reader.varint()
+    if (next >= place) return next === place ? reader.offset : undefined
+    reader.offset = reader.varint() + reader.offset
+  }
+  return undefined
 }
 
 export function segmentsOf(db: Database, family: Family): { id: number; entries: number }[] {
@@ -73,11 +84,10 @@ export class PostingsReader {
     let weight = recent.length
     for (const segment of this.segments) {
       const row = readRow(this.db, rowId(segment.id, key))
-      if (!row) continue
-      const reader = new ByteReader(row)
-      for (let before = key % KEYS_PER_ROW; before > 0; before--) reader.offset = reader.varint() + reader.offset
-      starts.push([row, reader.offset])
-      weight += reader.varint()
+      const offset = row && listOffset(row, key % KEYS_PER_ROW)
+      if (!row || offset === undefined) continue
+      starts.push([row, offset])
+      weight += new ByteReader(row, offset).varint()
     }
     const documents = (): number[] => {
       const all: number[] = []

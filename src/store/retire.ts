@@ -34,7 +34,7 @@ function compactIfWorthIt(db: Database, retiredBytes: number): void {
 }
 
 export function compactPostings(db: Database): void {
-  new PostingsWriter(db, Family.trigrams).compact(existingIds(db, "chunks"))
+  new PostingsWriter(db, Family.text).compact(existingIds(db, "chunks"))
   new PostingsWriter(db, Family.words).compact(existingIds(db, "symbols"))
   new PostingsWriter(db, Family.lookups).compact(existingIds(db, "lookups"))
   new PostingsWriter(db, Family.targets).compact(existingIds(db, "uses"))

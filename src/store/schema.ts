@@ -26,7 +26,9 @@ CREATE TABLE files (
   lines INTEGER NOT NULL,
   role INTEGER NOT NULL,   -- FileRole
   state INTEGER NOT NULL,  -- FileState
-  reason TEXT              -- why it is not fully indexed
+  reason TEXT,             -- why it is not fully indexed
+  key INTEGER NOT NULL,    -- fileKey
+  package INTEGER          -- the fileKey of the folder whose import brings it in
 );
 
 CREATE TABLE chunks (
@@ -74,6 +76,12 @@ CREATE TABLE symbols (
   doc TEXT
 );
 
+CREATE TABLE symbol_lines (
+  file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+  first_symbol INTEGER NOT NULL,
+  lines BLOB NOT NULL      -- where each of its symbols starts and ends
+);
+
 -- Every name that a file writes, with its role and what it means. The counts are of the edges that have no row.
 CREATE TABLE uses (
   id INTEGER PRIMARY KEY,
@@ -107,7 +115,14 @@ CREATE TABLE wires (
   is_sure INTEGER NOT NULL
 );
 
--- Calls that have a target, heritage and imports.
+CREATE TABLE package_imports (
+  uses_id INTEGER NOT NULL REFERENCES uses ON DELETE CASCADE,
+  line INTEGER NOT NULL,
+  source INTEGER,          -- symbols.id of the enclosing symbol
+  package INTEGER NOT NULL -- files.package
+);
+
+-- Calls that have a target, heritage, and the imports of single files and of what is outside the project.
 CREATE TABLE edges (
   file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
   born INTEGER NOT NULL,
@@ -130,6 +145,10 @@ CREATE TABLE postings (id INTEGER PRIMARY KEY, lists BLOB NOT NULL);
 CREATE TABLE recent (id INTEGER PRIMARY KEY, family INTEGER NOT NULL, document INTEGER NOT NULL, keys BLOB NOT NULL);
 
 CREATE UNIQUE INDEX files_by_path ON files (path, born);
+CREATE INDEX package_files_by_key ON files (key) WHERE package IS NOT NULL;
+CREATE INDEX package_files ON files (package) WHERE package IS NOT NULL;
+CREATE INDEX package_imports_by_uses ON package_imports (uses_id);
+CREATE INDEX package_imports_by_package ON package_imports (package);
 CREATE INDEX dead_files ON files (died) WHERE died IS NOT NULL;
 CREATE INDEX chunks_by_file ON chunks (file_id, first_line);
 CREATE INDEX symbols_by_file ON symbols (file_id);
@@ -142,6 +161,7 @@ CREATE INDEX dead_uses ON uses (died) WHERE died IS NOT NULL;
 CREATE INDEX dead_edges ON edges (died) WHERE died IS NOT NULL;
 `
 
+export const IS_HERITAGE = `kind IN (${EdgeKind.extends}, ${EdgeKind.implements}, ${EdgeKind.overrides})`
 export const IS_OUTSIDE_IMPORT = `kind = ${EdgeKind.import} AND confidence = ${Confidence.external}`
 
 /** Created once a full build has written the rows, which is several times faster than keeping them up. */
@@ -151,6 +171,7 @@ CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
 `
 export const EDGE_INDEXES = `
 CREATE INDEX edges_by_target ON edges (target);
+CREATE INDEX heritage_by_source ON edges (source) WHERE ${IS_HERITAGE};
 CREATE INDEX outside_imports ON edges (name) WHERE ${IS_OUTSIDE_IMPORT};
 `
 

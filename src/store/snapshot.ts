@@ -7,6 +7,7 @@ import { CairnError } from "../platform/errors"
 import { isCorruption, openForReading, type ReadConnection, readMeta } from "./database"
 import { corruptIndex, indexPath, type Project, readPointer, wasIndexed } from "./registry"
 import { CONNECTION, required, selectOne, selectValue } from "./select"
+import { RowCache, UnpackedRows } from "./unpacked"
 
 /** One generation of one build. Every query on it runs in the same read transaction. */
 export class Snapshot {
@@ -19,6 +20,7 @@ export class Snapshot {
     readonly generation: number,
     /** False for the text-only snapshot of a first build. */
     readonly hasGraph: boolean,
+    readonly unpacked = new UnpackedRows(),
   ) {
     this[CONNECTION] = db
   }
@@ -40,26 +42,36 @@ export class Snapshot {
   }
 }
 
+interface OpenIndex extends ReadConnection {
+  unpacked: UnpackedRows
+}
+
 /** Enough for the members of most groups, which are read in turn. */
 const MAX_CONNECTIONS = 32
 
 /** Opens snapshots, and keeps the connections to the indexes used last. */
 export class SnapshotReader {
-  private readonly connections = new Map<string, ReadConnection>()
+  private readonly connections = new Map<string, OpenIndex>()
+  private readonly cache: RowCache
 
-  constructor(private readonly ttlMs: number) {}
+  constructor(
+    private readonly ttlMs: number,
+    cacheBytes?: number,
+  ) {
+    this.cache = new RowCache(cacheBytes)
+  }
 
   /** Runs `read` on the pinned snapshot, or on the latest. */
   read<T>(project: Project, pinned: string | undefined, read: (snapshot: Snapshot) => T): T {
     const { build, generation } = this.locate(project, pinned)
     const path = indexPath(project, build)
     try {
-      const { db, unchanged } = this.connect(path)
+      const { db, unchanged, unpacked } = this.connect(path)
       const result = db.transaction(() => {
         const latest = required(readMeta<number>(db, "generation"), "its generation")
         const isPast = generation !== undefined && generation !== latest
         if (isPast && !this.isRetained(db, generation)) throw expired(`${build}.${generation.toString(36)}`)
-        return read(new Snapshot(project, db, build, generation ?? latest, readMeta(db, "graph") === 1))
+        return read(new Snapshot(project, db, build, generation ?? latest, readMeta(db, "graph") === 1, unpacked))
       })()
       if (unchanged) this.disconnect(path)
       if (unchanged?.() === false) throw new CairnError("busy", "the index changed while it was read; ask again")
@@ -98,8 +110,8 @@ export class SnapshotReader {
     return createdAt(generation) !== undefined && replacedAt !== undefined && replacedAt + this.ttlMs > Date.now()
   }
 
-  private connect(path: string): ReadConnection {
-    const connection = this.connections.get(path) ?? openForReading(path)
+  private connect(path: string): OpenIndex {
+    const connection = this.connections.get(path) ?? { ...openForReading(path), unpacked: new UnpackedRows(this.cache) }
     this.connections.delete(path)
     this.connections.set(path, connection)
     const unused = [...this.connections.keys()].slice(0, -MAX_CONNECTIONS)

@@ -1,4 +1,4 @@
-import { FileRole, SymbolFlag } from "./model"
+import { FileRole } from "./model"
 import { nameOf } from "./routes"
 import { live } from "./schema"
 import type { Bindings } from "./select"
@@ -25,7 +25,7 @@ export interface SymbolRow {
   doc: string | null
 }
 
-export type SymbolSpan = Pick<SymbolRow, "name" | "container" | "startLine" | "endLine">
+export type SymbolSpan = Pick<SymbolRow, "id" | "name" | "container" | "startLine" | "endLine">
 export type SymbolOutline = Pick<SymbolRow, "id" | "kind" | "flags" | "role" | "startLine" | "endLine" | "container">
 
 const LIVE_SYMBOLS = `FROM symbols s CROSS JOIN files f ON f.id = s.file_id WHERE ${live("f")}`
@@ -102,15 +102,13 @@ export function uncalledSymbols(
   )
 }
 
-/** Just enough of the symbols around some lines of a file to tell which encloses each. */
-export function symbolSpans(snapshot: Snapshot, fileId: number, lines: number[]): SymbolSpan[] {
-  const first = lines.reduce((one, other) => Math.min(one, other))
-  const last = lines.reduce((one, other) => Math.max(one, other))
+/** Just enough of some symbols to tell which encloses a line, and to name it. */
+export function symbolSpans(snapshot: Snapshot, ids: number[]): SymbolSpan[] {
   return selectAll(
     snapshot,
-    `SELECT name, container, start_line AS startLine, end_line AS endLine FROM symbols
-     WHERE file_id = $fileId AND start_line <= $last AND end_line >= $first`,
-    { fileId, first, last },
+    `SELECT s.id, name, container, start_line AS startLine, end_line AS endLine
+     FROM json_each($ids) j CROSS JOIN symbols s ON s.id = j.value`,
+    { ids },
   )
 }
 
@@ -126,12 +124,6 @@ export function memberSpans(
      WHERE file_id = $fileId AND depth > $depth AND start_line > $line AND start_line <= $last`,
     { fileId, depth, line, last },
   )
-}
-
-/** The lines of the tests in a file. */
-export function testSpans(snapshot: Snapshot, fileId: number): [startLine: number, endLine: number][] {
-  const sql = `SELECT start_line, end_line FROM symbols WHERE file_id = $fileId AND flags & ${SymbolFlag.test}`
-  return selectTuples(snapshot, sql, { fileId })
 }
 
 export function symbolIdsInFiles(snapshot: Snapshot, fileIds: number[]): number[] {

@@ -1,6 +1,6 @@
 import { compress } from "./bytes"
-import { trigramKeys } from "./keys"
 import type { ChunkRecord } from "./model"
+import { textKeys } from "./text-keys"
 
 /** A search unpacks whole chunks, so this bounds what a hit in a large file costs. */
 export const CHUNK_BYTES = 16 * 1024
@@ -14,7 +14,7 @@ export function chunkText(text: string, chunkBytes = CHUNK_BYTES): { chunks: Chu
   for (let start = 0; start < bytes.length; ) {
     const end = bytes.indexOf(NEWLINE, start + chunkBytes) + 1 || bytes.length
     const piece = bytes.subarray(start, end)
-    chunks.push({ firstLine: line, compressed: compress(piece), trigrams: trigramKeys(piece) })
+    chunks.push({ firstLine: line, compressed: compress(piece), keys: textKeys(piece) })
     line += countNewlines(piece)
     start = end
   }

@@ -2,7 +2,9 @@
 // for each use, in the order of the text. `cart.total = 0` is line, column, length, "a certain write", the enclosing
 // symbol and the place of `Cart.total` in the table. A row for each would be most of a build's time.
 
-import { ByteReader, ByteWriter, compress, cutShort } from "./bytes"
+import { type Column, cutShort, packColumns, unpackColumns } from "../platform/columns"
+import { countUpTo } from "../platform/lists"
+import { compress } from "./bytes"
 import { targetKey } from "./keys"
 import { type ListRecord, nameKey, UseFlag, UseRole, UseStatus } from "./model"
 
@@ -35,11 +37,8 @@ export type StoredUse = UseSite & Target
 
 type PackedName = 0 | string | [written: string, name: string, from: string]
 
-/** The numbers of targets and of uses, and the offset of the names. */
-const HEADER_BYTES = 12
-const KEY_BYTES = 8
-const Column = { line: 0, column: 1, length: 2, traits: 3, source: 4, target: 5 } as const
-const COLUMNS = 6
+/** The first two are the table of targets, with the names as JSON. The others have a number for each use. */
+const COLUMNS = ["keys", "names", "lines", "columns", "lengths", "traits", "sources", "targets"] as const
 const STATUS_SHIFT = 3
 const FLAGS_SHIFT = 6
 const THREE_BITS = 7
@@ -49,10 +48,13 @@ export class UseListWriter {
   private readonly names: PackedName[] = []
   private readonly posted = new Set<number>()
   private readonly isPosted: boolean[] = []
-  private readonly body = new ByteWriter()
+  private readonly lines: number[] = []
+  private readonly columns: number[] = []
+  private readonly lengths: number[] = []
+  private readonly traits: number[] = []
+  private readonly sources: number[] = []
+  private readonly targets: number[] = []
   private readonly counts = { references: 0, unresolvedCalls: 0, externalCalls: 0 }
-  private size = 0
-  private line = 0
 
   /** Returns its place in the table. */
   addTarget({ key, name, library }: Target): number {
@@ -64,30 +66,23 @@ export class UseListWriter {
 
   /** Lines must not descend. */
   add(use: UseSite, target: number): void {
-    const { body, counts } = this
-    body.varint(use.line - this.line)
-    body.varint(use.column)
-    body.varint(use.length)
-    body.varint(use.role | (use.status << STATUS_SHIFT) | (use.flags << FLAGS_SHIFT))
-    body.varint(use.source + 1)
-    body.varint(target)
-    this.line = use.line
-    this.size++
+    const { counts } = this
+    this.lines.push(use.line)
+    this.columns.push(use.column)
+    this.lengths.push(use.length)
+    this.traits.push(use.role | (use.status << STATUS_SHIFT) | (use.flags << FLAGS_SHIFT))
+    this.sources.push(use.source + 1)
+    this.targets.push(target)
     if (use.role !== UseRole.declare) this.isPosted[target] = true
     if (isReference(use)) counts.references++
     else if (isUntargetedCall(use)) counts[use.status === UseStatus.external ? "externalCalls" : "unresolvedCalls"]++
   }
 
   finish(): ListRecord {
-    const { keys, posted } = this
+    const { keys, posted, lines, columns, lengths, traits, sources, targets } = this
     for (const [at, key] of keys.entries()) if (this.isPosted[at]) posted.add(targetKey(key))
-    const namesOffset = HEADER_BYTES + keys.length * KEY_BYTES + this.body.length
-    const bytes = Buffer.concat([
-      new Uint8Array(Uint32Array.of(keys.length, this.size, namesOffset).buffer),
-      new Uint8Array(new Float64Array(keys).buffer),
-      this.body.take(),
-      Buffer.from(JSON.stringify(this.names)),
-    ])
+    const names = Buffer.from(JSON.stringify(this.names))
+    const bytes = packColumns([keys, names, lines, columns, lengths, traits, sources, targets])
     return { packed: compress(bytes), postings: new Int32Array(posted), ...this.counts }
   }
 }
@@ -105,24 +100,34 @@ export function isUntargetedCall({ role, status, flags, length }: UseSite): bool
 
 /** One file's uses. Only those that are asked for become objects. */
 export class UseList {
-  private readonly bytes: Buffer
-  private readonly keys: Float64Array
-  private readonly size: number
-  private unpackedCells: Int32Array | undefined
+  /** How much memory it takes. */
+  readonly bytes: number
+  private readonly stored: Record<(typeof COLUMNS)[number], Column>
   private unpackedNames: PackedName[] | undefined
 
   constructor(packed: Uint8Array) {
-    this.bytes = Bun.zstdDecompressSync(packed)
-    const keysEnd = HEADER_BYTES + this.bytes.readUInt32LE(0) * KEY_BYTES
-    this.keys = new Float64Array(new Uint8Array(this.bytes.subarray(HEADER_BYTES, keysEnd)).buffer)
-    this.size = this.bytes.readUInt32LE(4)
-    if (this.size > this.bytes.length) throw cutShort()
+    const bytes = Bun.zstdDecompressSync(packed)
+    this.stored = unpackColumns(bytes, COLUMNS)
+    this.bytes = bytes.length + this.stored.names.length * 2
+    if (this.stored.targets.length !== this.stored.lines.length) throw cutShort()
   }
 
   between(firstLine: number, lastLine: number): StoredUse[] {
+    const { lines } = this.stored
     const uses: StoredUse[] = []
-    for (let row = this.firstRowFrom(firstLine); row < this.size && this.cell(row, Column.line) <= lastLine; row++) {
+    for (let row = countUpTo(lines, firstLine - 1); row < lines.length && lines[row]! <= lastLine; row++) {
       uses.push(this.useAt(row))
+    }
+    return uses
+  }
+
+  /** The uses whose names take in one column of a line. */
+  at(line: number, column: number): StoredUse[] {
+    const { lines, columns, lengths } = this.stored
+    const uses: StoredUse[] = []
+    for (let row = countUpTo(lines, line - 1); lines[row] === line; row++) {
+      const start = columns[row]!
+      if (start <= column && column < start + lengths[row]!) uses.push(this.useAt(row))
     }
     return uses
   }
@@ -132,9 +137,7 @@ export class UseList {
   }
 
   to(key: number): StoredUse[] {
-    const targets: number[] = []
-    for (let at = this.keys.indexOf(key); at >= 0; at = this.keys.indexOf(key, at + 1)) targets.push(at)
-    return this.withTargets(targets)
+    return this.withTargets(placesOf(this.stored.keys, key))
   }
 
   /** The uses of the libraries' symbols that have this name, whatever they are called here. */
@@ -143,61 +146,41 @@ export class UseList {
   }
 
   private withTargets(targets: number[]): StoredUse[] {
-    const uses: StoredUse[] = []
-    if (targets.length === 0) return uses
-    for (let row = 0; row < this.size; row++) {
-      if (targets.includes(this.cell(row, Column.target))) uses.push(this.useAt(row))
-    }
-    return uses
-  }
-
-  private firstRowFrom(line: number): number {
-    let [low, high] = [0, this.size]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if (this.cell(middle, Column.line) < line) low = middle + 1
-      else high = middle
-    }
-    return low
+    const rows = targets.flatMap((target) => placesOf(this.stored.targets, target))
+    if (targets.length > 1) rows.sort((one, other) => one - other)
+    return rows.map((row) => this.useAt(row))
   }
 
   private useAt(row: number): StoredUse {
-    const traits = this.cell(row, Column.traits)
-    const target = this.cell(row, Column.target)
+    const { keys, lines, columns, lengths, sources, targets } = this.stored
+    const traits = this.stored.traits[row]!
+    const target = targets[row]!
     const status = ((traits >> STATUS_SHIFT) & THREE_BITS) as UseStatus
     const packed = status > UseStatus.guess ? this.names[target] : undefined
     return {
-      line: this.cell(row, Column.line),
-      column: this.cell(row, Column.column),
-      length: this.cell(row, Column.length),
+      line: lines[row]!,
+      column: columns[row]!,
+      length: lengths[row]!,
       role: (traits & THREE_BITS) as UseRole,
       status,
       flags: traits >> FLAGS_SHIFT,
-      source: this.cell(row, Column.source) - 1,
-      key: this.keys[target]!,
+      source: sources[row]! - 1,
+      key: keys[target]!,
       name: Array.isArray(packed) ? packed[0] : packed || null,
       library: Array.isArray(packed) ? { name: packed[1], from: packed[2] } : undefined,
     }
   }
 
-  private cell(row: number, column: number): number {
-    this.unpackedCells ??= this.unpackCells()
-    return this.unpackedCells[row * COLUMNS + column]!
-  }
-
-  private unpackCells(): Int32Array {
-    const cells = new Int32Array(this.size * COLUMNS)
-    const reader = new ByteReader(this.bytes, HEADER_BYTES + this.keys.byteLength)
-    for (let at = 0, line = 0; at < cells.length; at += COLUMNS) {
-      line += reader.varint()
-      cells[at] = line
-      for (let column = 1; column < COLUMNS; column++) cells[at + column] = reader.varint()
-    }
-    return cells
-  }
-
   private get names(): PackedName[] {
-    this.unpackedNames ??= JSON.parse(this.bytes.toString("utf8", this.bytes.readUInt32LE(8))) as PackedName[]
+    this.unpackedNames ??= JSON.parse(UTF8.decode(this.stored.names)) as PackedName[]
     return this.unpackedNames
   }
+}
+
+const UTF8 = new TextDecoder()
+
+function placesOf(column: Column, value: number): number[] {
+  const places: number[] = []
+  for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) places.push(at)
+  return places
 }

@@ -2,10 +2,12 @@
 
 import { Family, targetKey } from "./keys"
 import type { FileRole } from "./model"
+import { perGeneration } from "./per-generation"
 import { type PostingsReader, postingsOf } from "./postings"
 import { live } from "./schema"
-import { selectColumn, selectFirst } from "./select"
+import { CONNECTION, selectColumn, selectFirst, selectValue } from "./select"
 import type { Snapshot } from "./snapshot"
+import { RowKind } from "./unpacked"
 import { UseList } from "./use-list"
 
 export interface FileUses {
@@ -17,16 +19,13 @@ export interface FileUses {
   list: UseList
 }
 
-/** A walk over the graph comes back to the same files, so a request keeps this many unpacked. */
-const MAX_KEPT = 1500
-
 const readers = new WeakMap<Snapshot, PostingsReader>()
-const kept = new WeakMap<Snapshot, Map<number, FileUses | undefined>>()
+/** A file has a new list whenever it is resolved again, so which one is live depends on the generation. */
+const listIdsByFile = perGeneration(() => new Map<number, number | undefined>())
 
 /** Undefined for a file that was not parsed. */
 export function usesInFile(snapshot: Snapshot, fileId: number): FileUses | undefined {
-  const sql = `SELECT id FROM uses u WHERE file_id = $fileId AND ${live("u")}`
-  const [id] = selectColumn<number>(snapshot, sql, { fileId })
+  const id = liveListId(snapshot, fileId)
   return id === undefined ? undefined : listWithId(snapshot, id)
 }
 
@@ -46,10 +45,13 @@ export function* allUses(snapshot: Snapshot): Generator<FileUses> {
   }
 }
 
-/** Where a parsed file has locals, comments and strings, in the IR's encoding. */
-export function layoutBytes(snapshot: Snapshot, fileId: number): Uint8Array | undefined {
-  const [packed] = selectColumn<Uint8Array>(snapshot, "SELECT layout FROM layouts WHERE file_id = $fileId", { fileId })
-  return packed && Bun.zstdDecompressSync(packed)
+/** Where a file has locals, comments and strings. `decode` is given the IR's encoding, if the file was parsed. */
+export function layoutOf<T>(snapshot: Snapshot, fileId: number, decode: (bytes: Uint8Array | undefined) => T): T {
+  return snapshot.unpacked.get(RowKind.layout, fileId, () => {
+    const packed = selectValue<Uint8Array>(snapshot[CONNECTION], "SELECT layout FROM layouts WHERE file_id = ?", fileId)
+    const bytes = packed && Bun.zstdDecompressSync(packed)
+    return { value: decode(bytes), bytes: bytes?.length ?? 0 }
+  })
 }
 
 /** A parsed file's facts, in the IR's encoding. Only its latest version has them. */
@@ -59,10 +61,21 @@ export function factBytes(snapshot: Snapshot, fileId: number): Record<"surface" 
   return row && { surface: Bun.zstdDecompressSync(row.surface), body: Bun.zstdDecompressSync(row.body) }
 }
 
+const LIVE_LIST_ID = `SELECT id FROM uses u WHERE ${live("u")} AND file_id = $fileId`
+
+function liveListId(snapshot: Snapshot, fileId: number): number | undefined {
+  const find = (): number | undefined => selectColumn<number>(snapshot, LIVE_LIST_ID, { fileId })[0]
+  return listIdsByFile(snapshot).getOrInsertComputed(fileId, find)
+}
+
 function listWithId(snapshot: Snapshot, id: number): FileUses | undefined {
-  const lists = kept.getOrInsertComputed(snapshot, () => new Map())
-  if (lists.size >= MAX_KEPT) lists.clear()
-  return lists.getOrInsertComputed(id, () => readList(snapshot, id))
+  const found = snapshot.unpacked.get(RowKind.uses, id, () => {
+    const value = readList(snapshot, id)
+    if (value) listIdsByFile(snapshot).set(value.fileId, id)
+    return value && { value, bytes: value.list.bytes }
+  })
+  // It may have been unpacked for another generation.
+  return found && liveListId(snapshot, found.fileId) === id ? found : undefined
 }
 
 /** It also runs beside the views of users' SQL, one of which is named `files`. */

@@ -1,6 +1,7 @@
 import { ROLE_OF_ROW } from "./edges"
 import { LISTED_PARTS, type ListedPart, tripwireSql } from "./listed-edges"
 import { Confidence, EdgeKind, FileRole, FileState, SymbolFlag, UseRole } from "./model"
+import { PACKAGE_IMPORTS } from "./package-imports"
 import { nameOf } from "./routes"
 import { live } from "./schema"
 
@@ -37,6 +38,8 @@ const edgesIn = (table: string, role: string, condition: string): View => ({
     role: label(role, UseRole),
   },
 })
+
+const EDGES_TO_PACKAGES = edgesIn(PACKAGE_IMPORTS, ROLE_OF_ROW, "TRUE")
 
 /** All that users' SQL can see. The names are public; the tables behind them are free to change. */
 const VIEWS = {
@@ -96,7 +99,7 @@ export function createViewSql(view: ViewName, edition: Edition, generation: numb
     `SELECT ${names.map((name) => columns[name]).join(", ")} FROM ${from}`
   const selectPart = (part: ListedPart): string =>
     filled.has(part) ? selectFrom(edgesIn(`temp.${part.table}`, "e.use", "TRUE")) : tripwireSql(part, names)
-  const parts = view === "edges" ? LISTED_PARTS.map(selectPart) : []
+  const parts = view === "edges" ? [selectFrom(EDGES_TO_PACKAGES), ...LISTED_PARTS.map(selectPart)] : []
   const select = [selectFrom(VIEWS[view]), ...parts].join(" UNION ALL ").replaceAll("$generation", String(generation))
   return `CREATE TEMP VIEW ${signatureOf(view, edition)} AS ${select}`
 }

@@ -8,22 +8,26 @@ import {
   EDGE_NUMBERS,
   type FileRecord,
   type FileState,
+  fileKey,
   type GraphRecord,
   type LinkRecord,
   type ListRecord,
 } from "./model"
 import { PostingsWriter } from "./postings-writer"
 import { selectValue } from "./select"
+import { packSymbolLines } from "./symbol-lines"
 
 const STATEMENTS = {
-  file: "INSERT INTO files VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  file: "INSERT INTO files VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
   restamp: "UPDATE files SET stamp = ?, mtime = ? WHERE id = ?",
   state: "UPDATE files SET state = ?, reason = ? WHERE id = ?",
   chunk: "INSERT INTO chunks VALUES (?, ?, ?, ?)",
   facts: "INSERT INTO facts VALUES (?, ?, ?)",
   layout: "INSERT INTO layouts VALUES (?, ?)",
+  symbolLines: "INSERT INTO symbol_lines VALUES (?, ?, ?)",
   uses: "INSERT INTO uses VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?)",
   route: "INSERT INTO routes VALUES (?, ?, ?, ?, ?, ?)",
+  packageImport: "INSERT INTO package_imports VALUES (?, ?, ?, ?)",
   wire: "INSERT INTO wires VALUES (?, ?, ?, ?, ?, ?)",
   endUses: "UPDATE uses SET died = ? WHERE file_id = ? AND died IS NULL",
   lastLinks: "SELECT edges_hash, keys FROM lookups WHERE file_id = ?",
@@ -60,7 +64,7 @@ export class GenerationWriter {
     }
     const writerOf = (family: Family): PostingsWriter => new PostingsWriter(db, family)
     this.postings = {
-      trigrams: writerOf(Family.trigrams),
+      text: writerOf(Family.text),
       words: writerOf(Family.words),
       lookups: writerOf(Family.lookups),
       targets: writerOf(Family.targets),
@@ -70,10 +74,25 @@ export class GenerationWriter {
   addFile(file: FileRecord, chunks: ChunkRecord[]): number {
     const id = ++this.lastIds.file
     const { path, size, mtime, stamp, hash, language, lines, role, state, reason } = file
-    this.sql.file.run(id, path, this.generation, size, mtime, stamp, hash, language, lines, role, state, reason)
+    const keys = [fileKey(path), file.package === undefined ? null : fileKey(file.package)]
+    this.sql.file.run(
+      id,
+      path,
+      this.generation,
+      size,
+      mtime,
+      stamp,
+      hash,
+      language,
+      lines,
+      role,
+      state,
+      reason,
+      ...keys,
+    )
     for (const chunk of chunks) {
       this.sql.chunk.run(++this.lastIds.chunk, id, chunk.firstLine, chunk.compressed)
-      this.postings.trigrams.add(this.lastIds.chunk, chunk.trigrams)
+      this.postings.text.add(this.lastIds.chunk, chunk.keys)
     }
     return id
   }
@@ -90,6 +109,7 @@ export class GenerationWriter {
   addGraph(fileId: number, { surface, body, layout, provides, symbols, words }: GraphRecord): void {
     this.sql.facts.run(fileId, surface, body)
     this.sql.layout.run(fileId, layout)
+    if (symbols.length > 0) this.sql.symbolLines.run(fileId, this.lastIds.symbol + 1, packSymbolLines(symbols))
     const providers = [...new Set(provides)].flatMap((key) => [key, fileId])
     insertAll(this.db, "providers", PROVIDER_COLUMNS, providers)
     const cells: Cell[] = []
@@ -104,7 +124,8 @@ export class GenerationWriter {
   }
 
   /** Replaces a file's uses and edges, unless they came out the same. */
-  setLinks(fileId: number, { list, routes, wires, edges, names, edgesHash, lookups }: LinkRecord): void {
+  setLinks(fileId: number, links: LinkRecord): void {
+    const { list, routes, wires, packageImports, edges, names, edgesHash, lookups } = links
     const [previous, asked] = this.sql.lastLinks.values(fileId)[0] ?? []
     if (previous === edgesHash && Bun.deepEquals(fromBlob(asked as Uint8Array), lookups)) return
     this.sql.lookups.run(++this.lastIds.lookups, fileId, edgesHash, toBlob(lookups))
@@ -115,10 +136,14 @@ export class GenerationWriter {
     const listId = this.addList(fileId, firstSymbol ?? 0, list)
     for (const [symbol, ...route] of routes) this.sql.route.run(listId, (firstSymbol ?? 0) + symbol, ...route)
     for (const wire of wires) this.sql.wire.run(listId, ...wire)
+    const rowOf = (symbol: number): number | null =>
+      firstSymbol === undefined || symbol < 0 ? null : firstSymbol + symbol
+    for (const [line, source, folder] of packageImports)
+      this.sql.packageImport.run(listId, line, rowOf(source), fileKey(folder))
     const values: Cell[] = []
     for (const [seq, name] of names.entries()) {
       const number = (column: number): number => edges[seq * EDGE_NUMBERS + column]!
-      const source = firstSymbol === undefined || number(1) < 0 ? null : firstSymbol + number(1)
+      const source = rowOf(number(1))
       values.push(
         fileId,
         this.generation,

@@ -1,8 +1,9 @@
 // A template is read as the code that it stands for. `<li v-for="x in xs">{{ f(x) }}</li>` is written out as
 // `for (const x of xs) { f(x) }`, which the host language's grammar parses. Each node of that tree is then moved back
 // to where its text stands in the template, so that lowering sees ordinary code at true positions.
+
+import { Lines } from "../platform/lines"
 import type { ParsedTree } from "./copy-tree"
-import { Lines } from "./lines"
 import { SyntaxNode } from "./node"
 import { Overlay } from "./overlay"
 

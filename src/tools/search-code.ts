@@ -1,15 +1,14 @@
 import * as v from "valibot"
 import { CairnError } from "../platform/errors"
 import { compilePattern, type Pattern } from "../query/search/pattern"
-import type { Hit } from "../query/search/text-search"
 import { hitsByChunk, searchText } from "../query/search/text-search"
 import { SiteFilter } from "../query/site-filter"
-import { clipLine, detached, SourceLines } from "../query/source-text"
-import { enclosingSymbol, qualifiedName } from "../query/symbols"
+import { clipLine, detached } from "../query/source-text"
+import { enclosingSpans, qualifiedName } from "../query/symbols"
 import { addTo, sum } from "../query/tally"
+import { fileLines } from "../store/chunks"
 import type { Snapshot } from "../store/snapshot"
-import type { SymbolSpan } from "../store/symbols"
-import { symbolSpans, symbolsSpelled } from "../store/symbols"
+import { symbolsSpelled } from "../store/symbols"
 import { byFile, type Row } from "./by-file"
 import { defineTool, flag, paging, text, whole } from "./define"
 import { FILTERS, type FileCount, fileRows, OUTPUT } from "./filters"
@@ -106,26 +105,18 @@ export const searchCode = defineTool({
       maxLength: MAX_ANSWER_LENGTH,
       shareOf: args.shareOf,
     })
-    const source = new SourceLines(snapshot)
-    const symbols = new Map<Hit, SymbolSpan | undefined>()
-    for (const [fileId, inFile] of Map.groupBy(hits, (hit) => hit.fileId)) {
-      const numbers = inFile.map(({ line }) => line)
-      const spans = symbolSpans(snapshot, fileId, numbers)
-      for (const hit of inFile) symbols.set(hit, enclosingSymbol(spans, hit.line))
-    }
-    const matches = hits.map((hit): Match => {
+    const symbols = enclosingSpans(snapshot, hits)
+    const matches = hits.map((hit, at): Match => {
       const { file, fileId, line, text } = hit
-      const symbol = symbols.get(hit)
+      const symbol = symbols[at]
       const around = (first: number, last: number): string[] | undefined =>
-        args.context > 0 ? source.range(fileId, first, last).map((other) => detached(clipLine(other))) : undefined
+        args.context > 0
+          ? fileLines(snapshot, fileId, Math.max(first, 1), last).map((other) => detached(clipLine(other)))
+          : undefined
       return {
         file,
         line,
-        text: clipLine(
-          text,
-          pattern.matchesIn(text).next().value?.index,
-          args.format === "json" ? MAX_JSON_LINE : undefined,
-        ),
+        text: clipLine(text, pattern.columnsIn(text)[0], args.format === "json" ? MAX_JSON_LINE : undefined),
         symbol: symbol ? qualifiedName(symbol) : null,
         definition: definitions.some((known) => known.fileId === fileId && known.line === line) || undefined,
         before: around(line - args.context, line - 1),

@@ -1,7 +1,8 @@
 // What the index stores: a file's facts, its list of uses, and the lists of the postings.
 import assert from "node:assert/strict"
 import fc from "fast-check"
-import { decodeBody, decodeLayout, decodeSurface, encodeBody, encodeLayout, encodeSurface } from "../../src/ir/codec"
+import { decodeBody, decodeSurface, encodeBody, encodeSurface } from "../../src/ir/codec"
+import { encodeLayout, StoredLayout } from "../../src/ir/layout"
 import { LANGUAGES } from "../../src/languages/registry"
 import { ByteReader, ByteWriter, compress } from "../../src/store/bytes"
 import { readList } from "../../src/store/postings"
@@ -42,13 +43,19 @@ export const facts = {
     const parts = [
       [all, encodeSurface, decodeSurface],
       [all, encodeBody, decodeBody],
-      [all.layout, encodeLayout, decodeLayout],
     ]
     for (const [part, encode, decode] of parts) {
       const bytes = encode(part)
       assert(Buffer.from(encode(decode(bytes))).equals(bytes), `${decode.name} gives back what was stored`)
       readDamaged(bytes, blows, decode)
     }
+    const layout = new StoredLayout(encodeLayout(all.layout))
+    assert(
+      all.layout.locals.every((local) => layout.hasLocalAt(local)),
+      "locals keep their places",
+    )
+    for (const span of all.layout.spans) assert.deepEqual(layout.spanAt(span.start)?.start, span.start, "so do spans")
+    readDamaged(encodeLayout(all.layout), blows, (bytes) => new StoredLayout(bytes).spanAt({ line: 2, column: 2 }))
     const places = ({ occurrences }) => occurrences.map(({ name, line, column }) => `${name} ${line}:${column}`)
     assert.deepEqual(places(decodeBody(encodeBody(all))), places(all), "occurrences keep their places")
   },

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict"
 import fc from "fast-check"
+import { Lines } from "../../src/platform/lines"
 import { compilePattern } from "../../src/query/search/pattern"
 import { forEachMatch } from "../../src/query/search/text-search"
+import { textKeys, wholeWordKeys } from "../../src/store/text-keys"
 
 const LETTERS = [
   "a",
@@ -75,6 +77,8 @@ const joined = (parts, maxLength) =>
 function admits(plan, line) {
   const fold = (text) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase())
   if (typeof plan === "string") return fold(line).includes(fold(plan))
+  if ("words" in plan)
+    return new Set(wholeWordKeys(Buffer.from(plan.words))).isSubsetOf(new Set(textKeys(Buffer.from(line))))
   return plan.all ? plan.all.every((part) => admits(part, line)) : plan.any.some((part) => admits(part, line))
 }
 
@@ -93,7 +97,7 @@ export const regexes = {
     const matching = lines.flatMap((line, at) => (compiled.matches(line) ? at : []))
     for (const at of matching) assert(admits(compiled.plan, lines[at]), "the plan admits every line that matches")
     const found = []
-    forEachMatch(`${lines.join("\n")}\n`, compiled, (before) => found.push(before))
+    forEachMatch(new Lines(`${lines.join("\n")}\n`), compiled, (before) => found.push(before))
     assert.deepEqual(found, matching, "a scan of the whole text finds the lines that match one by one")
   },
 }

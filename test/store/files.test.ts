@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test"
 import { orderedChunks } from "../../src/store/chunk-order"
-import { fileLines, fileText, textOfChunk } from "../../src/store/chunks"
+import { fileLines, fileText, linesOfChunk } from "../../src/store/chunks"
 import {
   allFiles,
   fileAt,
@@ -55,18 +55,22 @@ test("any range of lines is read across chunks", () => {
     }
   }
   const chunks = orderedChunks(snapshot)
-  expect(chunks.map(({ id }) => textOfChunk(snapshot, id)).join("")).toBe(`${lines.join("\n")}t\n`)
+  expect(chunks.map(({ id }) => linesOfChunk(snapshot, id).text).join("")).toBe(`${lines.join("\n")}t\n`)
   expect(orderedChunks(snapshot, [chunks[1].id, 999])).toEqual([chunks[1]])
 })
 
 test("the kept order of chunks follows edits, and an older snapshot keeps its own text", () => {
   using index = new TestIndex()
-  const textsOf = (snapshot) => orderedChunks(snapshot).flatMap(({ id }) => textOfChunk(snapshot, id) ?? [])
+  const textsOf = (snapshot) => orderedChunks(snapshot).map(({ id }) => linesOfChunk(snapshot, id).text)
   const first = index.write({ b: { text: "b" }, d: { text: "d" }, f: { text: "f" }, a: { text: "test", role: 1 } })
   expect(textsOf(first)).toEqual(["b", "d", "f", "test"])
   const second = index.write({ c: { text: "c" }, d: { text: "new d" }, f: null, z: { text: "z" } })
   expect(textsOf(second)).toEqual(["b", "c", "new d", "z", "test"])
   expect(textsOf(first)).toEqual(["b", "d", "f", "test"])
+  // The reader never sees these files dead: they are gone before it looks again, and their text is still unpacked.
+  const third = index.write({ b: null, c: { text: "new c" } })
+  retireGenerations(index.db, Number.MAX_SAFE_INTEGER)
+  expect(textsOf(third)).toEqual(["new c", "new d", "z", "test"])
 })
 
 test("files are told apart by their state, role and content", () => {

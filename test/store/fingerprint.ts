@@ -47,7 +47,7 @@ async function storedFor(language, path, source) {
   const { chunks } = chunkText(source)
   const { graph } = await analyze({ path, language, packed: chunks.map(({ compressed }) => compressed) }, 60_000)
   const unpacked = (value) => (isPacked(value) ? Bun.zstdDecompressSync(value).toHex() : value)
-  return [chunks.map(({ trigrams }) => trigrams), Object.values(graph).map(unpacked)]
+  return [chunks.map(({ keys }) => keys), Object.values(graph).map(unpacked)]
 }
 
 function isPacked(value) {

@@ -3,6 +3,7 @@ import { Flag } from "../../src/ir/facts"
 import * as counts from "../../src/store/counts"
 import * as edges from "../../src/store/edges"
 import { FileRole, fileKey, nameKey, SymbolFlag } from "../../src/store/model"
+import { symbolIdsAround } from "../../src/store/symbol-lines"
 import * as symbols from "../../src/store/symbols"
 import { runUserQuery } from "../../src/store/user-query"
 import { TestIndex } from "./support"
@@ -58,7 +59,7 @@ test("symbols know what holds them and what they hold", () => {
   expect(symbols.parentSymbol(first, named("Cart"))).toBeUndefined()
   expect(names(symbols.constructorsOf(first, named("Cart")))).toEqual(["new"])
   expect(symbols.memberSpans(first, named("Cart"), 4)).toEqual([[3, 4]])
-  expect(names(symbols.symbolSpans(first, cart, [6, 7]))).toEqual(["Cart", "add"])
+  expect(names(symbols.symbolSpans(first, symbolIdsAround(first, cart, 6)))).toEqual(["Cart", "add"])
 })
 
 test("a deleted file's symbols and edges are in the old snapshot only", () => {

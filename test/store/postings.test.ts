@@ -6,9 +6,9 @@ import { PostingsWriter } from "../../src/store/postings-writer"
 import { TestIndex } from "./support"
 
 /** At both ends of a row of postings, and of the range of keys. */
-const KEYS = [0, 1, 63, 64, 70_000, 2 ** 18 - 1]
+const KEYS = [0, 1, 63, 64, 70_000, 2 ** 20 - 1]
 
-const listsIn = (db) => KEYS.map((key) => new PostingsReader(db, Family.trigrams).list(key).documents())
+const listsIn = (db) => KEYS.map((key) => new PostingsReader(db, Family.text).list(key).documents())
 const expectedLists = (documents) =>
   KEYS.map((key) => [...documents.keys()].filter((id) => documents.get(id).includes(key)))
 
@@ -22,7 +22,7 @@ test("lists are the same whether their documents are recent, in segments or comp
     const documents = new Map()
     let id = 0
     for (const { documents: added, step } of batches) {
-      const writer = new PostingsWriter(index.db, Family.trigrams)
+      const writer = new PostingsWriter(index.db, Family.text)
       for (const keys of added) {
         id += 101 // gaps of more than one byte arise
         documents.set(id, keys)
@@ -40,7 +40,7 @@ test("small segments are merged, and lose nothing", () => {
   using index = new TestIndex()
   const documents = new Map()
   for (let round = 0; round < 8; round++) {
-    const writer = new PostingsWriter(index.db, Family.trigrams)
+    const writer = new PostingsWriter(index.db, Family.text)
     for (let count = 0; count < 1001; count++) {
       const keys = [KEYS[count % KEYS.length]]
       documents.set(documents.size + 1, keys)
@@ -48,6 +48,6 @@ test("small segments are merged, and lose nothing", () => {
     }
     writer.flush()
   }
-  expect(segmentsOf(index.db, Family.trigrams)).toMatchObject([{ entries: 8008 }])
+  expect(segmentsOf(index.db, Family.text)).toMatchObject([{ entries: 8008 }])
   expect(listsIn(index.db)).toEqual(expectedLists(documents))
 })

@@ -6,6 +6,7 @@ import { createDatabase, createEdgeIndexes, createSymbolIndexes } from "../../sr
 import { Confidence, EdgeKind, FileRole, FileState, UseRole } from "../../src/store/model"
 import { Snapshot } from "../../src/store/snapshot"
 import { chunkText } from "../../src/store/text"
+import { UnpackedRows } from "../../src/store/unpacked"
 import { UseListWriter } from "../../src/store/use-list"
 import { GenerationWriter } from "../../src/store/writer"
 
@@ -14,6 +15,7 @@ export class TestIndex {
   folder = mkdtempSync(join(tmpdir(), "cairn-store-"))
   db = createDatabase(join(this.folder, "index.db"))
   ids = new Map()
+  unpacked = new UnpackedRows()
 
   constructor() {
     createSymbolIndexes(this.db)
@@ -29,7 +31,7 @@ export class TestIndex {
       if (file) this.ids.set(path, addFile(writer, path, file))
     }
     writer.finish("abc123")
-    return new Snapshot({}, this.db, "build", writer.generation, true)
+    return new Snapshot({}, this.db, "build", writer.generation, true, this.unpacked)
   }
 
   [Symbol.dispose]() {
@@ -57,6 +59,7 @@ function addFile(writer, path, { text = "", symbols = [], edges = [], provides =
     names: rows.map(({ name = null }) => name),
     routes,
     wires: [],
+    packageImports: [],
     edgesHash: id,
     lookups: new Int32Array(),
   })

@@ -4,8 +4,8 @@ import { OccurrenceFlag } from "../../src/ir/occurrence"
 /** A file's edges, in the order of their lines. */
 export function edgesOf({ uses, heritage, imports }) {
   const edges = heritage.map((relation) => ({ ...relation, confidence: "certain" }))
-  for (const { line, source, path, isExternal } of imports) {
-    edges.push({ kind: "import", line, source, confidence: isExternal ? "external" : "certain", target: path })
+  for (const { line, source, of, path } of imports) {
+    edges.push({ kind: "import", line, source, confidence: of === "external" ? "external" : "certain", target: path })
   }
   for (const use of uses) {
     const edge = edgeOf(use)

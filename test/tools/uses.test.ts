@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "bun:test"
+import { rmSync } from "node:fs"
 import { presentAnswer } from "../../src/tools/answer"
 import { searchCode } from "../../src/tools/search-code"
 import { Sandbox, writeFiles } from "../support/sandbox"
@@ -103,6 +104,34 @@ test("libraries are answered from imports", async () => {
   expect(places((await trace("tidetables:phase", { relation: "callers" })).edges)).toEqual(["shop.py:17"])
   expect(places((await trace("json.total")).edges)).toEqual(["shop.py:16"])
   expect(places((await trace("tidetables", { relation: "importers" })).edges)).toEqual(["shop.py:2", "test_shop.py:2"])
+})
+
+test("an import of a package is an edge to each of its files, as they come and go", async () => {
+  const root = sandbox.project(
+    {
+      "go.mod": "module shop\n",
+      "main.go": 'package main\nimport _ "shop/cart"\n',
+      "cart/cart.go": "package cart\nfunc Add() {}\n",
+      "cart/cart_test.go": 'package cart_test\nimport _ "shop/cart"\n',
+    },
+    "packages",
+  )
+  const edges = async (symbol, relation) =>
+    (await sandbox.call("trace_path", { project: root, symbol, relation })).edges
+  const imported = async () => (await edges("main.go", "imports")).map(({ to }) => to.file)
+  expect(await imported()).toEqual(["cart/cart.go"])
+
+  writeFiles(root, { "cart/total.go": "package cart\nfunc Total() {}\n" })
+  expect(await imported()).toEqual(["cart/cart.go", "cart/total.go"])
+  expect(places(await edges("cart/total.go", "importers"))).toEqual(["main.go:2", "cart/cart_test.go:2"])
+  expect(await edges("cart/cart_test.go", "importers")).toEqual([])
+
+  rmSync(`${root}/cart/cart.go`)
+  const sql = "SELECT file, target_file FROM edges WHERE kind = 'import' ORDER BY 1"
+  expect((await sandbox.call("query_graph", { project: root, sql })).rows).toEqual([
+    ["cart/cart_test.go", "cart/total.go"],
+    ["main.go", "cart/total.go"],
+  ])
 })
 
 test("inspect shows a line's expression and its outcome", async () => {

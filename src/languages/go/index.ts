@@ -4,7 +4,7 @@ import { defineLanguage } from "../language"
 import { conventions } from "./conventions"
 import { DECLARATIONS, placement, sourceFile } from "./declarations"
 import { EXPRESSIONS } from "./expressions"
-import { checkManifest } from "./packages"
+import { checkManifest, packageOf } from "./packages"
 import { goRules } from "./rules"
 import { header, TYPES, typeParameters } from "./types"
 import { GoWalk } from "./walk"
@@ -17,6 +17,7 @@ export const go = defineLanguage<GoWalk>(
     tests: { runs: /_test\.go$/ },
     manifests: /(^|\/)go\.(mod|work)$/,
     checkManifest,
+    packageOf,
     grammar,
     rules: goRules,
     file: sourceFile,

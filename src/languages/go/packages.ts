@@ -16,12 +16,18 @@ interface Module {
 }
 
 export function resolvePackage(specifier: string, { from, resolver }: Site): Value | undefined {
-  const space = packageFolders(specifier, from.path, resolver.workspace).map(packageSpace).find(resolver.hasSpace)
-  return space === undefined ? undefined : { k: "space", name: space, files: () => filesOfPackage(space, resolver) }
+  const folder = packageFolders(specifier, from.path, resolver.workspace).find((one) =>
+    resolver.hasSpace(packageSpace(one)),
+  )
+  return folder === undefined ? undefined : { k: "space", name: packageSpace(folder), folder }
 }
 
-function filesOfPackage(space: string, { workspace }: Resolver): string[] {
-  return workspace.filesIn(space.slice(packageSpace("").length), ".go").filter((path) => !path.endsWith("_test.go"))
+export function packageOf(path: string): string | undefined {
+  return path.endsWith("_test.go") ? undefined : folderOf(path)
+}
+
+function filesOfPackage(folder: string | undefined, { workspace }: Resolver): string[] {
+  return folder === undefined ? [] : workspace.filesIn(folder, ".go").filter((path) => packageOf(path) !== undefined)
 }
 
 /** An imported package whose name is not the one that its path suggests. */
@@ -33,7 +39,7 @@ export function importNamed(name: string, { from, resolver }: Site): Value | und
   return resolver
     .boundIn(from, -1, UNNAMED_IMPORT)
     .map(({ value }) => resolver.evaluate(from, value))
-    .find((imported) => imported.k === "space" && filesOfPackage(imported.name, resolver).some(declaresName))
+    .find((imported) => imported.k === "space" && filesOfPackage(imported.folder, resolver).some(declaresName))
 }
 
 /** Where an import path could lead: each module whose path it starts with, nearest first, then a vendored copy. */

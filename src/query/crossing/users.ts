@@ -6,11 +6,11 @@ import type { Snapshot } from "../../store/snapshot"
 import type { Library } from "../../store/use-list"
 import { wiresOf } from "../../store/wires"
 import type { Site, SiteFilter } from "../site-filter"
+import { siteTextAt } from "../source-text"
 import type { PublicSymbol } from "../symbols"
 import { Nodes } from "../trace/nodes"
 import type { Relation } from "../trace/relations"
 import type { UnresolvedSite } from "../trace/remainder"
-import { readSites } from "../trace/site-text"
 import type { TracedEdge } from "../trace/trace"
 import { cover } from "../uses/coverage"
 import { importsOfPackage, isWithin } from "../uses/libraries"
@@ -46,17 +46,13 @@ export function usersOf(snapshot: Snapshot, publication: Publication, relation: 
   ].filter(({ site }) => filter.accepts(site))
   const nodes = new Nodes(snapshot)
   const around = (site: Site): PublicSymbol => nodes.toPublic(nodes.around(site))
-  const textAt = readSites(
-    snapshot,
-    crossings.map(({ site }) => site),
-  )
   const edges = crossings.map(({ site, to, role, isSure, rule }): TracedEdge => {
     const kind = to.kind === "file" ? "import" : (KINDS[role] ?? "reference")
     const confidence = isSure ? "certain" : "guess"
     const place = {
       file: site.file,
       line: site.line,
-      text: textAt(site, to.name),
+      text: siteTextAt(snapshot, site, to.name),
       test: filter.isTest(site) || undefined,
     }
     return { from: around(site), to, ...place, kind, role, confidence, rule, depth: 1, root: to.id }

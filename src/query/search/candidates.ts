@@ -1,15 +1,16 @@
-import { trigramKeys } from "../../store/keys"
 import type { PostingsReader } from "../../store/postings"
+import { trigramKeys, wholeWordKeys } from "../../store/text-keys"
 import type { Plan } from "./plan"
 
-/** Of a long literal, this many trigrams are enough to choose from. */
-const MAX_TRIGRAMS = 24
+/** Of a long literal, this many keys are enough to choose from. */
+const MAX_KEYS = 24
 /** Decoding a list costs about as much as verifying one candidate for this many of its entries. */
-const ENTRIES_PER_CANDIDATE = 4000
+const ENTRIES_PER_CANDIDATE = 1000
 
 /** The chunks that may satisfy a plan, ascending, or undefined if any may. */
 export function candidateChunks(postings: PostingsReader, plan: Plan): number[] | undefined {
-  if (typeof plan === "string") return holding(postings, plan)
+  if (typeof plan === "string") return havingAll(postings, trigramKeys(Buffer.from(plan)))
+  if ("words" in plan) return havingAll(postings, wholeWordKeys(Buffer.from(plan.words)))
   if ("all" in plan) {
     const lists = plan.all.map((part) => candidateChunks(postings, part)).filter((list) => list !== undefined)
     return lists.length > 0 ? lists.reduce(intersect) : undefined
@@ -23,10 +24,9 @@ export function candidateChunks(postings: PostingsReader, plan: Plan): number[] 
   return [...found].sort((one, other) => one - other)
 }
 
-function holding(postings: PostingsReader, literal: string): number[] | undefined {
-  const keys = [...trigramKeys(Buffer.from(literal))]
-  const step = Math.ceil(keys.length / MAX_TRIGRAMS)
-  const lists = keys.filter((_, at) => at % step === 0).map((key) => postings.list(key))
+function havingAll(postings: PostingsReader, keys: Int32Array): number[] | undefined {
+  const step = Math.ceil(keys.length / MAX_KEYS)
+  const lists = [...keys].filter((_, at) => at % step === 0).map((key) => postings.list(key))
   let candidates: number[] | undefined
   for (const list of lists.sort((one, other) => one.weight - other.weight)) {
     if (candidates && list.weight > candidates.length * ENTRIES_PER_CANDIDATE) break
@@ -40,10 +40,9 @@ export function intersect(one: number[], other: number[]): number[] {
   const common: number[] = []
   let at = 0
   for (const value of one) {
-    let candidate = other[at]
-    while (candidate !== undefined && candidate < value) candidate = other[++at]
-    if (candidate === undefined) break
-    if (candidate === value) common.push(value)
+    while (at < other.length && other[at]! < value) at++
+    if (at === other.length) break
+    if (other[at] === value) common.push(value)
   }
   return common
 }

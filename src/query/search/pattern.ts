@@ -1,5 +1,5 @@
 import { CairnError, messageOf } from "../../platform/errors"
-import { type Plan, planRegex } from "./plan"
+import { type Plan, planLiteral, planRegex } from "./plan"
 import { literal } from "./regex/sets"
 import { NO_WORD_AFTER, NO_WORD_BEFORE, type Piece, translate } from "./regex/translate"
 
@@ -12,7 +12,8 @@ export interface PatternOptions {
 export interface Pattern {
   /** Whether one line matches. */
   matches(line: string): boolean
-  matchesIn(line: string): RegExpStringIterator<RegExpExecArray>
+  /** Where the matches in one line start. */
+  columnsIn(line: string): number[]
   /** Finds the lines worth testing in a whole text, or is absent if every line must be tested. */
   prefilter: RegExp | undefined
   plan: Plan
@@ -56,12 +57,24 @@ function compile(pattern: string, { regex, word, ignoreCase = false }: PatternOp
   const loose = body.filter((piece, at) => (piece.kind === "repeat" ? body[at - 1] : piece)?.loose !== "")
   return {
     matches: (line) => regexFor(line).test(line),
-    matchesIn: (line) =>
-      line.matchAll(everywhere.getOrInsertComputed(regexFor(line), (one) => new RegExp(one, `${flags}g`))),
+    columnsIn: (line) =>
+      startsOf(
+        everywhere.getOrInsertComputed(regexFor(line), (one) => new RegExp(one, `${flags}g`)),
+        line,
+      ),
     prefilter: hasNegation ? undefined : new RegExp(sourceOf(withoutLeadingRepeat(loose), "loose"), `${flags}gm`),
-    plan: planRegex(sourceOf(loose, "loose"), ignoreCase),
+    plan: !regex && !ignoreCase ? planLiteral(pattern, Boolean(word)) : planRegex(sourceOf(loose, "loose"), ignoreCase),
     needsLineEnd: body.some((piece, at) => LINE_ENDS.includes(piece.source) && !isOptional(body[at + 1])),
   }
+}
+
+/** `matchAll` would copy the regex for each line. An empty match ends the list. */
+function startsOf(everywhere: RegExp, line: string): number[] {
+  const starts: number[] = []
+  everywhere.lastIndex = 0
+  for (let match = everywhere.exec(line); match; match = match[0] ? everywhere.exec(line) : null)
+    starts.push(match.index)
+  return starts
 }
 
 function sourceOf(pieces: Piece[], form: "source" | "ascii" | "loose"): string {

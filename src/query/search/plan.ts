@@ -3,8 +3,8 @@
 
 import { type AST, RegExpParser } from "@eslint-community/regexpp"
 
-/** What a text must hold for a pattern to match in it. An empty `all` is no condition. */
-export type Plan = string | { all: Plan[] } | { any: Plan[] }
+/** What a text must hold for a pattern to match in it. `words` has whole words, and an empty `all` is no condition. */
+export type Plan = string | { words: string } | { all: Plan[] } | { any: Plan[] }
 
 /** What is known of part of a regex: every string that it can match, or else only a condition. */
 type Summary = { exact: string[] } | { plan: Plan }
@@ -17,6 +17,13 @@ const PARTNERS = new Map([
   ["k", "\u212a"],
   ["s", "\u017f"],
 ])
+
+/** For a literal in its own case. Unless it must stand alone, the words at its ends may be parts of longer ones. */
+export function planLiteral(literal: string, isWord: boolean): Plan {
+  if (isWord && /^[A-Za-z_]\w*$/.test(literal)) return { words: literal }
+  const words = isWord ? literal : literal.split(/\W/).slice(1, -1).join(" ")
+  return { all: [literal, { words }] }
+}
 
 /** `source` is written for the `v` flag. */
 export function planRegex(source: string, ignoreCase: boolean): Plan {

@@ -2,8 +2,9 @@
 // testing, and the pattern decides each of those. A search for `refused` unpacks only the chunks that hold its
 // trigrams.
 
+import type { Lines } from "../../platform/lines"
 import { type ChunkEntry, orderedChunks } from "../../store/chunk-order"
-import { textOfChunk } from "../../store/chunks"
+import { linesOfChunk } from "../../store/chunks"
 import { Family } from "../../store/keys"
 import { postingsOf } from "../../store/postings"
 import type { Snapshot } from "../../store/snapshot"
@@ -57,20 +58,21 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
       const isHopeless = counted * shareOf > SAMPLE_BYTES && (counted + unread) * shareOf > COUNTING_BYTES
       if (total > needed && isHopeless) return { hits, total, exact: false }
       const { id, firstLine, fileId, file, role, language } = chunk
-      const text = textOfChunk(snapshot, id) ?? ""
       if (!ofDefinitions) unread -= bytesIn(chunk)
+      const lines = linesOfChunk(snapshot, id)
+      if (!lines) continue
       const definitionLines = defined.get(fileId)
-      forEachMatch(text, search.pattern, (offset, start, end) => {
-        const line = firstLine + offset
+      forEachMatch(lines, search.pattern, (before, text) => {
+        const line = firstLine + before
         if ((definitionLines?.has(line) ?? false) !== ofDefinitions) return
         if (!search.filter.acceptsLine({ file, fileId, role, line })) return
         total++
         if (total <= (search.skip ?? 0) || total > needed) return
-        hits.push({ file, fileId, role, language, line, text: detached(text.slice(start, end)) })
-        room -= end - start
+        hits.push({ file, fileId, role, language, line, text: detached(text) })
+        room -= text.length
         if (room < 0) needed = total
       })
-      if (total > needed) counted += text.length
+      if (total > needed) counted += lines.text.length
     }
   }
   return { hits, total, exact: true }
@@ -79,10 +81,11 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
 /** Every matching line, in the order of `searchText` but for definitions. Text is unpacked as they are asked for. */
 export function* hitsByChunk(snapshot: Snapshot, pattern: Pattern, filter: SiteFilter): Generator<Hit[]> {
   for (const { id, firstLine, fileId, file, role, language } of chunksFor(snapshot, pattern, filter)) {
-    const text = textOfChunk(snapshot, id) ?? ""
+    const lines = linesOfChunk(snapshot, id)
+    if (!lines) continue
     const hits: Hit[] = []
-    forEachMatch(text, pattern, (offset, start, end) => {
-      const hit = { file, fileId, role, language, line: firstLine + offset, text: text.slice(start, end) }
+    forEachMatch(lines, pattern, (before, text) => {
+      const hit = { file, fileId, role, language, line: firstLine + before, text }
       if (filter.acceptsLine(hit)) hits.push(hit)
     })
     yield hits
@@ -90,34 +93,27 @@ export function* hitsByChunk(snapshot: Snapshot, pattern: Pattern, filter: SiteF
 }
 
 function chunksFor(snapshot: Snapshot, { plan }: Pattern, filter: SiteFilter): ChunkEntry[] {
-  const candidates = candidateChunks(postingsOf(snapshot, Family.trigrams), plan)
+  const candidates = candidateChunks(postingsOf(snapshot, Family.text), plan)
   return orderedChunks(snapshot, candidates).filter(({ file, role }) => filter.acceptsFile(file, role))
 }
 
 const bytesIn = ({ fileSize }: ChunkEntry): number => fileSize / Math.ceil(fileSize / CHUNK_BYTES)
 
-/** Calls `found` with each matching line: how many lines come before it, and where it starts and ends. */
+/** Calls `found` with each matching line: how many lines come before it, and its text. */
 export function forEachMatch(
-  text: string,
+  lines: Lines,
   { matches, prefilter }: Pattern,
-  found: (before: number, start: number, end: number) => void,
+  found: (before: number, text: string) => void,
 ): void {
   let finder = prefilter
-  for (let start = 0, before = 0; start < text.length; before++) {
-    let end = text.indexOf("\n", start)
-    const index = finder ? scan(finder, text, start) : start
+  for (let line = 1, start = 0; start < lines.text.length; start = lines.startOf(++line)) {
+    const index = finder ? scan(finder, lines.text, start) : start
     if (index === "none") return
     if (index === "gave up") finder = undefined
-    else {
-      for (; end >= 0 && end < index; before++) {
-        start = end + 1
-        end = text.indexOf("\n", start)
-      }
-      if (start >= text.length) return
-    }
-    if (end < 0) end = text.length
-    if (matches(text.slice(start, end))) found(before, start, end)
-    start = end + 1
+    else if (index > start) line = lines.lineOf(index)
+    if (!lines.has(line)) return
+    const text = lines.at(line)
+    if (matches(text)) found(line - 1, text)
   }
 }
 

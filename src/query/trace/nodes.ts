@@ -4,8 +4,9 @@ import type { EdgeRow } from "../../store/edges"
 import { fileAt } from "../../store/files"
 import { SymbolFlag } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
+import { symbolIdsAround } from "../../store/symbol-lines"
 import type { SymbolRow } from "../../store/symbols"
-import { constructorsOf, parentSymbol, symbolByKey, symbolsByIds, symbolsInFile } from "../../store/symbols"
+import { constructorsOf, parentSymbol, symbolByKey, symbolsByIds } from "../../store/symbols"
 import type { Site } from "../site-filter"
 import { enclosingSymbol, type PublicSymbol, toPublic } from "../symbols"
 import type { LibrarySymbol } from "../uses/libraries"
@@ -28,7 +29,6 @@ export const fileOf = (node: GraphNode): string => (isSymbol(node) ? node.file :
 export class Nodes {
   private readonly byRow = new Map<number, SymbolRow>()
   private readonly keyed = new Map<number, SymbolRow | undefined>()
-  private readonly byFile = new Map<number, SymbolRow[]>()
 
   constructor(private readonly snapshot: Snapshot) {}
 
@@ -46,7 +46,7 @@ export class Nodes {
 
   /** What a line stands in. */
   around({ file, fileId, line }: Site): GraphNode {
-    const symbols = this.byFile.getOrInsertComputed(fileId, () => symbolsInFile(this.snapshot, fileId))
+    const symbols = symbolsByIds(this.snapshot, symbolIdsAround(this.snapshot, fileId, line))
     return enclosingSymbol(symbols, line) ?? { module: file }
   }
 

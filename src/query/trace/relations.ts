@@ -43,6 +43,9 @@ export interface Link {
 export class Graph {
   readonly nodes: Nodes
   private readonly observed: ObservedCalls | undefined
+  /** By key. Hundreds of methods named `String` stand in for the same one. */
+  private readonly calls = new Map<number, EdgeRow[]>()
+  private readonly bases = new Map<number, SymbolRow[]>()
 
   constructor(readonly snapshot: Snapshot) {
     this.nodes = new Nodes(snapshot)
@@ -101,7 +104,8 @@ export class Graph {
   }
 
   private callers(symbol: SymbolRow): Link[] {
-    const callsOf = ({ key }: SymbolRow): EdgeRow[] => callsTo(this.snapshot, key)
+    const callsOf = ({ key }: SymbolRow): EdgeRow[] =>
+      this.calls.getOrInsertComputed(key, () => callsTo(this.snapshot, key))
     const aliases = this.aliasesOf(symbol)
     const direct = aliases.flatMap(callsOf).map((edge) => this.inward(symbol, edge))
     // `super.save()` runs the base's own body, never an override.
@@ -159,13 +163,14 @@ export class Graph {
   overriddenBy(method: SymbolRow): SymbolRow[] {
     if (method.kind !== "method" && method.kind !== "function") return []
     const found = new Map([[method.key, method]])
-    for (const overriding of found.values()) {
-      for (const { target } of heritageFrom(this.snapshot, overriding)) {
-        const base = this.nodes.byKey(target)
-        if (base) found.set(target, base)
-      }
-    }
+    for (const overriding of found.values()) for (const base of this.basesOf(overriding)) found.set(base.key, base)
     return [...found.values()].slice(1)
+  }
+
+  private basesOf(symbol: SymbolRow): SymbolRow[] {
+    return this.bases.getOrInsertComputed(symbol.key, () =>
+      heritageFrom(this.snapshot, symbol).flatMap(({ target }) => this.nodes.byKey(target) ?? []),
+    )
   }
 
   /** Adds the calls that only a profile has seen. Their site is the caller's declaration: profiles give no other. */

@@ -9,13 +9,13 @@ import { Confidence, UseRole } from "../../store/model"
 import type { SymbolRow } from "../../store/symbols"
 import type { Hit } from "../search/text-search"
 import type { SiteFilter } from "../site-filter"
+import { siteTextAt } from "../source-text"
 import { type PublicSymbol, toPublic } from "../symbols"
 import { type Coverage, cover } from "../uses/coverage"
 import { type Subject, subjectOf } from "../uses/standing"
 import { type Account, accountFor, soleCallable } from "./account"
 import { type GraphNode, isSymbol } from "./nodes"
 import type { Graph, Relation } from "./relations"
-import { readSites } from "./site-text"
 
 export interface UnresolvedSite {
   name: string
@@ -115,15 +115,20 @@ function openCalls(graph: Graph, roots: GraphNode[], filter: SiteFilter): Remain
   const { snapshot, nodes } = graph
   const calls = roots.flatMap((root) => graph.callsFrom(root)).filter((call) => filter.accepts(call))
   const unresolved = calls.filter(isNamed).filter(({ confidence }) => confidence === Confidence.unresolved)
-  const describe = (page: NamedEdge[]): UnresolvedSite[] => {
-    const textAt = readSites(snapshot, page)
-    return page.map((call) => {
+  const describe = (page: NamedEdge[]): UnresolvedSite[] =>
+    page.map((call) => {
       const { file, line, name } = call
       const candidate = soleCallable(snapshot, name, fileAt(snapshot, file)?.language ?? null)
       const from = nodes.toPublic(nodes.sourceOf(call))
-      return { name, from, file, line, text: textAt(call, name), candidate: candidate && toPublic(candidate) }
+      return {
+        name,
+        from,
+        file,
+        line,
+        text: siteTextAt(snapshot, call, name),
+        candidate: candidate && toPublic(candidate),
+      }
     })
-  }
   const external = calls.filter(({ confidence }) => confidence === Confidence.external).length
   return { summary: { external }, unresolved, describe: (start, end) => describe(unresolved.slice(start, end)) }
 }

@@ -1,11 +1,11 @@
 import type { Snapshot } from "../../store/snapshot"
 import type { SiteFilter, TestChoice } from "../site-filter"
+import { siteTextAt } from "../source-text"
 import { type PublicSymbol, toPublic } from "../symbols"
 import { type GraphNode, isSymbol } from "./nodes"
 import { Graph, type Link, type Relation } from "./relations"
 import { NO_REMAINDER, type Remainder, remainderOf, type Summary, type UnresolvedSite } from "./remainder"
 import { nodesNamed } from "./roots"
-import { readSites, type SiteText } from "./site-text"
 import { type Step, shortestPath, type Walk, walkTrees } from "./walk"
 
 export interface Question {
@@ -90,11 +90,9 @@ export function trace(snapshot: Snapshot, question: Question, filter: SiteFilter
     const files = filesOf(steps, remainder)
     return { ...found, files: files.slice(offset, offset + limit), filesTotal: files.length }
   }
-  const sites = page.map(({ link }) => link.site)
-  const textAt = readSites(snapshot, sites)
-  graph.nodes.preload(sites.flatMap(({ source }) => source ?? []))
+  graph.nodes.preload(page.flatMap(({ link }) => link.site.source ?? []))
   const edges = page.map((step) => ({
-    ...edgeOf(graph, relation, step, textAt),
+    ...edgeOf(graph, relation, step),
     test: filter.isTest(step.link.site) || undefined,
   }))
   return { ...found, edges, unresolved: remainder.describe(offset, offset + limit) }
@@ -125,7 +123,7 @@ function pathBetween(
   return { steps: [], incomplete: forward.incomplete || backward.incomplete, roots: one }
 }
 
-function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, textAt: SiteText): TracedEdge {
+function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step): TracedEdge {
   const { site, kind, role, confidence, via, samples, rule } = link
   const [near, far] = [graph.nodes.toPublic(link.near), graph.nodes.toPublic(link.far())]
   const [from, to] = isOutward(relation) ? [near, far] : [far, near]
@@ -134,7 +132,7 @@ function edgeOf(graph: Graph, relation: Relation, { link, depth, root }: Step, t
     to,
     file: site.file,
     line: site.line,
-    text: textAt(site, to.name),
+    text: siteTextAt(graph.snapshot, site, to.name),
     confidence,
     kind,
     role,

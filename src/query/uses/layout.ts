@@ -1,31 +1,11 @@
-import { decodeLayout } from "../../ir/codec"
-import { comparePositions, type Layout, type Position, type Span } from "../../ir/occurrence"
+import { StoredLayout } from "../../ir/layout"
 import type { Snapshot } from "../../store/snapshot"
-import { layoutBytes } from "../../store/uses"
-
-const NOTHING: Layout = { locals: [], spans: [] }
+import { layoutOf } from "../../store/uses"
 
 /** What the parser saw of a file's comments, strings and locals. Of one that was not parsed, all is code. */
-export class FileLayout {
-  private readonly layout: Layout
-
-  constructor(bytes: Uint8Array | undefined) {
-    this.layout = bytes ? decodeLayout(bytes) : NOTHING
-  }
-
+export class FileLayout extends StoredLayout {
   static of(snapshot: Snapshot, fileId: number): FileLayout {
-    return new FileLayout(layoutBytes(snapshot, fileId))
-  }
-
-  /** Whether a local's name starts here. */
-  hasLocalAt(position: Position): boolean {
-    const nearest = lastUpTo(this.layout.locals, position, (local) => local)
-    return nearest !== undefined && comparePositions(nearest, position) === 0
-  }
-
-  spanAt(position: Position): Span | undefined {
-    const nearest = lastUpTo(this.layout.spans, position, ({ start }) => start)
-    return nearest && comparePositions(position, nearest.end) < 0 ? nearest : undefined
+    return layoutOf(snapshot, fileId, (bytes) => new FileLayout(bytes))
   }
 
   /** Whether a line, which reads `text`, holds comments and nothing else. */
@@ -44,16 +24,4 @@ export class FileLayout {
 function firstInk(text: string, from: number): number {
   const offset = text.slice(from).search(/\S/)
   return offset < 0 ? -1 : from + offset
-}
-
-/** The last of some items, in the order of the text, that starts at or before a position. */
-function lastUpTo<Item>(items: Item[], position: Position, startOf: (item: Item) => Position): Item | undefined {
-  let [low, high] = [0, items.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    const item = items[middle]
-    if (item && comparePositions(startOf(item), position) <= 0) low = middle + 1
-    else high = middle
-  }
-  return items[low - 1]
 }

@@ -5,10 +5,11 @@
 import type { Span } from "../../ir/occurrence"
 import { cannotName } from "../../languages/families"
 import { languageNamed } from "../../languages/registry"
+import { onlyItem } from "../../platform/lists"
 import { SymbolFlag, USE_RULE_SHIFT, UseFlag, UseRole, UseStatus } from "../../store/model"
 import type { Snapshot } from "../../store/snapshot"
 import { type SymbolRow, symbolsNamed } from "../../store/symbols"
-import type { StoredUse } from "../../store/use-list"
+import type { StoredUse, UseList } from "../../store/use-list"
 import { usesInFile } from "../../store/uses"
 import { compilePattern, type Pattern } from "../search/pattern"
 import { type Hit, hitsByChunk } from "../search/text-search"
@@ -43,14 +44,14 @@ export function* linesNaming(snapshot: Snapshot, subject: Subject, filter: SiteF
   const pattern = compilePattern(subject.name, { word: true })
   const reader = new NameReader(snapshot, subject, pattern)
   for (const hits of hitsByChunk(snapshot, pattern, filter)) {
-    for (const hit of hits) yield { ...hit, standing: reader.standingOf(hit) }
+    for (const hit of hits) yield Object.assign(hit, { standing: reader.standingOf(hit) })
   }
 }
 
 class NameReader {
   private file: OpenFile | undefined
-  private namesakes: Set<string> | undefined
-  private readonly declared: Set<string>
+  private namesakes: Set<number> | undefined
+  private readonly declared: Set<number>
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -62,29 +63,29 @@ class NameReader {
 
   standingOf(hit: Hit): Standing {
     if (this.declared.has(placeOf(hit))) return "here"
-    if (hit.language === null || languageNamed(hit.language)?.isProse) return "document"
-    if (this.file?.id !== hit.fileId) this.file = new OpenFile(this.snapshot, hit.fileId)
+    if (this.file?.id !== hit.fileId) this.file = new OpenFile(this.snapshot, hit)
     const { file } = this
-    const uses = file.usesOn(hit.line)
-    const ofRoute = this.subject.isRoute ? this.standingOfPath(file, hit, uses) : undefined
+    if (file.isDocument) return "document"
+    const ofRoute = this.subject.isRoute ? this.standingOfPath(file, hit) : undefined
     if (ofRoute) return ofRoute
-    const found = Array.from(this.word.matchesIn(hit.text), ({ index }) => this.standingAt(file, hit, index, uses))
-    return STANDINGS.find((standing) => found.includes(standing)) ?? "unexplained"
+    const found = this.word.columnsIn(hit.text).map((column) => this.standingAt(file, hit, column))
+    return onlyItem(found) ?? STANDINGS.find((standing) => found.includes(standing)) ?? "unexplained"
   }
 
   /** A request has no name, so it is known by its line. Any other string with such a path may be one too. */
-  private standingOfPath(file: OpenFile, { line, text }: Hit, uses: StoredUse[]): Standing | undefined {
+  private standingOfPath(file: OpenFile, { line, text }: Hit): Standing | undefined {
+    const uses = file.uses?.between(line, line) ?? []
     if (uses.some(this.subject.isMeantBy)) return "here"
     if (uses.some(({ flags }) => flags >> USE_RULE_SHIFT)) return "elsewhere"
     const isImport = uses.some(({ role }) => role === UseRole.import)
-    const isInPath = ({ index, 0: word }: RegExpExecArray): boolean =>
-      [text[index - 1], text[index + word.length]].includes("/") &&
-      file.layout.spanAt({ line, column: index })?.kind === "string"
-    return !isImport && this.word.matchesIn(text).some(isInPath) ? "unexplained" : undefined
+    const isInPath = (column: number): boolean =>
+      [text[column - 1], text[column + this.subject.name.length]].includes("/") &&
+      file.layout.spanAt({ line, column })?.kind === "string"
+    return !isImport && this.word.columnsIn(text).some(isInPath) ? "unexplained" : undefined
   }
 
-  private standingAt(file: OpenFile, hit: Hit, column: number, onLine: StoredUse[]): Standing {
-    const uses = onLine.filter((use) => covers(use, column))
+  private standingAt(file: OpenFile, hit: Hit, column: number): Standing {
+    const uses = file.uses?.at(hit.line, column).filter(isWritten) ?? []
     if (uses.some(this.subject.isMeantBy)) return "here"
     if (uses.some(isOfSomethingElse)) return "elsewhere"
     if (uses.length > 0 && uses.every(({ status }) => status === UseStatus.external)) return "external"
@@ -119,18 +120,18 @@ class NameReader {
 
 /** Most lines are explained by their uses, so the layout is unpacked only for the rest. */
 class OpenFile {
-  private readonly uses: ReturnType<typeof usesInFile>
+  readonly id: number
+  readonly isDocument: boolean
+  readonly uses: UseList | undefined
   private unpacked: FileLayout | undefined
 
   constructor(
     private readonly snapshot: Snapshot,
-    readonly id: number,
+    { fileId, language }: Hit,
   ) {
-    this.uses = usesInFile(snapshot, id)
-  }
-
-  usesOn(line: number): StoredUse[] {
-    return this.uses?.list.between(line, line) ?? []
+    this.id = fileId
+    this.isDocument = language === null || languageNamed(language)?.isProse === true
+    this.uses = this.isDocument ? undefined : usesInFile(snapshot, fileId)?.list
   }
 
   get layout(): FileLayout {
@@ -141,11 +142,13 @@ class OpenFile {
 
 const SIGILS = "$@%&'#"
 
-const placeOf = ({ fileId, line }: { fileId: number; line: number }): string => `${fileId}:${line}`
+/** More than a file within the size limit has lines. */
+const LINES_PER_FILE = 2 ** 27
 
-function covers({ column, length, flags }: StoredUse, at: number): boolean {
-  const isWritten = !(flags & UseFlag.implicit) || (flags & UseFlag.local) !== 0
-  return isWritten && column <= at && at < column + length
+const placeOf = ({ fileId, line }: { fileId: number; line: number }): number => fileId * LINES_PER_FILE + line
+
+function isWritten({ flags }: StoredUse): boolean {
+  return !(flags & UseFlag.implicit) || (flags & UseFlag.local) !== 0
 }
 
 /** A guess at a namesake leaves room for the subject, so it explains nothing. */

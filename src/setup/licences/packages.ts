@@ -18,7 +18,7 @@ interface PackageManifest {
 }
 
 /** These ask for no more than that their text goes with the binary. */
-const KNOWN_LICENCES = new Set(["MIT", "ISC", "BSD-2-Clause", "BSD-3-Clause", "Apache-2.0"])
+const KNOWN_LICENCES = new Set(["MIT", "ISC", "BSD-2-Clause", "BSD-3-Clause", "Apache-2.0", "BlueOak-1.0.0"])
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i
 const PACKAGE_PATH = /^(.*\/)?node_modules\/((?:@[^/]+\/)?[^/]+)/
 /** This package builds others' grammars and leaves out their licences, which are therefore in `texts`. */
