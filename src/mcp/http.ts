@@ -1,112 +1,34 @@
-// MCP over Streamable HTTP, in both generations. No state is kept between requests but the calls in hand.
+// MCP over Streamable HTTP. No state is kept between requests but the calls in hand. Nearly every request is a plain
+// call by cairn's own relay, which needs nothing of the SDK, so that is loaded only when something else comes.
 
-import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js"
-import { CallToolRequestSchema } from "@modelcontextprotocol/sdk/types.js"
+import * as v from "valibot"
 import { isJsonObject, parseJson } from "../platform/json"
-import type { Context } from "../tools/define"
 import type { Host, Principal } from "../tools/host"
 import { callerOf } from "./caller"
-import { type Cancellable, cancellable } from "./cancellation"
-import { createServer, OFFER, resultOfCall } from "./server"
-import {
-  completed,
-  discovery,
-  emptySubscription,
-  isStateless,
-  REVISION_KEY,
-  refusalOf,
-  STATELESS_REVISION,
-  withoutRevision,
-} from "./stateless"
-import { ErrorNumber, Header, type Message, type RpcError } from "./wire"
-import { folderInCall, lacksRoots, ROOTS_QUESTION } from "./workplace"
+import { callsOf } from "./cancellation"
+import { isStateless } from "./stateless"
+import { resultOfCall } from "./tool-call"
+import { Header, type Message } from "./wire"
+import { folderInCall } from "./workplace"
 
-const REVISION_HEADER = "mcp-protocol-version"
+const plainCall = v.object({
+  id: v.union([v.string(), v.number()]),
+  method: v.literal("tools/call"),
+  params: v.object({
+    name: v.string(),
+    arguments: v.optional(v.custom<Record<string, unknown>>(isJsonObject)),
+    task: v.optional(v.never()),
+    _meta: v.optional(v.object({ progressToken: v.optional(v.never()) })),
+  }),
+})
 
 export async function handleMcp(host: Host, principal: Principal, request: Request): Promise<Response> {
   const body = parseJson(await request.text())
-  if (body === undefined) {
-    return refuse(null, { code: ErrorNumber.parse, message: "the body is not valid JSON; send one JSON-RPC message" })
-  }
   const caller = callerOf(request, principal)
-  if (!isJsonObject(body)) return serveBatch({ host, caller }, request, body)
-  const message = body as unknown as Message
-  const context = { host, caller: { ...caller, folder: caller.folder ?? folderInCall(message) } }
-  if (isStateless(message) || request.headers.get(REVISION_HEADER) === STATELESS_REVISION) {
-    return serveStateless(context, request, message)
-  }
-  const response = await (serveRelayedCall(context, request, message) ?? serve(context, request, message))
-  // Nothing is stored under it. It only keeps one host's cancellations from the calls of another.
-  if (message.method === "initialize") response.headers.set(Header.session, crypto.randomUUID())
-  return response
-}
-
-async function serve(context: Context, request: Request, body: unknown, stateless = false): Promise<Response> {
-  // Progress needs a stream; everything else is cheaper without one.
-  const enableJsonResponse = (body as Message | null)?.params?._meta?.progressToken === undefined
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse })
-  await createServer(context, callsOf(context, request), stateless).connect(transport)
-  return transport.handleRequest(request, { parsedBody: body })
-}
-
-/** Making the SDK's server and transport costs as much as a cheap answer, and a plain call by our own relay needs neither. */
-function serveRelayedCall(context: Context, request: Request, message: Message): Promise<Response> | undefined {
-  const { id, method } = message
-  const isRelayed = method === "tools/call" && id !== undefined && id !== null && request.headers.has(Header.client)
-  const params = isRelayed ? CallToolRequestSchema.safeParse(message).data?.params : undefined
-  if (!isRelayed || !params || params.task || params._meta?.progressToken !== undefined) return undefined
-  return resultOfCall(context, callsOf(context, request), id, params).then((result) =>
-    Response.json({ jsonrpc: "2.0", id, result }),
-  )
-}
-
-const callsOf = ({ caller }: Context, { headers }: Request): Cancellable =>
-  cancellable(`${caller.id} ${headers.get(Header.session)}`)
-
-/** The SDK answers a batch that holds one request with a bare response. */
-async function serveBatch(context: Context, request: Request, batch: unknown): Promise<Response> {
-  if (!Array.isArray(batch) || batch.length === 0) {
-    return refuse(null, { code: ErrorNumber.invalidRequest, message: "the body holds no JSON-RPC message" })
-  }
-  const response = await serve(context, request, batch)
-  return response.status === 200 ? Response.json([await response.json()].flat()) : response
-}
-
-function serveStateless(context: Context, request: Request, message: Message): Response | Promise<Response> {
-  const { id, method } = message
-  if (id === undefined) return new Response(null, { status: 202 })
-  const refusal = mismatchOf(request.headers, message) ?? refusalOf(message, OFFER)
-  if (refusal) return refuse(id, refusal)
-  const reply = (result: object): Response => Response.json({ jsonrpc: "2.0", id, result: completed(method, result) })
-  if (method === "server/discover") return reply(discovery(OFFER))
-  if (method === "subscriptions/listen") {
-    const events = emptySubscription(message).map((event) => `data: ${JSON.stringify(event)}\n\n`)
-    return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } })
-  }
-  const hasDefault = context.caller.folder ?? context.caller.principal.project
-  if (method === "tools/call" && !hasDefault && lacksRoots(message)) return reply(ROOTS_QUESTION)
-  const headers = new Headers(request.headers)
-  headers.delete(REVISION_HEADER)
-  return serve(context, new Request(request.url, { method: "POST", headers }), withoutRevision(message), true)
-}
-
-/** The headers must repeat the body, so that a proxy which reads only them is not misled. */
-function mismatchOf(headers: Headers, { method, params }: Message): RpcError | undefined {
-  const expected = [
-    [REVISION_HEADER, params?._meta?.[REVISION_KEY]],
-    ["mcp-method", method],
-    ["mcp-name", method === "tools/call" ? params?.name : undefined],
-  ]
-  const [name, value] =
-    expected.find(([name, value]) => value !== undefined && decoded(headers.get(name)) !== value) ?? []
-  return name && { code: ErrorNumber.headerMismatch, message: `the header ${name} must be ${JSON.stringify(value)}` }
-}
-
-function decoded(header: string | null): string | null {
-  const base64 = header?.match(/^=\?base64\?(.*)\?=$/)?.[1]
-  return base64 === undefined ? header : Buffer.from(base64, "base64").toString()
-}
-
-function refuse(id: Message["id"], error: RpcError): Response {
-  return Response.json({ jsonrpc: "2.0", id, error }, { status: error.code === ErrorNumber.noSuchMethod ? 404 : 400 })
+  const message = isJsonObject(body) ? (body as unknown as Message) : undefined
+  const context = { host, caller: { ...caller, folder: caller.folder ?? (message && folderInCall(message)) } }
+  const isRelayed = request.headers.has(Header.client) && message && !isStateless(message)
+  if (!isRelayed || !v.is(plainCall, body)) return (await import("./transport")).serveAny(context, request, body)
+  const result = await resultOfCall(context, callsOf(caller, request), body.id, body.params)
+  return Response.json({ jsonrpc: "2.0", id: body.id, result })
 }

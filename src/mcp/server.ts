@@ -1,25 +1,21 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js"
 import {
-  type CallToolRequest,
   CallToolRequestSchema,
-  type CallToolResult,
   CancelledNotificationSchema,
   ListPromptsRequestSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
-  type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js"
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv"
 import type { Progress } from "../indexer/pipeline"
-import { callTool } from "../tools/call"
 import type { Context } from "../tools/define"
 import { describeProgress } from "../tools/wording"
 import type { Cancellable } from "./cancellation"
 import { CAPABILITIES, INSTRUCTIONS, listTools } from "./listing"
 import { completed, type Offer, SERVER_INFO } from "./stateless"
-import { Meta } from "./wire"
+import { resultOfCall } from "./tool-call"
 
 /** Each server would otherwise make its own, which costs more than most answers. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator()
@@ -60,23 +56,6 @@ export function createServer({ host, caller }: Context, calls: Cancellable, stat
     return finish(request, await resultOfCall({ host, caller: asking }, calls, requestId, params))
   })
   return server
-}
-
-export async function resultOfCall(
-  { host, caller }: Context,
-  calls: Cancellable,
-  id: RequestId,
-  params: CallToolRequest["params"],
-): Promise<CallToolResult> {
-  const answer = await calls.run(id, (cancelled) => {
-    const signal = AbortSignal.any([caller.signal, cancelled])
-    return callTool({ host, caller: { ...caller, signal } }, params.name, params.arguments)
-  })
-  return {
-    content: [{ type: "text", text: answer.text }],
-    ...(answer.error && { isError: true, _meta: { [Meta.error]: answer.error } }),
-    ...(answer.empty && { _meta: { [Meta.empty]: true } }),
-  }
 }
 
 /** Where each phase starts and ends, as a share of a typical build. */

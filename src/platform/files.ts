@@ -45,8 +45,8 @@ export function syncPath(path: string): void {
 export function readText(path: string): string | undefined {
   try {
     // Opening a FIFO would block for ever.
-    const stats = statSync(path)
-    if (!stats.isFile()) return undefined
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats?.isFile()) return undefined
     if (stats.size <= MAX_TEXT_BYTES) return decodeText(readFileSync(path))
     throw new CairnError("invalid_argument", `${path} is over ${MAX_TEXT_BYTES} bytes, too large to read`)
   } catch (error) {

@@ -41,7 +41,8 @@ export function filesNamed(snapshot: Snapshot, given: string): StoredFile[] {
 /** A `path` argument as a test: a file, a folder or a glob. A glob without a slash matches at any depth. */
 export function pathFilter(snapshot: Snapshot, given: string | undefined): (path: string) => boolean {
   const path = given === undefined ? "" : projectPath(snapshot, given)
-  if (path === "" || pathExists(snapshot, path)) return (candidate) => isInside(candidate, path)
+  if (path === "") return () => true
+  if (pathExists(snapshot, path)) return (candidate) => isInside(candidate, path)
   if (!GLOB.test(path)) throw missingPath(snapshot, path)
   const negated = path.startsWith("!")
   const pattern = path.slice(negated ? 1 : 0)

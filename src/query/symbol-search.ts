@@ -15,7 +15,6 @@ import {
   symbolsStartingWith,
 } from "../store/symbols"
 import { routesContaining } from "./routes"
-import { intersect } from "./search/candidates"
 import { byImportance, dottedForm, qualifiedName } from "./symbols"
 
 export type Match = "exact" | "prefix" | "words" | "fragment" | "fuzzy"
@@ -105,9 +104,10 @@ function matchingGlob(snapshot: Snapshot, written: string, kind: string | undefi
 /** Symbols whose names hold every word of the query. */
 function withWords(snapshot: Snapshot, query: string): SymbolRow[] {
   const terms = termsOf(query).filter((term) => !/^\d+$/.test(term))
-  if (terms.length === 0) return []
   const postings = postingsOf(snapshot, Family.words)
-  const ids = terms.map((term) => postings.list(wordKey(term, WordField.name)).documents()).reduce(intersect)
+  const lists = terms.map((term) => postings.list(wordKey(term, WordField.name)))
+  const [rarest, ...others] = lists.sort((one, other) => one.weight - other.weight)
+  const ids = others.reduce((common, list) => list.among(common), rarest?.documents() ?? [])
   const wanted = terms.map((term) => hash32(term))
   return symbolsByIds(snapshot, ids).filter(({ name }) => {
     const held: number[] = []

@@ -54,10 +54,9 @@ function ofAnyGeneration(snapshot: Snapshot, ids?: number[]): ChunkEntry[] {
   const { entries, ranks } = currentOrder(snapshot)
   if (!ids) return entries
   const chosen: ChunkEntry[] = []
-  for (const rank of new Int32Array(ids).map((id) => ranks[id] ?? 0).sort()) {
-    const entry = rank > 0 && entries[rank - 1]
-    if (entry) chosen.push(entry)
-  }
+  const chosenRanks = new Int32Array(ids.map((id) => ranks[id] ?? 0)).sort()
+  for (let at = chosenRanks.lastIndexOf(0) + 1; at < chosenRanks.length; at++)
+    chosen.push(entries[chosenRanks[at]! - 1]!)
   return chosen
 }
 

@@ -223,10 +223,10 @@ export const ROLE_OF_ROW = `CASE e.kind WHEN ${EdgeKind.call} THEN ${UseRole.cal
 const SELECT_EDGES = `SELECT f.path AS file, e.file_id AS fileId, f.role, e.line, e.source, e.kind, ${ROLE_OF_ROW} AS use,
   e.flags, e.confidence, e.target, e.name`
 
-/** `condition` is about the edges `e` and their files `f`. */
+/** `condition` is about the edges `e` and their files `f`. Every index gives the rows of one line in their written order. */
 function rowsWhere(snapshot: Snapshot, condition: string, parameters: Bindings): EdgeRow[] {
   const from = `edges e CROSS JOIN files f ON f.id = e.file_id WHERE ${live("e")} AND ${condition}`
-  return selectAll(snapshot, `${SELECT_EDGES} FROM ${from} ORDER BY f.role, f.path, e.seq`, parameters)
+  return selectAll<EdgeRow>(snapshot, `${SELECT_EDGES} FROM ${from}`, parameters).sort(inOrder)
 }
 
 function packageImportsWhere(snapshot: Snapshot, condition: string, parameters: Bindings): EdgeRow[] {

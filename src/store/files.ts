@@ -1,4 +1,5 @@
 import { FileRole, FileState, type StoredFile } from "./model"
+import { perGeneration } from "./per-generation"
 import { live } from "./schema"
 import { selectAll, selectFirst, selectTuples } from "./select"
 import type { Snapshot } from "./snapshot"
@@ -34,9 +35,9 @@ export function incompleteFiles(snapshot: Snapshot): (StoredFile & { reason: str
 }
 
 /** Those of them that are not binary, of which a project may have thousands. */
-export function incompleteTextFiles(snapshot: Snapshot): (StoredFile & { reason: string })[] {
-  return selectAll(snapshot, `${INCOMPLETE} AND reason != 'binary' ORDER BY state DESC, path`)
-}
+export const incompleteTextFiles = perGeneration((snapshot): readonly (StoredFile & { reason: string })[] =>
+  selectAll(snapshot, `${INCOMPLETE} AND reason != 'binary' ORDER BY state DESC, path`),
+)
 
 /** Whether a path is a file, or a folder that holds one. */
 export function pathExists(snapshot: Snapshot, path: string): boolean {

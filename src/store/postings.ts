@@ -25,6 +25,16 @@ export function readList(reader: ByteReader, documents: number[]): void {
   }
 }
 
+/** Like `readList`, for only the documents that are also among some ascending candidates. */
+function readCommon(reader: ByteReader, candidates: number[], common: number[]): void {
+  const end = reader.varint() + reader.offset
+  for (let document = 0, at = 0; reader.offset < end && at < candidates.length; ) {
+    document += reader.varint()
+    while (at < candidates.length && candidates[at]! < document) at++
+    if (at < candidates.length && candidates[at] === document) common.push(document)
+  }
+}
+
 /** Where the list at a place in a row starts, if there is one. */
 export function listOffset(row: Uint8Array, place: number): number | undefined {
   for (const reader = new ByteReader(row); reader.offset < row.length; ) {
@@ -59,6 +69,8 @@ export interface PostingList {
   weight: number
   /** Ascending. It may name documents that are dead in the reader's snapshot. */
   documents(): number[]
+  /** Those of some ascending documents that it has. */
+  among(candidates: number[]): number[]
 }
 
 export function postingsOf(snapshot: Snapshot, family: Family): PostingsReader {
@@ -94,6 +106,11 @@ export class PostingsReader {
       for (const [row, offset] of starts) readList(new ByteReader(row, offset), all)
       return recent.length > 0 ? all.concat(recent) : all
     }
-    return { weight, documents }
+    const among = (candidates: number[]): number[] => {
+      const common: number[] = []
+      for (const [row, offset] of starts) readCommon(new ByteReader(row, offset), candidates, common)
+      return common.concat(recent.filter((document) => sortedIncludes(candidates, document)))
+    }
+    return { weight, documents, among }
   }
 }

@@ -73,13 +73,22 @@ function repeaterOf(tool: Tool, args: CommonArgs): Again {
 
 /** A line break in a file's name, or in any note that repeats the name, must not start a line of the answer. */
 function withNamesOnOneLine(value: unknown): unknown {
+  if (!hasControls(value)) return value
   if (typeof value === "string") return onOneLine(value)
   if (Array.isArray(value)) return value.map(withNamesOnOneLine)
-  if (typeof value !== "object" || value === null) return value
-  const fields = Object.entries(value)
+  const fields = Object.entries(value as Data)
   return Object.fromEntries(
     fields.map(([key, field]) => [onOneLine(key), key === QUOTED ? field : withNamesOnOneLine(field)]),
   )
+}
+
+/** Hardly any answer has, which spares copying it. */
+function hasControls(value: unknown): boolean {
+  if (typeof value === "string") return onOneLine(value) !== value
+  if (typeof value !== "object" || value === null) return false
+  if (Array.isArray(value)) return value.some(hasControls)
+  const fields = value as Data
+  return Object.keys(fields).some((key) => hasControls(key) || (key !== QUOTED && hasControls(fields[key])))
 }
 
 function listsOf({ list, alongside }: Tool, data: Data): { field: string; rows: unknown[]; total: number }[] {

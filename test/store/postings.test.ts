@@ -31,6 +31,9 @@ test("lists are the same whether their documents are recent, in segments or comp
       if (step === "compact") for (const known of documents.keys()) if (known % 3 === 0) documents.delete(known)
       writer[step]((known) => documents.has(known))
       expect(listsIn(index.db)).toEqual(expectedLists(documents))
+      const even = Array.from({ length: 12 }, (_, at) => at * 202)
+      const common = KEYS.map((key) => new PostingsReader(index.db, Family.text).list(key).among(even))
+      expect(common).toEqual(expectedLists(documents).map((list) => list.filter((known) => even.includes(known))))
     }
   }
   fc.assert(fc.property(fc.array(batch, { minLength: 2, maxLength: 5 }), holds), { seed: 1, numRuns: 12 })

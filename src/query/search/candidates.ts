@@ -6,6 +6,8 @@ import type { Plan } from "./plan"
 const MAX_KEYS = 24
 /** Decoding a list costs about as much as verifying one candidate for this many of its entries. */
 const ENTRIES_PER_CANDIDATE = 1000
+/** After this many lists in a row that cost more than they saved, the longer ones are left unread. */
+const MAX_FRUITLESS = 2
 
 /** The chunks that may satisfy a plan, ascending, or undefined if any may. */
 export function candidateChunks(postings: PostingsReader, plan: Plan): number[] | undefined {
@@ -28,9 +30,12 @@ function havingAll(postings: PostingsReader, keys: Int32Array): number[] | undef
   const step = Math.ceil(keys.length / MAX_KEYS)
   const lists = [...keys].filter((_, at) => at % step === 0).map((key) => postings.list(key))
   let candidates: number[] | undefined
+  let fruitless = 0
   for (const list of lists.sort((one, other) => one.weight - other.weight)) {
-    if (candidates && list.weight > candidates.length * ENTRIES_PER_CANDIDATE) break
-    candidates = candidates ? intersect(candidates, list.documents()) : list.documents()
+    const before = candidates?.length ?? Number.POSITIVE_INFINITY
+    if (fruitless === MAX_FRUITLESS || list.weight > before * ENTRIES_PER_CANDIDATE) break
+    candidates = candidates ? list.among(candidates) : list.documents()
+    fruitless = (before - candidates.length) * ENTRIES_PER_CANDIDATE < list.weight ? fruitless + 1 : 0
   }
   return candidates
 }

@@ -17,7 +17,7 @@ test("finds packages through go.mod, replace, other modules and their own names"
     // file: app/main.go
     package main
     import (
-      /*import:lib/tool-box/box.go*/"example.com/lib/v2/tool-box"
+      /*import:lib/tool-box*/"example.com/lib/v2/tool-box"
       "example.com/old"
       "os/exec"
     )
