@@ -1,6 +1,5 @@
 // A relay leaves with the process that launched it, even while something else keeps its input open. Usually its parent
 // changes then. But a launcher can die before the relay has started, and the first parent seen has merely adopted it.
-import { isatty } from "node:tty"
 
 const CHECK_MS = 5000
 const INIT = 1
@@ -11,7 +10,7 @@ export function exitWithLauncher(wasSpokenTo: () => boolean): void {
   setInterval(() => process.ppid !== parent && process.exit(), CHECK_MS).unref()
   setTimeout(async () => {
     // In a container the host itself may be process 1, but a host speaks first.
-    const isAbandoned = parent === INIT && !wasSpokenTo() && !isatty(0)
+    const isAbandoned = parent === INIT && !wasSpokenTo() && !(await import("node:tty")).isatty(0)
     if (isAbandoned || (await wasAdoptedBy(parent))) process.exit()
   }, CHECK_MS).unref()
 }

@@ -1,7 +1,7 @@
 import { completed, emptySubscription, isStateless, refusalOf, withoutRevision } from "../mcp/stateless"
 import { ErrorNumber, type Message } from "../mcp/wire"
 import { folderInCall, lacksRoots, needsFolder, ROOTS_QUESTION } from "../mcp/workplace"
-import { releaseMemory } from "../platform/memory"
+import { releaseMemory, stayInterpreted } from "../platform/memory"
 import { type Incoming, incomingOf, type RequestId } from "./framing"
 import { exitWithLauncher } from "./launcher-watch"
 import { localResult, manifest } from "./local-answers"
@@ -25,6 +25,7 @@ const MAX_HOST_NAME = 80
 
 /** `cairn stdio`: JSON-RPC lines in and out, with tool calls passed on to the daemon. */
 export async function runRelay({ profile, mode }: RelayOptions): Promise<void> {
+  stayInterpreted()
   let wasSpokenTo = false
   exitWithLauncher(() => wasSpokenTo)
   const folder = process.env.CLAUDE_PROJECT_DIR || process.cwd()

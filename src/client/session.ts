@@ -4,6 +4,7 @@ import { CairnError, type ErrorBody, errorBody, errorText, fromErrorBody, hasCod
 import { type Daemon, fetchDaemon, isRefusal } from "../platform/handshake"
 import { Home } from "../platform/home"
 import { isRunning } from "../platform/is-running"
+import { allowCompiling } from "../platform/memory"
 import { connect, type NoDaemon } from "./connect"
 import { DaemonFrozen, Heartbeat } from "./heartbeat"
 import { linesOf } from "./lines"
@@ -137,6 +138,7 @@ export class Session {
 
   private localHandler(reason: string): Promise<Handler> {
     if (!this.local || (this.local.reason !== reason && this.mode !== "standalone")) {
+      allowCompiling()
       const handler = import("../daemon/in-process").then((handlers) =>
         this.mode === "standalone"
           ? handlers.standaloneHandler(this.home)

@@ -3,3 +3,12 @@ export function releaseMemory(): void {
   Bun.gc(true)
   Bun.shrink()
 }
+
+/** For a thread that does so little that the engine's compilers would cost it more memory than they save it time. */
+export function stayInterpreted(): void {
+  Bun.unsafe.setJITPolicy(1e6)
+}
+
+export function allowCompiling(): void {
+  Bun.unsafe.setJITPolicy(1)
+}
