@@ -71,10 +71,12 @@ async function contentOf(sandbox, project) {
     found,
     files: rows("SELECT path, hash, language, lines, role, state, reason FROM files WHERE died IS NULL ORDER BY path"),
     symbols: rows(
-      "SELECT path, key, container, name, kind, line, end_line, flags, signature FROM symbols s JOIN files f ON f.id = file_id WHERE died IS NULL ORDER BY path, s.id",
+      "SELECT path, s.key, container, name, kind, line, end_line, flags, signature FROM symbols s JOIN files f ON f.id = file_id WHERE died IS NULL ORDER BY path, s.id",
     ),
     edges: rows(`SELECT path, e.line, (SELECT key FROM symbols WHERE id = source), kind, confidence, target, name
                  FROM edges e JOIN files f ON f.id = file_id WHERE e.died IS NULL ORDER BY path, seq`),
+    packageImports: rows(`SELECT path, line, i.package FROM package_imports i JOIN uses u ON u.id = uses_id
+                          JOIN files f ON f.id = file_id WHERE u.died IS NULL ORDER BY path, line`),
   }
 }
 
