@@ -1,5 +1,5 @@
 import { call as callOf, declared, type Expr } from "../ir/expr"
-import { type Binding, type Decl, type Declared, Flag, has, type Import } from "../ir/facts"
+import { type Binding, type Decl, type Declared, Flag, has, type Import, isValueKind } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag, type OccurrenceRole, RULE_SHIFT } from "../ir/occurrence"
 import type { Assignment, Extent, Invocation, ParameterTerm, Term, Terms } from "../ir/terms"
 import type { Text, Wiring } from "../ir/wiring"
@@ -141,17 +141,22 @@ export class FrameworkFile {
     const { facts, wiring } = this.reading
     const found = Array.isArray(handler) ? { named: handler, inline: undefined } : handlerIn(handler)
     const shown = wholePath(options.path.map((part) => (typeof part === "string" ? part : UNKNOWN_PART)).join(""))
+    // A list of routes does not depend on their handlers, so neither does whatever names the list.
+    const around = this.decls[parent]
+    const holder = around && isValueKind(around.kind) ? around.parent : parent
     let handlers = found.named
     for (const [position, written] of methods.entries()) {
       const method = /^(all|any|\*)$/i.test(written) ? ANY : written.toUpperCase()
       const name = `${method} ${shown}`.toWellFormed()
-      const { index } = facts.declareOver(whole, at, {
+      const decl = facts.declareOver(whole, at, {
         name,
         kind: "route",
-        parent,
+        parent: holder,
         flags: Flag.anonymous,
         container: "",
       })
+      const { index } = decl
+      decl.signature ||= name
       wiring.routes.push({ decl: index, framework, router, method, path, name: options.name ?? "", handlers })
       if (!found.inline || position > 0) continue
       // A handler without a name is the route's own body.

@@ -12,7 +12,8 @@ import type { Use } from "../resolve/occurrences"
 import type { ProjectView } from "../resolve/project-view"
 import { type Sym, symbolIn, type Value } from "../resolve/values"
 import { urlOf } from "./http/constants"
-import { BY_NAME, withBase } from "./http/match"
+import { withBase } from "./http/match"
+import { BY_NAME } from "./http/names"
 import { ANY, VERBS } from "./http/paths"
 import { type PlacedRoute, type RouteTable, routeTableFor } from "./http/table"
 import { frameworkNamed, ruleOf } from "./registry"
@@ -105,10 +106,13 @@ function requestCalls(context: Context, table: RouteTable, request: Request, wir
   const url = urlOf(context, request.url)
   // A word alone is a URL only under a base.
   if (/^[\w-]+$/.test(url) && !bases.some(Boolean)) return []
-  const { routes, isWhole } = table.index.match(request.method, url, bases)
+  const isName = url.startsWith(BY_NAME)
+  const { routes, isWhole } = isName
+    ? table.names.match(context, request.method, url.slice(BY_NAME.length))
+    : table.index.match(request.method, url, bases)
   const targets = new Set(routes.map(({ symbol, handler }) => handler ?? symbol))
   const isSure = request.isSure && isWhole && targets.size === 1
-  for (const base of isSure || !/\w/.test(url) || url.startsWith(BY_NAME) ? [] : bases) {
+  for (const base of isSure || !/\w/.test(url) || isName ? [] : bases) {
     wires.push({
       kind: "request",
       line: request.line,

@@ -3,7 +3,7 @@ import type { Expr } from "../../ir/expr"
 import type { Invocation, Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { type Framework, SCRIPTS } from "../framework"
-import { BY_NAME } from "../http/match"
+import { BY_NAME } from "../http/names"
 import { pathIn, VERBS, wordsIn } from "../http/paths"
 
 const VERB_CALL = new RegExp(
@@ -49,9 +49,11 @@ export const httpClients: Framework = {
 }
 
 function readWithMethod(file: FrameworkFile, call: Invocation): void {
-  const { name, args } = call
+  const { name, args, options } = call
   const at = args.slice(0, 2).findIndex((argument) => methodIn(argument))
+  const labelled = methodIn(options.get("method"))
   if (at >= 0) request(file, call, methodIn(args[at]), args[name === "exchange" ? 0 : at + 1], true)
+  else if (labelled) request(file, call, labelled, options.get("url") ?? args[0], true)
 }
 
 function readFetch(file: FrameworkFile, call: Invocation): void {

@@ -3,10 +3,9 @@
 import { DYNAMIC } from "./constants"
 import { ANY, joinPaths, Segment, shapesOf, UNKNOWN_PART } from "./paths"
 
-interface Routed {
+export interface Routed {
   method: string
   path: string
-  name?: string
 }
 
 export interface Match<R> {
@@ -27,9 +26,6 @@ interface Fit<R> {
   isWhole: boolean
 }
 
-/** Starts a URL that is written as a route's name, as in `reverse("shop:cart")`. */
-export const BY_NAME = "\uE001"
-
 const ORIGIN = /^(?:\w+:)?\/\/([^/]*)/
 const LOCAL_HOST = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|testserver|test)(:|$)/
 /** How many segments a client's unknown base URL may have, and how many routes are looked at for one request. */
@@ -41,12 +37,7 @@ export class RouteIndex<R extends Routed> {
   /** Those that take any rest, by the segments before it. */
   private readonly open: { route: R; shape: string[] }[] = []
 
-  private readonly byName: Map<string, R[]>
-  private readonly byPath: Map<string, R[]>
-
   constructor(routes: R[]) {
-    this.byName = Map.groupBy(routes, ({ name = "" }) => name)
-    this.byPath = Map.groupBy(routes, ({ path }) => path)
     // Several frameworks ignore case, and no application has paths that differ in nothing else.
     for (const route of routes) for (const shape of shapesOf(route.path.toLowerCase())) this.add(route, shape)
   }
@@ -61,10 +52,9 @@ export class RouteIndex<R extends Routed> {
 
   /** `method` is empty if it is not known. */
   match(method: string, url: string, bases: string[]): Match<R> {
-    const asked = url.startsWith(BY_NAME) ? [] : bases.map((base) => parse(withBase(base, url).toLowerCase()))
-    const named = url.startsWith(BY_NAME) ? this.named(url.slice(BY_NAME.length)) : []
+    const asked = bases.map((base) => parse(withBase(base, url).toLowerCase()))
     const allows = ({ route }: Fit<R>): boolean => !method || route.method === method || route.method === ANY
-    const fits = [...named, ...asked.flatMap((one) => (one ? this.fitsOf(one) : []))].filter(allows)
+    const fits = asked.flatMap((one) => (one ? this.fitsOf(one) : [])).filter(allows)
     const rank = ({ route, words, isWhole }: Fit<R>): number =>
       (isWhole ? 1000 : 0) + 2 * words + Number(route.method === method)
     const best = fits.reduce((most, fit) => Math.max(most, rank(fit)), 0)
@@ -73,15 +63,6 @@ export class RouteIndex<R extends Routed> {
       routes: [...new Set(chosen.map(({ route }) => route))],
       isWhole: method !== "" && chosen.every(({ isWhole }) => isWhole),
     }
-  }
-
-  /** A name stands for a path, whatever the method. A namespace that the route does not state must be in its path. */
-  private named(name: string): Fit<R>[] {
-    const [, space = "", own = ""] = /^(?:(?:.*[:.])?([^:.]+)[:.])?([^:.]*)$/.exec(name) ?? []
-    const inSpace = (space && this.byName.get(own)?.filter(({ path }) => path.includes(`/${space}`))) || []
-    const routes = (name && this.byName.get(name)) || inSpace
-    const sharing = routes.flatMap((route) => (route.method === ANY ? route : (this.byPath.get(route.path) ?? [])))
-    return sharing.map((route) => ({ route, words: 0, isWhole: true }))
   }
 
   private fitsOf(asked: Asked): Fit<R>[] {

@@ -16,6 +16,7 @@ import { optionsOf, type Sym, symbolIn, type Value } from "../../resolve/values"
 import { frameworkNamed } from "../registry"
 import { pathOf } from "./constants"
 import { RouteIndex } from "./match"
+import { RouteNames } from "./names"
 import { joinPaths, wholePath } from "./paths"
 import { RouterGraph } from "./router-graph"
 import { ANY_ROUTER } from "./verb-routes"
@@ -31,6 +32,7 @@ export interface PlacedRoute {
 
 export class RouteTable {
   readonly index: RouteIndex<PlacedRoute>
+  readonly names: RouteNames<PlacedRoute>
   /** Differs whenever a route's or a request's edges may. */
   readonly digest: number
   private readonly graph: RouterGraph
@@ -43,6 +45,7 @@ export class RouteTable {
       (context.file.surface.wiring?.routes ?? []).flatMap((route) => this.place(context, route)),
     )
     this.index = new RouteIndex(routes)
+    this.names = new RouteNames(routes)
     this.byFile = Map.groupBy(routes, ({ symbol }) => symbol.file.path)
     const described = routes.map((route) => ({
       ...route,

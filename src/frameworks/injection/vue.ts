@@ -8,7 +8,7 @@ import { heldBy, typeArgumentOf } from "./holders"
 export const vue: Framework = {
   name: "vue",
   languages: SCRIPTS,
-  hint: new RegExp(`${importOf("vue").source}|defineAsyncComponent|\\b(?:app|Vue|vueApp)\\.(?:component|directive)\\(`),
+  hint: new RegExp(`${importOf("vue").source}|defineAsyncComponent|\\.(?:component|directive)\\(["']`),
   read(file) {
     for (const call of file.calls(/^(ref|shallowRef|computed|reactive)$/)) {
       if (call.receiver) continue

@@ -19,12 +19,14 @@ const ROUTING = /^(Route|AcceptVerbs|Http(Get|Post|Put|Patch|Delete|Head|Options
 const CONVENTIONS = "aspnet conventions"
 const DEFAULT_CONVENTION = "{controller=Home}/{action=Index}/{id?}"
 
+/** That of an action which takes an `id`. */
+const idKey = (path: string, action: number): string => `aspnet id ${path} ${action}`
 const areaKey = (path: string, controller: number): string => `aspnet area ${path} ${controller}`
 
 export const aspnet: Framework = {
   name: "aspnet",
   languages: ["csharp"],
-  hint: /[[,] ?(?:Route\(|Http(?:Get|Post|Put|Patch|Delete))|Controller\b[^\n:]*: *\w*Controller|\.Map(?:Get|Post|Put|Patch|Delete|Methods|Group|Hub|\w*Route)[(<]/,
+  hint: /[[,] ?(?:Route\(|Http(?:Get|Post|Put|Patch|Delete))|Controller\b[^:;{]{0,400}:\s*\w*Controller|\.Map(?:Get|Post|Put|Patch|Delete|Methods|Group|Hub|\w*Route)[(<]/,
   read(file) {
     readControllers(file)
     readMaps(file)
@@ -72,6 +74,8 @@ function readControllers(file: FrameworkFile): void {
     const routing = own.filter(({ name }) => ROUTING.test(name))
     const argumentOf = (wanted: string): Term | undefined => own.find(({ name }) => name === wanted)?.args[0]
     if (isTypeKind(decl.kind)) {
+      const part = /\bpartial\b/.test(decl.signature) && `aspnet partial ${decl.space} ${decl.name}`
+      if (part) routers.tie("same", routers.named(declared(decl.index)), routers.shared(part))
       const area = argumentOf("Area")
       if (area) routers.tie("own", routers.shared(areaKey(file.path, decl.index)), NO_ROUTER, pathIn(area))
       for (const each of routing) routers.tie("own", routers.named(declared(decl.index)), NO_ROUTER, templateOf(each))
@@ -85,6 +89,9 @@ function readControllers(file: FrameworkFile): void {
     }
   }
   inheritPrefixes(file, actions, prefixed)
+  for (const { index, signature } of actions) {
+    if (/\bid\b/i.test(signature)) routers.tie("own", routers.shared(idKey(file.path, index)), NO_ROUTER)
+  }
 }
 
 /** Every public method of a controller is one, with or without an attribute. */
@@ -143,12 +150,13 @@ function settle({ context, symbol, route, path, prefixesOf }: RouteSite): string
   // An attribute that names a method shows that some convention is in force, even if it was not seen.
   const seen = prefixesOf(CONVENTIONS)
   const patterns = seen.length === 0 && route.method !== ANY ? ["{controller}/{action}"] : seen
-  return patterns.flatMap((pattern) => byConvention(pattern, tokens, Boolean(action.decl.params?.length)))
+  const hasId = prefixesOf(idKey(context.file.path, action.index)).length > 0
+  return patterns.flatMap((pattern) => byConvention(hasId ? pattern : pattern.replace("{id?}", ""), tokens))
 }
 
 /** `{controller=Home}/{action=Index}/{id?}` serves `Home.Index` at `/Home/Index`, `/Home` and `/`. */
-function byConvention(pattern: string, tokens: Tokens, hasParameters: boolean): string[] {
-  const segments = pattern.split("/").filter((segment) => segment && (hasParameters || !segment.endsWith("?}")))
+function byConvention(pattern: string, tokens: Tokens): string[] {
+  const segments = pattern.split("/").filter(Boolean)
   const parts = segments.map((segment) => {
     const [, token = "", fallback, isFixed] =
       /^\{(area|controller|action)(?::\w+)*(?:=(\w+)(!)?)?\}$/.exec(segment) ?? []

@@ -5,6 +5,7 @@ import type { Invocation, Term } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
 import type { FrameworkFile, RouteOptions } from "../file"
 import type { Framework } from "../framework"
+import { namespaceKey } from "../http/names"
 import { pathIn, regexPath } from "../http/paths"
 import { NO_ROUTER } from "../http/router-book"
 
@@ -22,6 +23,11 @@ export const django: Framework = {
       readPatterns(file, value, file.routers.named(into))
       if (into.k === "decl") placeIfMethod(file, file.decls[into.index])
     }
+    for (const { args, options } of file.calls(/^include$/)) {
+      const namespace = (options.get("namespace") ?? args[0]?.items?.[1])?.string
+      if (namespace) file.offer(namespaceKey(namespace), UNKNOWN)
+    }
+    if (appNameOf(file)) file.offer(namespaceKey(appNameOf(file)), UNKNOWN)
     // What is left is appended to a list, or built in a loop.
     const loose = [...file.calls(PATTERN)].filter(isPattern).reverse()
     const root = file.routers.named({ k: "name", name: "urlpatterns", scope: -1 })
@@ -79,15 +85,16 @@ function readView(file: FrameworkFile, call: Invocation, route: RouteOptions, vi
   }
 }
 
-const namespaces = new WeakMap<FrameworkFile, string>()
+const appNames = new WeakMap<FrameworkFile, string>()
+
+function appNameOf(file: FrameworkFile): string {
+  const find = (): string => file.assignments.find(({ name }) => name === "app_name")?.value.string ?? ""
+  return appNames.getOrInsertComputed(file, find)
+}
 
 /** With the file's `app_name`, as `reverse` is asked for it. */
-export function inNamespace(file: FrameworkFile, name: string): string {
-  const namespace = namespaces.getOrInsertComputed(file, () => {
-    return file.assignments.find((assignment) => assignment.name === "app_name")?.value.string ?? ""
-  })
-  return name && namespace ? `${namespace}:${name}` : name
-}
+export const inNamespace = (file: FrameworkFile, name: string): string =>
+  name && appNameOf(file) ? `${appNameOf(file)}:${name}` : name
 
 const nameOf = (file: FrameworkFile, { options }: Invocation): string =>
   inNamespace(file, options.get("name")?.string ?? "")

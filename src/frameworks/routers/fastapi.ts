@@ -10,7 +10,7 @@ const GAPS = ["=".length, " = ".length]
 export const fastapi: Framework = {
   name: "fastapi",
   languages: ["python"],
-  hint: /(?:from|import) fastapi/,
+  hint: /(?:from|import) fastapi|APIRouter\(/,
   givesParameters: true,
   read(file) {
     for (const call of file.calls(/^FastAPI$|APIRouter$/)) {

@@ -1,13 +1,16 @@
+import { UNKNOWN } from "../../ir/expr"
 import type { Framework } from "../framework"
+import { namespaceKey } from "../http/names"
 import { pathIn } from "../http/paths"
 import { readDecoratedRoutes, readPythonMounts } from "./python-routes"
 
 export const flask: Framework = {
   name: "flask",
   languages: ["python"],
-  hint: /(?:from|import) flask/,
+  hint: /(?:from|import) flask|Blueprint\(/,
   read(file) {
     for (const call of file.calls(/^Flask$|Blueprint$/)) {
+      if (call.args[0]?.string) file.offer(namespaceKey(call.args[0].string), UNKNOWN)
       file.routers.make(call, "flask", {
         prefix: pathIn(call.options.get("url_prefix")),
         isPart: call.name !== "Flask",

@@ -41,6 +41,7 @@ export const laravel: Framework = {
     const { routers } = file
     const own = ROUTES_FILE.exec(file.path)?.[0]
     const router = own ? routers.shared(own) : NO_ROUTER
+    if (own === "routes/api.php") routers.tie("otherwise", router, NO_ROUTER, ["api"])
     const mount = (routes: Term | undefined, prefix: Text): void => {
       const name = ROUTES_FILE.exec(String((routes?.call?.args[0] ?? routes)?.text?.at(-1)))?.[0]
       if (name) routers.tie("under", routers.shared(name), router, prefix)

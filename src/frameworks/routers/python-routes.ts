@@ -47,7 +47,9 @@ export function readPythonMounts(file: FrameworkFile): void {
   for (const call of file.calls(/^(register_blueprint|add_namespace|include_router|mount)$/)) {
     const { name, args, options } = call
     const [child, added] =
-      name === "mount" ? [args[1] ?? options.get("app"), args[0]] : [args[0], options.get("prefix")]
+      name === "mount"
+        ? [args[1] ?? options.get("app"), args[0]]
+        : [args[0] ?? options.get("router"), options.get("prefix")]
     const replacing = name === "add_namespace" ? (options.get("path") ?? args[1]) : options.get("url_prefix")
     const prefix = replacing ?? added
     routers.claim(call)

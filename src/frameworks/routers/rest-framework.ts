@@ -56,8 +56,11 @@ function nestedPrefix({ name, args: [parent, prefix], options }: Invocation, dep
 
 function readActions(file: FrameworkFile): void {
   const paths = new Map<string, Text>()
-  const declare = (call: Invocation, { index, parent }: Declared, methods: string[], path: Text): void =>
-    file.route(call, { router: file.routers.named(declared(parent)), methods, path, handler: [declared(index)] })
+  const declare = (call: Invocation, decl: Declared, methods: string[], path: Text): void => {
+    const name = `-${call.options.get("url_name")?.string ?? decl.name.replaceAll("_", "-")}`
+    const router = file.routers.named(declared(decl.parent))
+    file.route(call, { router, methods, path, name, handler: [declared(decl.index)] })
+  }
   for (const [call, decl] of file.annotations(/^action$/)) {
     const isDetail = call.options.get("detail")?.truth === true
     const path: Text = [isDetail ? DETAIL : "", ...regexPath(call.options.get("url_path")?.text ?? [decl.name]), "/"]

@@ -7,7 +7,7 @@ import { regexPath } from "../http/paths"
 export const tornado: Framework = {
   name: "tornado",
   languages: ["python"],
-  hint: /(?:from|import) tornado[\s\S]*?["'],\s*(?:\w+\.)*[A-Z][a-z]\w*\s*[,)]|["'], ?\w+Handler[,)]/,
+  hint: /(?:from|import) tornado(?:(?!(?:from|import) tornado)[\s\S])*?["'],\s*(?:\w+\.)*[A-Z][a-z]\w*\s*[,)]|["'], ?\w+Handler[,)]/,
   read(file) {
     const read = new Set<Term>()
     for (const { args, options, occurrence } of file.calls(/^(Application|add_handlers)$/)) {

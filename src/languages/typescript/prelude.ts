@@ -78,6 +78,9 @@ export const PRELUDE = `
     asReadonly(): Self
   #Ref<T>
     value #deref: T
+  defineProps<T>(): T
+  defineModel<T>(): #Ref<T>
+  withDefaults<T>(T, ?): T
   $state $derived $bindable<T>(T): T
   Promise<T>
     #await: T

@@ -79,7 +79,7 @@ class NameReader {
     if (uses.some(({ flags }) => flags >> USE_RULE_SHIFT)) return "elsewhere"
     const isImport = uses.some(({ role }) => role === UseRole.import)
     const isInPath = (column: number): boolean =>
-      [text[column - 1], text[column + this.subject.name.length]].includes("/") &&
+      (text[column - 1] === "/" || PARAMETER_FOLLOWS.test(text.slice(column + this.subject.name.length))) &&
       file.layout.spanAt({ line, column })?.kind === "string"
     return !isImport && this.word.columnsIn(text).some(isInPath) ? "unexplained" : undefined
   }
@@ -140,6 +140,8 @@ class OpenFile {
   }
 }
 
+/** Only parameters follow a route's last word, so `application/json` is no path to `/application/:id`. */
+const PARAMETER_FOLLOWS = /^\/(?![a-z])/i
 const SIGILS = "$@%&'#"
 
 /** More than a file within the size limit has lines. */
