@@ -2,6 +2,7 @@
 // routes, requests and uses to its facts. The two other hooks run when it is resolved, for what depends on other files.
 // `registry.ts` lists them all.
 import type { FrameworkFile } from "./file"
+import type { Hint } from "./hints"
 import type { LinkSite, RouteSite } from "./sites"
 
 export interface Framework {
@@ -9,7 +10,7 @@ export interface Framework {
   name: string
   languages: string[]
   /** It reads the files whose text has this, such as an import of it, and those whose path fits `paths`. */
-  hint?: RegExp
+  hint?: Hint
   paths?: RegExp
   /** It says what parameters without a type are given. */
   givesParameters?: boolean

@@ -48,6 +48,7 @@ export function linkWithFrameworks(view: ProjectView, path: string, body: Body):
   const routes = table?.routesIn(path) ?? []
   added.push(...handlerCalls(routes, body, links.uses), ...verbMethodCalls(context, routes, body))
   for (const request of wiring.requests) if (table) added.push(...requestCalls(context, table, request, wires))
+  if (added.length === 0) return { ...links, routes, wires }
   const uses = [...links.uses, ...added].sort((one, other) => one.occurrence.line - other.occurrence.line)
   return { ...links, uses, routes, wires }
 }

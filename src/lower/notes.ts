@@ -40,7 +40,7 @@ export class Notes {
   constructor(readonly opensParameters: boolean) {}
 
   visited(node: SyntaxNode, value: Expr, locals: Locals, enclosing: Declared | undefined): void {
-    this.values.set(node, value)
+    if (value !== UNKNOWN) this.values.set(node, value)
     if (node.children.length === 0) return
     if (isReturn(node)) this.returned(node.children[0], enclosing)
     // A language may walk a declarator as a part of its statement.
@@ -100,9 +100,9 @@ export class Notes {
 
   private noteAssignment(node: SyntaxNode, locals: Locals): void {
     if (node.children.length < 2 || !mayAssign(node) || this.assigned.has(node)) return
-    const [key, field] = pairParts(node) ?? []
-    const parts = assignmentParts(node)
-    if (key && field && this.occurrences.has(key)) this.assignments.push({ into: key, value: field })
+    const pair = pairParts(node)
+    const parts = pair ? undefined : assignmentParts(node)
+    if (pair && this.occurrences.has(pair[0])) this.assignments.push({ into: pair[0], value: pair[1] })
     else if (parts) this.assignments.push({ into: parts.target, value: parts.value })
     else return
     this.assigned.add(node)

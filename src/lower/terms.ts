@@ -39,6 +39,7 @@ export class NotedTerms implements Terms {
   readonly parameters: ParameterTerm[]
   private readonly terms = new Map<SyntaxNode, Term>()
   private readonly invocations = new Map<NotedCall, Invocation>()
+  private callNames: string[] | undefined
   private callsByNode: Map<SyntaxNode, NotedCall> | undefined
   private knownAssignments: Assignment[] | undefined
   private knownVariables: Map<string, SyntaxNode | undefined> | undefined
@@ -49,8 +50,10 @@ export class NotedTerms implements Terms {
 
   calls(names?: RegExp): Invocation[] {
     const { calls } = this.notes
-    const named = names ? calls.filter(({ occurrence }) => names.test(occurrence.name)) : calls
-    return named.map((noted) => this.invocationOf(noted))
+    this.callNames ??= [...new Set(calls.map(({ occurrence }) => occurrence.name))]
+    const fitting = new Set(this.callNames.filter((name) => names?.test(name) ?? true))
+    if (fitting.size === 0) return []
+    return calls.filter(({ occurrence }) => fitting.has(occurrence.name)).map((noted) => this.invocationOf(noted))
   }
 
   get assignments(): Assignment[] {
@@ -252,9 +255,10 @@ class NotedInvocation extends Written implements Invocation {
   }
 
   get args(): Term[] {
-    return this.noted.args.flatMap(({ value, label }) =>
-      value && !label && !pairParts(value) ? this.file.termAt(value) : [],
-    )
+    const args: Term[] = []
+    for (const { value, label } of this.noted.args)
+      if (value && !label && !pairParts(value)) args.push(this.file.termAt(value))
+    return args
   }
 
   get options(): Map<string, Term> {

@@ -37,13 +37,13 @@ export const isReturn = ({ type }: SyntaxNode): boolean => type.startsWith("retu
 
 /** Without the brackets, casts and the like around it. */
 export function unwrap(node: SyntaxNode): SyntaxNode {
-  const [inner] = node.children
+  const inner = node.children[0]
   const isWrapper = (node.children.length === 1 && WRAPPER.test(node.type)) || CAST.test(node.type)
   return inner && isWrapper ? unwrap(inner) : node
 }
 
 export function memberParts(node: SyntaxNode): { holder: SyntaxNode; name: SyntaxNode } | undefined {
-  const [holder] = node.children
+  const holder = node.children[0]
   const name = node.children.at(-1)
   return holder && name && holder !== name && MEMBER.test(node.type) ? { holder, name } : undefined
 }
@@ -79,8 +79,10 @@ export function pairsOf(node: SyntaxNode): [key: SyntaxNode, value: SyntaxNode][
   })
 }
 
-export function pairParts({ type, children: [key, value] }: SyntaxNode): [SyntaxNode, SyntaxNode] | undefined {
-  return key && value && PAIR.test(type) ? [unwrap(key), value] : undefined
+export function pairParts({ type, children }: SyntaxNode): [SyntaxNode, SyntaxNode] | undefined {
+  if (!PAIR.test(type)) return undefined
+  const [key, value] = children
+  return key && value && [unwrap(key), value]
 }
 
 /** What an assignment or a declaration gives a value, and that value. */

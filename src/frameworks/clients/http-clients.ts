@@ -3,6 +3,7 @@ import type { Expr } from "../../ir/expr"
 import type { Invocation, Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { type Framework, SCRIPTS } from "../framework"
+import { anyOf, anyWord, sequence } from "../hints"
 import { BY_NAME } from "../http/names"
 import { pathIn, VERBS, wordsIn } from "../http/paths"
 
@@ -21,16 +22,21 @@ const URL_BY_NAME = /^(reverse(_lazy)?|url_for|url_path_for|route)$/
 const RAILS_HELPER = /^(\w+)_(?:path|url)$/
 const MAX_FOLLOWED = 6
 
-const HINTS = [
-  /[fF]etch(?:<.{1,80}>)?\(|axios|HttpClient|NewRequest|baseURL|useSWR|sendBeacon|EventSource\(|\.ajax\(|\.uri\(|\.exchange\(|XMLHttp/,
-  /(?:get|post|put|patch|del|delete|options|head|Get|Post|Json|JSON|Async|For(?:Object|Entity))(?:<.{1,80}>)?[( ]\s*(?:[f$]?["'`](?:\/|\$?\{|https?:\/\/[l1]|api\/)|(?:reverse|url_for|route)\(|\w+_(?:path|url)\b)/,
-  /(?:[aA]pi(?:Client)?|self\.client)\.(?:get|post|put|patch|delete)[<(]/,
-]
+const VERB_OPENING = new RegExp(`(?:${VERBS}|del|Get|Post|Json|JSON|Async|For(?:Object|Entity))(?:<.{1,80}>)?[( ]\\s*`)
+const HINT = anyOf(
+  /etch(?:<.{1,80}>)?\(/,
+  anyWord("axios", "HttpClient", "NewRequest", "baseURL", "useSWR", "sendBeacon", "EventSource(", "XMLHttp"),
+  /\.(?:ajax|uri|exchange)\(/,
+  sequence(new RegExp(`${VERB_OPENING.source}[f$]?`), /["'`](?:\/|\$?\{|https?:\/\/[l1]|api\/)/),
+  sequence(VERB_OPENING, /(?:reverse|url_for|route)\(\s*["']/),
+  sequence(new RegExp(`(?:${VERBS})[( ]\\w+`), /_(?:path|url)\b/),
+  sequence(/[aA]pi(?:Client)?|self\.client/, /\.(?:get|post|put|patch|delete)[<(]/),
+)
 
 export const httpClients: Framework = {
   name: "http",
   languages: [...SCRIPTS, "python", "go", "ruby", "php", "java", "kotlin", "csharp", "rust"],
-  hint: new RegExp(HINTS.map(({ source }) => source).join("|")),
+  hint: HINT,
   read(file) {
     for (const call of file.calls(MAKES_CLIENT)) {
       const options = new Map([...call.options, ...(call.args[0]?.entries ?? [])])

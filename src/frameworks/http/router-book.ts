@@ -128,7 +128,9 @@ export class RouterBook {
   /** Once all frameworks have read the file: ties each router to where it is kept, and to whom it is handed. */
   followThrough(): void {
     const { terms } = this
-    for (const { router } of this.wiring.routes) if (this.wiring.routers[router]?.k !== "result") this.sure(router)
+    for (const { router } of this.wiring.routes) {
+      if (router !== NO_ROUTER && this.wiring.routers[router]?.k !== "result") this.sure(router)
+    }
     if (this.known.size === 0 && !terms.parameters.some(({ type }) => ROUTER_TYPE.test(lastName(type)))) return
     for (const { into, value } of terms.assignments) {
       if (into === UNKNOWN) continue

@@ -32,7 +32,7 @@ interface Fixture {
 export const pytest: Framework = {
   name: "pytest",
   languages: ["python"],
-  hint: /@(?:pytest\w*\.)?fixture\b|usefixtures|^\s*(?:async )?def test\w*\(\s*(?:self,\s*)?(?!self\b)\w/m,
+  hint: /@(?:pytest\w*\.)?fixture\b|usefixtures|def test\w*\(\s*(?:self,\s*)?(?!self\b)[\w*]/,
   paths: /(^|\/)conftest\.py$/,
   givesParameters: true,
   read(file) {

@@ -1,6 +1,7 @@
 // A file that is handed a router need not import its framework. Its routes are known by their shape, and are named
 // after the framework of the router that they turn out to be under.
 import { type Framework, SCRIPTS } from "../framework"
+import { anyOf, sequence } from "../hints"
 import { pathIn, VERBS } from "../http/paths"
 import { ANY_ROUTER } from "../http/verb-routes"
 import { readChiStyle } from "./chi"
@@ -9,14 +10,16 @@ import { underAutoload } from "./fastify"
 import { readGinStyle } from "./gin"
 import { readDecoratedRoutes, readPythonMounts } from "./python-routes"
 
-const RECEIVER = "(?:[aA]pp|[rR]outer|[rR]outes|server|bp|blueprint|mux|engine|\\br)"
+const RECEIVER = /(?:[aA]pp|[rR]outer|[rR]outes|server|bp|blueprint|mux|engine|\br)\s*/
+const ROUTING_CALL = new RegExp(
+  `\\.(?:${VERBS}|all|use|route|GET|POST|Get|Post|Group|Route|Mount|include_router|register_blueprint)\\(`,
+)
+const DECORATOR = new RegExp(`@[\\w.]+\\.(?:route\\(|(?:${VERBS})\\(\\s*["']/)`)
 
 export const anyRouter: Framework = {
   name: ANY_ROUTER,
   languages: [...SCRIPTS, "python", "go"],
-  hint: new RegExp(
-    `${RECEIVER}\\s*\\.(?:${VERBS}|all|use|route|GET|POST|Get|Post|Group|Route|Mount|include_router|register_blueprint)\\(|@[\\w.]+\\.(?:route\\(|(?:${VERBS})\\(\\s*["']/)`,
-  ),
+  hint: anyOf(sequence(RECEIVER, ROUTING_CALL), DECORATOR),
   read(file) {
     if (file.path.endsWith(".py")) {
       readPythonMounts(file)

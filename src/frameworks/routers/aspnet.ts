@@ -1,5 +1,5 @@
 // ASP.NET Core: controllers, by their attributes or by convention, and the `Map` calls of minimal APIs.
-import { declared, type Expr } from "../../ir/expr"
+import { declared, type Expr, UNKNOWN } from "../../ir/expr"
 import { type Declared, Flag, has, isTypeKind } from "../../ir/facts"
 import type { Invocation, Term } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
@@ -17,6 +17,9 @@ const ROUTING = /^(Route|AcceptVerbs|Http(Get|Post|Put|Patch|Delete|Head|Options
  * `{area=Name!}`, which is no part of its paths.
  */
 const CONVENTIONS = "aspnet conventions"
+/** And the one whose prefix is the name of the class that respells tokens. */
+const TRANSFORMER = "aspnet transformer"
+const MAKES_SLUGS = /slug|kebab|dash|hyphen/i
 const DEFAULT_CONVENTION = "{controller=Home}/{action=Index}/{id?}"
 
 /** That of an action which takes an `id`. */
@@ -26,7 +29,7 @@ const areaKey = (path: string, controller: number): string => `aspnet area ${pat
 export const aspnet: Framework = {
   name: "aspnet",
   languages: ["csharp"],
-  hint: /[[,] ?(?:Route\(|Http(?:Get|Post|Put|Patch|Delete))|Controller\b[^:;{]{0,400}:\s*\w*Controller|\.Map(?:Get|Post|Put|Patch|Delete|Methods|Group|Hub|\w*Route)[(<]/,
+  hint: /[[,] ?(?:Route\(|Http(?:Get|Post|Put|Patch|Delete))|Controller\b[^:;{]{0,400}:\s*\w*Controller|\.Map(?:Get|Post|Put|Patch|Delete|Methods|Group|Hub|\w*Route)[(<]|RouteTokenTransformer/,
   read(file) {
     readControllers(file)
     readMaps(file)
@@ -47,6 +50,8 @@ function readMaps(file: FrameworkFile): void {
     else if (mayBeHandler(handler) && (name !== "Map" || pattern?.string?.startsWith("/")))
       file.route(call, { ...route, methods, handler })
   }
+  for (const { args } of file.calls(/^RouteTokenTransformerConvention$/))
+    routers.tie("own", routers.shared(TRANSFORMER), NO_ROUTER, [lastName(args[0]?.value ?? UNKNOWN)])
   for (const { name, args, options } of file.calls(/^Map(Area|Default)?(Controller)?Route$/)) {
     const isArea = name.includes("Area")
     const pattern = pathIn(options.get("pattern") ?? options.get("template") ?? args[isArea ? 2 : 1])
@@ -132,6 +137,8 @@ function readAction(file: FrameworkFile, action: Declared, attributes: Invocatio
   }
 }
 
+const slugOf = (name: string): string => name.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase()
+
 /** What a template's tokens stand for. */
 type Tokens = Map<string, string | undefined>
 
@@ -145,7 +152,12 @@ function settle({ context, symbol, route, path, prefixesOf }: RouteSite): string
     ["controller", controller.decl.name.replace(/Controller$/, "")],
     ["action", route.name],
   ])
-  const fill = (_: string, token: string): string => tokens.get(token.toLowerCase()) ?? UNKNOWN_PART
+  const [transformer] = prefixesOf(TRANSFORMER)
+  const fill = (_: string, token: string): string => {
+    const value = tokens.get(token.toLowerCase()) ?? UNKNOWN_PART
+    if (transformer === undefined) return value
+    return MAKES_SLUGS.test(transformer) ? slugOf(value) : UNKNOWN_PART
+  }
   if (path !== "/" || route.path.length > 0) return [path.replace(/\[(area|controller|action)\]/gi, fill)]
   // An attribute that names a method shows that some convention is in force, even if it was not seen.
   const seen = prefixesOf(CONVENTIONS)
@@ -161,9 +173,10 @@ function byConvention(pattern: string, tokens: Tokens): string[] {
     const [, token = "", fallback, isFixed] =
       /^\{(area|controller|action)(?::\w+)*(?:=(\w+)(!)?)?\}$/.exec(segment) ?? []
     const value = tokens.get(token)
+    const spelled = value && MAKES_SLUGS.test(segment) ? slugOf(value) : value
     return {
       token,
-      text: token ? value : segment,
+      text: token ? spelled : segment,
       isFixed,
       isDefault: segment.endsWith("?}") || (value && value === fallback),
     }

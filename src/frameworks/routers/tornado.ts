@@ -2,12 +2,17 @@ import { UNKNOWN } from "../../ir/expr"
 import type { Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
+import { anyOf } from "../hints"
 import { regexPath } from "../http/paths"
+
+const IMPORT = /(?:from|import) tornado/
+const HANDLER_RULE = /["'], ?\w+Handler[,)]/
+const ANY_RULE = /\/[^"'\n]{0,200}["'],\s*(?:\w+\.)*[A-Z][a-z]\w*\s*[,)]/
 
 export const tornado: Framework = {
   name: "tornado",
   languages: ["python"],
-  hint: /(?:from|import) tornado(?:(?!(?:from|import) tornado)[\s\S])*?["'],\s*(?:\w+\.)*[A-Z][a-z]\w*\s*[,)]|["'], ?\w+Handler[,)]/,
+  hint: anyOf(HANDLER_RULE, { test: (source) => IMPORT.test(source) && ANY_RULE.test(source) }),
   read(file) {
     const read = new Set<Term>()
     for (const { args, options, occurrence } of file.calls(/^(Application|add_handlers)$/)) {
@@ -25,9 +30,10 @@ export const tornado: Framework = {
 /** A rule is `(pattern, Handler)` or `url(pattern, Handler)`. */
 function readRules(file: FrameworkFile, rules: Term[], source: number, hasPrefix: boolean, read: Set<Term>): void {
   for (const rule of rules) {
-    const [pattern, handler] = (/^(url|URLSpec)$/.test(rule.call?.name ?? "") ? rule.call?.args : rule.items) ?? []
-    const [start] = pattern?.text ?? []
-    if (read.has(rule) || !pattern?.text || !handler?.occurrence || !/^[A-Z]/.test(handler.name)) continue
+    const [pattern, handler] =
+      rule.items ?? (/^(url|URLSpec)$/.test(rule.call?.name ?? "") ? rule.call?.args : []) ?? []
+    if (read.has(rule) || !handler?.occurrence || !/^[A-Z]/.test(handler.name) || !pattern?.text) continue
+    const [start] = pattern.text
     if (typeof start === "string" && !/^\^?[/(.]/.test(start)) continue
     read.add(rule)
     const path = regexPath(hasPrefix ? [UNKNOWN, ...pattern.text] : pattern.text)
