@@ -92,27 +92,25 @@ export class ImportPath {
   }
 
   private roots(): Root[] {
-    const [folder] = this.around
-    return this.workspace.memo(`python roots ${folder}\0${this.isTest}`, () => {
+    return this.workspace.memo(`python roots ${this.around[0]}\0${this.isTest}`, () => {
       // Asked again, so that the answer is dropped when a manifest changes.
       const projects = projectsOf(this.workspace)
       const bases = this.around.filter((each) => each === "" || !this.isPackage(each))
       const [base = ""] = bases
-      const first = this.isTest ? [base, ...this.pytestRoots(bases)] : [base]
-      const isInPackage = base === folder && this.isInNamespace(base)
-      return [
-        ...first.slice(Number(isInPackage && !this.isTest)).map((folder): Root => ({ folder, standing: "first" })),
-        ...this.around.flatMap((home): Root[] => {
-          const project = projects.get(home)
-          const declared = [...(project?.pythonPath ?? []), ...(project?.roots ?? [])]
-          const customary = bases.includes(home) ? [home, ...customaryRoots(home)] : []
-          const isSure = (root: string): boolean => (project !== undefined || home === "") && !this.isPackage(root)
-          return [
-            ...declared.map((folder): Root => ({ folder, standing: "declared" })),
-            ...customary.map((folder): Root => ({ folder, standing: isSure(folder) ? "declared" : "doubtful" })),
-          ]
-        }),
-      ]
+      const own = this.isInNamespace(base) ? [] : [base]
+      const first = this.isTest ? [base, ...this.pytestRoots(bases)] : own
+      const others = this.around.flatMap((home): Root[] => {
+        const project = projects.get(home)
+        const declared = [...(project?.pythonPath ?? []), ...(project?.roots ?? [])]
+        const mayBeRoot = bases.includes(home) && !this.isUnderRoot(home, ({ roots }) => roots)
+        const customary = mayBeRoot ? [home, ...customaryRoots(home)] : []
+        const isSure = (root: string): boolean => (project !== undefined || home === "") && !this.isPackage(root)
+        return [
+          ...declared.map((folder): Root => ({ folder, standing: "declared" })),
+          ...customary.map((folder): Root => ({ folder, standing: isSure(folder) ? "declared" : "doubtful" })),
+        ]
+      })
+      return [...first.map((folder): Root => ({ folder, standing: "first" })), ...others]
     })
   }
 
@@ -127,14 +125,20 @@ export class ImportPath {
 
   /** Whether a folder without `__init__.py` lies inside a package or under a source root, and so is a package itself. */
   private isInNamespace(folder: string): boolean {
-    const above = this.around.filter(({ length }) => length < folder.length)
-    const isUnder = (root: string): boolean => above.includes(root)
-    if (this.projects.has(folder)) return false
-    return above.some((each) => {
-      const project = this.projects.get(each)
-      const roots = project ? [...project.roots.filter((root) => root !== each), joinPath(each, "src")] : []
-      return this.isPackage(each) || roots.some(isUnder)
-    })
+    const isInPackage = !this.projects.has(folder) && this.above(folder).some(this.isPackage)
+    return isInPackage || this.isUnderRoot(folder, ({ roots }, home) => [...roots, joinPath(home, "src")])
+  }
+
+  /** A root that is the project's own folder does not count, since scripts and tests lie under it too. */
+  private isUnderRoot(folder: string, rootsOf: (project: Project, home: string) => string[]): boolean {
+    const above = this.above(folder)
+    const home = [folder, ...above].find((each) => this.projects.get(each)?.isPackaged) ?? ""
+    const project = this.projects.get(home)
+    return project !== undefined && rootsOf(project, home).some((root) => root !== home && above.includes(root))
+  }
+
+  private above(folder: string): string[] {
+    return this.around.slice(this.around.indexOf(folder) + 1)
   }
 
   /** Beside a manifest lie scripts too, so a single file counts only under a source root. */

@@ -111,3 +111,16 @@ test("a package ends the search unless it extends its path, and another project'
     // file: b/tests/__init__.py
     // file: b/tests/helpers.py
   `))
+
+test("no folder under a declared source root is a root itself", () =>
+  checkCalls(`
+    // file: pyproject.toml
+    [tool.hatch.build.targets.wheel]
+    packages = ["src/acme"]
+    // file: src/acme/wire/json/__init__.py
+    // file: src/acme/wire/grpc/__init__.py
+    // file: src/acme/wire/grpc/sender.py
+    import /*import:none*/grpc
+    import /*import:none*/json
+    import /*import:src/acme/wire/json/__init__.py*/acme.wire.json
+  `))
