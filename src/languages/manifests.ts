@@ -16,8 +16,7 @@ export function valueAt(table: unknown, key: string): unknown {
 
 export const readJson = reader("json", parse)
 export const readToml = reader("toml", Bun.TOML.parse)
-/** Of several documents, the last. */
-export const readYaml = reader("yaml", (text) => [Bun.YAML.parse(text)].flat().at(-1))
+export const readYaml = reader("yaml", Bun.YAML.parse)
 
 function reader(format: string, decode: (text: string) => unknown) {
   return (path: string, workspace: Workspace): Json | undefined =>

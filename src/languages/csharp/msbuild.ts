@@ -15,6 +15,7 @@ const SET_BY_THE_BUILD =
 /** A reference that has no other inside it. */
 const PROPERTY = /\$\(((?:[^()$]|\([^()$]*\))*)\)/g
 const MAX_FILES = 64
+const MAX_NESTING = 3
 const MAX_VALUE_LENGTH = 4096
 
 type Element = Bun.XML.Node
@@ -71,24 +72,33 @@ export class Evaluation {
   }
 
   items(type: string): Item[] {
-    let items: Item[] = []
-    for (const { element: group, file, holds: outer } of this.itemGroups) {
-      for (const element of childrenOf(group).filter(({ name }) => name.toLowerCase() === type.toLowerCase())) {
-        const holds = both(outer, both(this.holds(group, file), this.holds(element, file)))
-        if (holds === false) continue
-        const listed = (key: string): string[] =>
-          this.expand(element.attributes[key] ?? "", file)
-            .split(";")
-            .flatMap((each) => each.trim() || [])
-        const removed = new Set(listed("Remove").map((each) => each.toLowerCase()))
-        const isKept = ({ include }: Item): boolean => !removed.has(include.toLowerCase())
-        if (removed.size > 0)
-          items = holds ? items.filter(isKept) : items.map((item) => (isKept(item) ? item : doubted(item)))
-        const metadata = this.metadataOf(element, file)
-        items.push(...listed("Include").map((include) => ({ include, metadata, isSure: holds === true })))
-      }
+    const byName = new Map<string, Item[]>()
+    for (const { element, file, holds } of this.itemElements(type)) {
+      const listed = (key: string): string[] =>
+        this.expand(element.attributes[key] ?? "", file)
+          .split(";")
+          .flatMap((each) => each.trim() || [])
+      for (const removed of listed("Remove").map((each) => each.toLowerCase()))
+        byName.set(removed, holds ? [] : (byName.get(removed)?.map(doubted) ?? []))
+      const metadata = this.metadataOf(element, file)
+      for (const include of listed("Include"))
+        byName.getOrInsert(include.toLowerCase(), []).push({ include, metadata, isSure: holds === true })
     }
-    return items
+    return [...byName.values()].flat()
+  }
+
+  /** Those whose conditions may hold. */
+  private itemElements(type: string): Placed[] {
+    return this.itemGroups.flatMap(({ element: group, file, holds: outer }) =>
+      childrenOf(group)
+        .filter(({ name }) => name.toLowerCase() === type.toLowerCase())
+        .map((element) => ({
+          element,
+          file,
+          holds: both(outer, both(this.holds(group, file), this.holds(element, file))),
+        }))
+        .filter(({ holds }) => holds !== false),
+    )
   }
 
   /** A path of the repository. Unlike an import, an item is relative to the project, whichever file has it. */
@@ -133,7 +143,7 @@ export class Evaluation {
 
   private assign({ element, file, holds }: Placed): void {
     const value = this.expand(textOf(element), file)
-    const isKnown = (holds || value === this.property(element.name)) && value.length <= MAX_VALUE_LENGTH
+    const isKnown = holds || value === this.property(element.name)
     this.properties.set(element.name.toLowerCase(), isKnown ? value : UNKNOWN_PART)
   }
 
@@ -157,9 +167,12 @@ export class Evaluation {
     })
   }
 
-  private expand(text: string, file: string): string {
-    const once = (written: string): string => written.replace(PROPERTY, (_, inner: string) => this.valueOf(inner, file))
-    return text.includes("$(") ? once(once(once(text))).replace(/\$\(.*/s, UNKNOWN_PART) : text
+  /** From the innermost references outwards. */
+  private expand(written: string, file: string): string {
+    let text = written
+    for (let depth = 0; depth < MAX_NESTING && text.length <= MAX_VALUE_LENGTH; depth++)
+      text = text.replace(PROPERTY, (_, reference: string) => this.valueOf(reference, file))
+    return text.length > MAX_VALUE_LENGTH ? UNKNOWN_PART : text.replace(/\$\(.*/s, UNKNOWN_PART)
   }
 
   /** `Name`, `Name.EndsWith('Tests')` or `[MSBuild]::GetPathOfFileAbove('a.props', '/src')`. */

@@ -28,15 +28,36 @@ export const pathOfBlock = ({ space }: Decl): string => space?.slice(blocksOf(""
 /** Enclosing types, then each enclosing namespace followed by its using directives. */
 export function findName(name: string, site: Site): Value | undefined {
   const { from, resolver, scope, role } = site
-  const inBlock = (path: string, usings: () => Usings[]): Value | undefined =>
+  const inBlock = (path: string, usings: () => Directives): Value | undefined =>
     inNamespace(path, name, from, resolver) ?? throughUsings(usings(), name, site)
   for (const [index, decl] of enclosing(from.surface.decls, scope)) {
     const holder = resolver.symbolAt(from, index)
     if (decl.name === GLOBAL_USINGS) return inNamespace("", name, from, resolver)
-    const found = isBlock(decl) ? inBlock(pathOfBlock(decl), () => [holder]) : inType(holder, name, role, resolver)
+    const found = isBlock(decl)
+      ? inBlock(pathOfBlock(decl), () => directivesOf([holder], resolver))
+      : inType(holder, name, role, resolver)
     if (found) return found
   }
-  return inBlock("", () => outermostUsings(from, resolver))
+  return inBlock("", () => outermostDirectives(from, resolver))
+}
+
+/** Scopes with using directives, and what those bring in whole. */
+interface Directives {
+  scopes: Usings[]
+  used(): Value[]
+}
+
+function directivesOf(scopes: Usings[], resolver: Resolver): Directives {
+  let used: Value[] | undefined
+  return { scopes, used: () => (used ??= usedIn(scopes, resolver)) }
+}
+
+/** Kept while one file is resolved, since most of its names come to them. */
+const outermost = new WeakMap<Resolver, Map<SourceFile, Directives>>()
+
+function outermostDirectives(from: SourceFile, resolver: Resolver): Directives {
+  const byFile = outermost.getOrInsertComputed(resolver, () => new Map())
+  return byFile.getOrInsertComputed(from, () => directivesOf(outermostUsings(from, resolver), resolver))
 }
 
 /** A type or namespace inside a namespace. */
@@ -118,7 +139,7 @@ export function usedIn(scopes: Usings[], resolver: Resolver): Value[] {
   ])
 }
 
-function throughUsings(scopes: Usings[], name: string, { from, resolver, role }: Site): Value | undefined {
+function throughUsings({ scopes, used }: Directives, name: string, { from, resolver, role }: Site): Value | undefined {
   for (const { file, index, implied = [] } of scopes) {
     const [alias] = resolver.boundIn(file, index, name)
     if (alias) return resolver.find(file, alias.value, role)
@@ -130,10 +151,9 @@ function throughUsings(scopes: Usings[], name: string, { from, resolver, role }:
     if (path !== undefined) return typeIn(path, name, from, resolver)
     return used.k === "instance" ? inType(used.type, name, role, resolver) : undefined
   }
-  const used = usedIn(scopes, resolver)
-  if (scopes.every(({ implied = [] }) => implied.every(({ isSure }) => isSure))) return firstOf(used, inUsed)
+  if (scopes.every(({ implied = [] }) => implied.every(({ isSure }) => isSure))) return firstOf(used(), inUsed)
   // Builds may differ in which of two usings they have.
-  const [found, ...others] = used.flatMap((each) => inUsed(each) ?? [])
+  const [found, ...others] = used().flatMap((each) => inUsed(each) ?? [])
   return others.every((other) => symbolIn(other) === symbolIn(found)) ? found : UNKNOWN_VALUE
 }
 

@@ -11,9 +11,12 @@ export type Constant = string | { regex: string } | Constant[] | Map<string, Con
 /** Stands for the project's folder in the absolute paths that a config works out. */
 export const PROJECT = "/\0"
 
-/** Bounds the work on one value, whose constants may refer to each other. */
-const MAX_STEPS = 2000
+/** These bound the work on a config, whose constants and helpers may refer to each other. */
+const MAX_STEPS = 50_000
+const MAX_VALUES = 64
 const MAX_NESTING = 32
+const MAX_LENGTH = 4096
+const MAX_TYPE_TOKENS = 16
 
 /** The tokens from `at` on. */
 interface Place {
@@ -42,6 +45,7 @@ export class ConfigScript {
   /** Undefined for a name that is given two values. */
   private readonly constants = new Map<string, Place | undefined>()
   private readonly helpers = new Map<string, Helper | undefined>()
+  private readonly values = new Map<string, Constant>()
   private steps = 0
   private nesting = 0
 
@@ -58,6 +62,7 @@ export class ConfigScript {
   valuesOf(key: string): { value: Constant; owners: string[] }[] {
     return this.settings
       .filter((setting) => setting.key === key)
+      .slice(0, MAX_VALUES)
       .map(({ owners, ...place }) => ({ owners, value: this.evaluate(place) }))
   }
 
@@ -72,12 +77,14 @@ export class ConfigScript {
       const key = open === "{" && (tokens.length === 1 || tokens[1] === ":") ? keyIn(tokens[0]) : undefined
       if (key !== undefined) this.settings.push({ key, owners, tokens, at: tokens.length === 1 ? 0 : 2 })
       const around = key === undefined ? owners : [key, ...owners]
+      let receiver: Token | undefined
       for (const [at, token] of tokens.entries()) {
         const before = tokens[at - 1]
+        if (token === "set" && tokens[at - 3] !== "set") receiver = tokens[at - 2]
         if (token === "const" || token === "let" || token === "var") this.declare({ tokens, at: at + 1 })
         else if (token === "function") this.declareFunction({ tokens, at: at + 1 })
         else if (token === "=") this.assign({ tokens, at })
-        else if (token === "set") this.addEntry({ tokens, at })
+        else if (token === "set") this.addEntry(receiver, tokens[at + 1])
         else if (typeof token === "object")
           this.collect(token, token.open === "(" && isWord(before) ? [before, ...around] : around)
       }
@@ -87,7 +94,8 @@ export class ConfigScript {
   private declare({ tokens, at }: Place): void {
     const name = tokens[at]
     if (!isWord(name) || (tokens[at + 1] !== "=" && tokens[at + 1] !== ":")) return
-    const value = tokens.indexOf("=", at) + 1
+    const value = at + tokens.slice(at, at + MAX_TYPE_TOKENS).indexOf("=") + 1
+    if (value === at) return
     this.constants.set(name, this.constants.has(name) ? undefined : { tokens, at: value })
     // A type for the result may stand before the arrow.
     const arrow = tokens.slice(value, value + 4).indexOf("=>")
@@ -118,18 +126,22 @@ export class ConfigScript {
       this.constants.set(key, undefined)
   }
 
-  /** `owner.set("key", value)`, at a `set` that may be one of a chain. */
-  private addEntry({ tokens, at }: Place): void {
-    const [name, value] = itemsIn(tokens[at + 1], "(") ?? []
-    let owner = at - 2
-    while (tokens[owner - 1] === "set") owner -= 3
+  /** `owner.set("key", value)`, which may be one of a chain. */
+  private addEntry(owner: Token | undefined, args: Token | undefined): void {
+    const [name, value] = itemsIn(args, "(") ?? []
     const key = isString(name?.[0]) ? keyIn(name[0]) : undefined
-    if (key !== undefined && value) this.settings.push({ key, owners: [`.${tokens[owner]}`], tokens: value, at: 0 })
+    if (key !== undefined && value) this.settings.push({ key, owners: [`.${owner}`], tokens: value, at: 0 })
   }
 
   private evaluate(place: Place): Constant {
-    this.steps = 0
     return this.expression(place, new Map())
+  }
+
+  /** While it is worked out it has no value, which ends a cycle. */
+  private constant(name: string): Constant {
+    const place = this.constants.get(name)
+    if (place && !this.values.has(name)) this.values.set(name, undefined).set(name, this.evaluate(place))
+    return this.values.get(name)
   }
 
   /** Operands joined by `+`. A word after them starts a cast or another statement. */
@@ -144,7 +156,8 @@ export class ConfigScript {
       value = typeof value === "string" && typeof next === "string" ? value + next : undefined
     }
     this.nesting--
-    return cursor.at >= tokens.length || isWord(tokens[cursor.at]) ? value : undefined
+    const isWhole = cursor.at >= tokens.length || isWord(tokens[cursor.at])
+    return isWhole && sizeOf(value) <= MAX_LENGTH ? value : undefined
   }
 
   /** Moves the cursor past it. */
@@ -171,8 +184,7 @@ export class ConfigScript {
       cursor.at++
       return this.call(name, this.list(args, locals))
     }
-    const declared = this.constants.get(first)
-    const base = locals.has(first) ? locals.get(first) : declared && this.expression(declared, new Map())
+    const base = locals.has(first) ? locals.get(first) : this.constant(first)
     return members.reduce(memberOf, base) ?? this.global(name)
   }
 
@@ -256,6 +268,11 @@ export class ConfigScript {
 function memberOf(value: Constant, name: string): Constant {
   if (value instanceof Map) return value.get(name)
   return name === "pathname" || name === "href" ? value : undefined
+}
+
+function sizeOf(value: Constant): number {
+  if (value instanceof Map) return value.size
+  return typeof value === "string" || Array.isArray(value) ? value.length : 0
 }
 
 function regexIn(token: string): Constant {

@@ -16,7 +16,6 @@ interface Project {
 
 /** The configs that hold in a folder: the nearest, and the root of the workspace if that is a member of one. */
 function projectsFor(from: string, workspace: Workspace): Project[] {
-  if (CONFIGS.every((name) => workspace.named(name).length === 0)) return []
   const [own, ...above] = [...foldersUp(from)].flatMap((folder) => projectIn(folder, workspace) ?? [])
   const root = above.find((each) => own && membersOf(each.folder, workspace).includes(own.folder))
   return [own ?? [], root ?? []].flat()
@@ -24,6 +23,7 @@ function projectsFor(from: string, workspace: Workspace): Project[] {
 
 /** The path that a bare specifier stands for in a folder. */
 export function denoPath(specifier: string, from: string, workspace: Workspace): string | undefined {
+  if (CONFIGS.every((name) => workspace.named(name).length === 0)) return undefined
   const projects = projectsFor(from, workspace)
   const target = firstOf(projects, (project) => mappedIn(project, specifier, from, workspace))
   if (target && /^\.{0,2}\//.test(target.text)) return joinPath(target.base, `./${target.text}`)

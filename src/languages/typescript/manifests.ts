@@ -23,7 +23,7 @@ export function packageIn(folder: string, workspace: Workspace): Json | undefine
 
 /** The folder of the nearest package.json. */
 export function packageAround(folder: string, workspace: Workspace): string | undefined {
-  return foldersUp(folder).find((each) => packageIn(each, workspace))
+  return workspace.memo(`package around ${folder}`, () => foldersUp(folder).find((each) => packageIn(each, workspace)))
 }
 
 /** What a manifest, or its entry in a lock file, has for a dependency. */

@@ -67,7 +67,7 @@ class Importer {
 
   locate(specifier: string): string | undefined {
     if (isRelative(specifier)) return this.relative(specifier)
-    if (/^(node|bun|https?):/.test(specifier)) return undefined
+    if (/^(node|bun):/.test(specifier)) return undefined
     return (
       this.configured(specifier) ??
       this.mappedByDeno(specifier) ??

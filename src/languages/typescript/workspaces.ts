@@ -23,8 +23,12 @@ interface Dependent {
 
 /** The folder of the project's own package of this name, as seen from `from`. A registry's package has none. */
 export function localPackage(name: string, from: string, workspace: Workspace): string | undefined {
-  const scope = packageAround(from, workspace)
-  for (const folder of foldersUp(from)) {
+  const scope = packageAround(from, workspace) ?? from
+  return workspace.memo(`package ${name} from ${scope}`, () => packageFrom(scope, name, workspace))
+}
+
+function packageFrom(scope: string, name: string, workspace: Workspace): string | undefined {
+  for (const folder of foldersUp(scope)) {
     const manifest = packageIn(folder, workspace)
     const range = rangeOf(name, manifest)
     const refersToItself = manifest?.name === name && folder === scope && manifest.exports != null
@@ -98,11 +102,25 @@ function listed(name: string, written: string, root: string, workspace: Workspac
 
 /** Whether pnpm links a plain range depends on its version and on `.npmrc`, which is never read. The lock file knows. */
 function isLinkedInLock(name: string, folder: string, root: string, workspace: Workspace): boolean | undefined {
-  const importers = asObject(readYaml(joinPath(root, "pnpm-lock.yaml"), workspace)?.importers)
+  const importers = lockedImporters(joinPath(root, "pnpm-lock.yaml"), workspace)
   const entry = dependencyIn(importers[posix.relative(`/${root}`, `/${folder}`) || "."], name)
   const [version] = asStrings(asObject(entry).version ?? entry)
   if (version !== undefined) return /^(link|file):/.test(version)
   return pnpmWorkspace(root, workspace)?.linkWorkspacePackages === false ? false : undefined
+}
+
+/** Only this part of the file is parsed, which is a small one. Another before it may lock pnpm's own plugins. */
+function lockedImporters(path: string, workspace: Workspace): Json {
+  return workspace.memo(`importers in ${path}`, () => {
+    const parts = workspace.manifest(path)?.split(/^(?=[\w-])/m) ?? []
+    try {
+      return asObject(
+        valueAt(Bun.YAML.parse(parts.findLast((part) => part.startsWith("importers:")) ?? ""), "importers"),
+      )
+    } catch {
+      return {} // it is in the middle of a merge
+    }
+  })
 }
 
 function satisfies(member: Json | undefined, range: string): boolean {
