@@ -21,7 +21,7 @@ export interface Compilation {
   /** Equal for files that are compiled alike. */
   key: string
   includePaths: IncludePath[]
-  /** A header has no command, nor has a file that the build leaves out. It borrows those of the sources nearest to it. */
+  /** A file without a command, such as a header, borrows those of the sources nearest to it. */
   isBorrowed: boolean
 }
 

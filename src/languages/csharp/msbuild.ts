@@ -2,6 +2,7 @@
 // items. `Directory.Build.props` comes before the project, and `Directory.Build.targets` after it. Paths are absolute,
 // with the repository at `/`.
 import { posix } from "node:path"
+import { wordSet } from "../../platform/lists"
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Workspace } from "../../resolve/rules"
 import { both, not, type Truth, truthOf, UNKNOWN_PART } from "./conditions"
@@ -10,8 +11,11 @@ import { sdkUsings } from "./sdks"
 export const MANIFESTS = /\.(csproj|props|targets)$/i
 
 /** What the command line, the SDK or a package sets. Any other property is empty until a file sets it. */
-const SET_BY_THE_BUILD =
-  /^(configuration|platform|os$|targetframework|targetplatform|runtimeidentifier|defineconstants|outputtype|istestproject|solution|msbuild|using|vs|visualstudio|nuget|pkg|_)/
+const BUILD_PREFIXES = wordSet(`
+  configuration platform os$ targetframework targetplatform runtimeidentifier defineconstants outputtype istestproject
+  solution msbuild using vs visualstudio nuget pkg _
+`)
+const SET_BY_THE_BUILD = new RegExp(`^(${[...BUILD_PREFIXES].join("|")})`)
 /** A reference that has no other inside it. */
 const PROPERTY = /\$\(((?:[^()$]|\([^()$]*\))*)\)/g
 const MAX_FILES = 64

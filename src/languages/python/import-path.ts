@@ -123,7 +123,7 @@ export class ImportPath {
     return [...withConftest.map((each) => bases.find(({ length }) => length <= each.length) ?? ""), ...pythonPath]
   }
 
-  /** Whether a folder without `__init__.py` lies inside a package or under a source root, and so is a package itself. */
+  /** Whether a folder without `__init__.py` is a package, since it lies inside one or under a source root. */
   private isInNamespace(folder: string): boolean {
     const isInPackage = !this.projects.has(folder) && this.above(folder).some(this.isPackage)
     return isInPackage || this.isUnderRoot(folder, ({ roots }, home) => [...roots, joinPath(home, "src")])

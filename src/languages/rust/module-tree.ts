@@ -1,6 +1,6 @@
 // Which file a `mod` item loads, and the other way round, which `mod` item loads a file. `src/net/tcp.rs` is usually
-// declared by `src/net.rs` or `src/net/mod.rs`. But `#[path]` can load it from anywhere, and so a `mod` item that is not
-// where one would look for it is also published in a shared space.
+// declared by `src/net.rs` or `src/net/mod.rs`. But `#[path]` can load it from anywhere, and so a `mod` item that is
+// not where one would look for it is also published in a shared space.
 import { enclosing } from "../../ir/facts"
 import { firstOf } from "../../platform/lists"
 import { baseName, folderOf, joinPath } from "../../platform/paths"

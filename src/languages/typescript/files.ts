@@ -15,7 +15,7 @@ const PLAIN = [".ts", ".tsx", ".js", ".jsx", ".d.ts"]
 const MODULE = [".mts", ".mjs", ".d.mts"]
 const COMMON = [".cts", ".cjs", ".d.cts"]
 const MARKUP = [".tsx", ".ts", ".jsx", ".js", ".d.ts"]
-/** By the one that is written: `./x.js` may mean `x.ts`. A declaration file stands behind the code that it describes. */
+/** By the one that is written: `./x.js` may mean `x.ts`. Code comes before the file that declares it. */
 const EXTENSIONS = new Map([
   ...[".ts", ".js", ".d.ts"].map((written) => [written, PLAIN] as const),
   ...[".tsx", ".jsx"].map((written) => [written, MARKUP] as const),

@@ -100,7 +100,7 @@ function listed(name: string, written: string, root: string, workspace: Workspac
   })
 }
 
-/** Whether pnpm links a plain range depends on its version and on `.npmrc`, which is never read. The lock file knows. */
+/** Whether pnpm links a plain range depends on its version and on `.npmrc`, which is not read. Its lock knows. */
 function isLinkedInLock(name: string, folder: string, root: string, workspace: Workspace): boolean | undefined {
   const importers = lockedImporters(joinPath(root, "pnpm-lock.yaml"), workspace)
   const entry = dependencyIn(importers[posix.relative(`/${root}`, `/${folder}`) || "."], name)
