@@ -152,7 +152,7 @@ export class FrameworkFile {
         name,
         kind: "route",
         parent: holder,
-        flags: Flag.anonymous,
+        flags: Flag.anonymous | ((around?.flags ?? 0) & Flag.test),
         container: "",
       })
       const { index } = decl

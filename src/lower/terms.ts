@@ -34,11 +34,14 @@ import { formatText, joinText, textOf } from "./texts"
 const MAX_FOLLOWED = 8
 /** A longer text is no path, and strings that are joined to themselves would double at each step. */
 const MAX_TEXT_PARTS = 32
+/** Each row makes a route of each call in the loop. */
+const MAX_ROWS = 256
 
 export class NotedTerms implements Terms {
   readonly parameters: ParameterTerm[]
   private readonly terms = new Map<SyntaxNode, Term>()
   private readonly invocations = new Map<NotedCall, Invocation>()
+  private readonly rows = new Map<Term, Term[] | undefined>()
   private callNames: string[] | undefined
   private callsByNode: Map<SyntaxNode, NotedCall> | undefined
   private knownAssignments: Assignment[] | undefined
@@ -75,6 +78,12 @@ export class NotedTerms implements Terms {
         this.knownVariables.set(occurrence.name, occurrence.role === "declare" ? value : undefined)
     }
     return this.knownVariables
+  }
+
+  /** The items of a list that a loop goes over, which each call in that loop asks for. */
+  rowsOf(list: Term): Term[] | undefined {
+    const rows = this.rows.getOrInsertComputed(list, () => list.items)
+    return rows && rows.length <= MAX_ROWS ? rows : undefined
   }
 
   private invocationOf(noted: NotedCall): Invocation {
@@ -296,7 +305,8 @@ class NotedInvocation extends Written implements Invocation {
     while (node && !isFunction(node) && !loopParts(node)) node = node.parent
     const parts = node && loopParts(node)
     const each = !parts && this.around?.name === "forEach" ? this.around : undefined
-    const rows = (parts ? this.file.termAt(parts.list) : each?.receiver)?.items
+    const list = parts ? this.file.termAt(parts.list) : each?.receiver
+    const rows = list && this.file.rowsOf(list)
     const pattern = parts?.pattern ?? node?.field("parameter") ?? node?.field("parameters")?.children[0]
     return rows && pattern && { variables: pattern.text.match(/[\w$]+/g) ?? [], rows }
   }

@@ -1,6 +1,6 @@
 // A route's symbol has the path that its own file states. Its whole path depends on other files, and so is kept with
 // its file's uses, which are written anew when those change.
-import type { FileRole } from "./model"
+import { FileRole, SymbolFlag } from "./model"
 import { live } from "./schema"
 import { selectAll } from "./select"
 import type { Snapshot } from "./snapshot"
@@ -14,6 +14,7 @@ export interface RouteRow {
   /** A symbol's key. */
   handler: number | null
   file: string
+  /** Its file's, unless it is in a test inside that file. */
   role: FileRole
   line: number
 }
@@ -24,7 +25,8 @@ const LIVE_ROUTES = `main.routes r CROSS JOIN main.uses u ON u.id = r.uses_id AN
 export function allRoutes(snapshot: Snapshot): RouteRow[] {
   return selectAll(
     snapshot,
-    `SELECT s.id, r.method, r.path, r.framework, r.handler, f.path AS file, f.role, s.line
+    `SELECT s.id, r.method, r.path, r.framework, r.handler, f.path AS file, s.line,
+       iif(s.flags & ${SymbolFlag.test}, ${FileRole.test}, f.role) AS role
      FROM ${LIVE_ROUTES} CROSS JOIN symbols s ON s.id = r.symbol CROSS JOIN files f ON f.id = s.file_id
      ORDER BY f.path, s.line, r.rowid`,
     {},

@@ -50,10 +50,10 @@ export const laravel: Framework = {
       mount(options.get("api"), options.get("apiPrefix")?.text ?? ["api"])
     const groups = [...file.calls(/^group$/)]
     for (const call of groups) mount(call.args.at(-1), groupOf(call).prefix)
+    const loaded = new Set(groups.map(({ args }) => args.at(-1)?.call))
     // A file of routes, or a group's function, may `require` another.
     for (const call of file.calls(/^base_path$/)) {
-      const isArgument = groups.some(({ args }) => args.at(-1)?.call === call)
-      if (!isArgument && (own || call.around?.name === "group")) mount(call.args[0], groupOf(call).prefix)
+      if (!loaded.has(call) && (own || call.around?.name === "group")) mount(call.args[0], groupOf(call).prefix)
     }
     for (const { line, target } of file.imports) {
       const name = target.k === "module" && ROUTES_FILE.exec(joinPath(folderOf(file.path), target.name))?.[0]

@@ -10,7 +10,7 @@ import { defineLanguage } from "../language"
 import { PHP } from "../php"
 import { phpRules } from "../php/rules"
 import { PhpWalk } from "../php/walk"
-import { Key, offersOf } from "./offers"
+import { Key, MAX_CONTEXTS, offersOf } from "./offers"
 import { endOf, groupsIn, insideBracket, matchFrom, offsetOf, pascalCase, split } from "./scan"
 
 const MARK = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|(?<![\w@])@(\w+)[ \t]*(\()?|<(x-|livewire:)([\w.:-]+)/g
@@ -132,6 +132,7 @@ function dataOf(site: Site): Value {
   const offers = offersOf(Key.context(path.replaceAll("/", ".")), resolver)
   const records = offers
     .filter(({ file }) => file.path.startsWith(root))
+    .slice(0, MAX_CONTEXTS)
     .map(({ file, decl }) => resolver.evaluate(file, decl.type))
   const [, folder, tag] = /^(components|livewire)\/(.+)$/.exec(path) ?? []
   const owner = tag && byConvention(`${folder === "livewire" ? "livewire:" : "x-"} ${tag}`, site)

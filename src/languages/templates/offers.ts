@@ -12,6 +12,9 @@ const SPACE = "offered to templates"
 /** Starts a specifier that asks for a key. */
 export const ASKS = "template:"
 
+/** A template that is rendered from more places than this takes the types of its names from the first. */
+export const MAX_CONTEXTS = 64
+
 export const Key = {
   /** An instance of the Angular component whose template has this path. */
   owner: (path: string): string => `templateUrl ${path}`,

@@ -8,7 +8,7 @@ import type { Language } from "../language"
 import { typescriptRules } from "../typescript/rules"
 import { readTemplate } from "./angular"
 import { LIBRARY, loading, readJinja } from "./jinja"
-import { ASKS, answer, Key, meaningOf, offersOf } from "./offers"
+import { ASKS, answer, Key, MAX_CONTEXTS, meaningOf, offersOf } from "./offers"
 
 const ANGULAR_SYNTAX = /\{\{|\s(?:\[\(?[\w.-]+\)?\]|\([\w.]+\)|\*\w+)="|@(?:if|for|switch) \(|<[a-z]+-[a-z]/
 const TAG_LIBRARY = /(?:^|\/)templatetags\/(.+)\.py$/
@@ -54,7 +54,7 @@ function findName(name: string, site: Site): Value {
   const values =
     components.length > 0
       ? membersOf(components)
-      : membersOf(contextsOf(from.path, resolver)).map((found) => resolver.valueOf(found))
+      : membersOf(contextsOf(from.path, resolver).slice(0, MAX_CONTEXTS)).map((found) => resolver.valueOf(found))
   if (values.length > 0) return unionOf(values)
   const globals = components.length > 0 ? [] : offersOf(Key.global(name), resolver)
   if (globals.length === 0) return UNKNOWN_VALUE
