@@ -1,6 +1,8 @@
-// Expressions share their parts, so each is written once, where it is first needed, and named by number after that.
+// Each expression is written once, after its parts, and named by number from then on. Equal expressions become one: a
+// file that calls `t.Errorf` a hundred times stores that member once, and the resolver then works it out once.
 import { type Expr, MIXINGS, REFINEMENTS, ROLES, UNKNOWN, VIAS } from "./expr"
-import { damaged, type StreamReader, type StreamWriter } from "./stream"
+import { Sequences } from "./sequences"
+import { damaged, type StreamReader, type StreamWriter, unsigned } from "./stream"
 
 /** These are stored by position. */
 const KINDS = [
@@ -151,38 +153,63 @@ function giveStrings(items: string[], sink: ExprSink): void {
   for (const item of items) sink.string(item)
 }
 
-/** Writes 0 for unknown, an odd tag for a new expression's kind, and an even one for how far back an old one is. */
-export class ExprWriter implements ExprSink {
-  private readonly numbers = new Map<Expr, number>()
-  private written = 0
+/** The number of `UNKNOWN`, which is never written. */
+const UNKNOWN_NUMBER = 0
+
+/**
+ * An odd tag starts a new expression of some kind. After any of those, an even tag says how far back the one that is
+ * meant was written.
+ */
+export class ExprWriter {
+  private readonly numbers = new Map<Expr, number>([[UNKNOWN, UNKNOWN_NUMBER]])
+  private readonly distinct = new Sequences()
+  /** The kinds and parts of the expressions that are being numbered, innermost last. */
+  private readonly pending: number[] = []
   private depth = 0
+
+  /** A part that is an expression is told from the others by its sign. */
+  private readonly sink: ExprSink = {
+    string: (text) => this.pending.push(this.stream.numberOf(text)),
+    number: (value) => this.pending.push(unsigned(value)),
+    declaration: (index) => this.pending.push(unsigned(index)),
+    expr: (part) => this.pending.push(~this.numberOf(part)),
+  }
 
   constructor(private readonly stream: StreamWriter) {}
 
   expr(expr: Expr): void {
-    const number = this.numbers.get(expr)
-    const kind = number === undefined ? KIND_NUMBERS.get(expr.k) : undefined
-    if (number !== undefined) this.stream.count((this.written - number) * 2)
-    else if (kind === undefined || this.depth > MAX_DEPTH) this.stream.count(0)
-    else {
-      this.stream.count(kind * 2 + 1)
-      this.depth++
-      forEachPart(expr, this)
-      this.depth--
-      this.numbers.set(expr, this.written++)
+    const number = this.numberOf(expr)
+    this.stream.count(this.distanceTo(number) * 2)
+  }
+
+  private numberOf(expr: Expr): number {
+    const known = this.numbers.get(expr)
+    if (known !== undefined) return known
+    const kind = KIND_NUMBERS.get(expr.k)
+    if (kind === undefined || this.depth > MAX_DEPTH) return UNKNOWN_NUMBER
+    const { pending, distinct } = this
+    const start = pending.length
+    pending.push(kind * 2 + 1)
+    this.depth++
+    forEachPart(expr, this.sink)
+    this.depth--
+    const number = distinct.find(pending, start) ?? this.write(start)
+    while (pending.length > start) pending.pop()
+    this.numbers.set(expr, number)
+    return number
+  }
+
+  private write(start: number): number {
+    const { pending, stream } = this
+    for (let at = start; at < pending.length; at++) {
+      const part = pending[at]!
+      stream.count(part < 0 ? this.distanceTo(~part) : part)
     }
+    return this.distinct.add(pending, start)
   }
 
-  string(text: string): void {
-    this.stream.string(text)
-  }
-
-  number(value: number): void {
-    this.stream.integer(value)
-  }
-
-  declaration(index: number): void {
-    this.stream.integer(index)
+  private distanceTo(number: number): number {
+    return number === UNKNOWN_NUMBER ? 0 : this.distinct.size + 1 - number
   }
 }
 
@@ -192,15 +219,19 @@ export class ExprReader {
   constructor(private readonly stream: StreamReader) {}
 
   readonly expr = (): Expr => {
-    const tag = this.stream.count()
-    if (tag % 2 === 0) return this.known[this.known.length - tag / 2] ?? UNKNOWN
-    const expr = this.parts(KINDS[tag >> 1])
-    this.known.push(expr)
-    return expr
+    let tag = this.stream.count()
+    for (; tag % 2 === 1; tag = this.stream.count()) this.known.push(this.parts(KINDS[tag >> 1]))
+    return this.back(tag >> 1)
+  }
+
+  private readonly part = (): Expr => this.back(this.stream.count())
+
+  private back(distance: number): Expr {
+    return distance === 0 ? UNKNOWN : (this.known[this.known.length - distance] ?? UNKNOWN)
   }
 
   private parts(k: (typeof KINDS)[number] | undefined): Expr {
-    const { stream, expr } = this
+    const { stream, part: expr } = this
     switch (k) {
       case "name":
       case "module":

@@ -18,7 +18,7 @@ export class StreamWriter {
 
   /** A number of either sign. */
   integer(value: number): void {
-    this.count(((value << 1) ^ (value >> 31)) >>> 0)
+    this.count(unsigned(value))
   }
 
   flag(value: boolean): void {
@@ -26,7 +26,12 @@ export class StreamWriter {
   }
 
   string(text: string): void {
-    this.count(this.strings.getOrInsert(text, this.strings.size))
+    this.count(this.numberOf(text))
+  }
+
+  /** What `string` would write. */
+  numberOf(text: string): number {
+    return this.strings.get(text) ?? this.strings.getOrInsert(text, this.strings.size)
   }
 
   list<T>(items: readonly T[], write: (item: T) => void): void {
@@ -89,5 +94,8 @@ export class StreamReader {
     return items
   }
 }
+
+/** Small numbers of either sign become small numbers: 0, -1, 1, -2 become 0, 1, 2, 3. */
+export const unsigned = (value: number): number => ((value << 1) ^ (value >> 31)) >>> 0
 
 export const damaged = (): Error => new Error("the stored facts of a file are damaged")

@@ -55,6 +55,7 @@ export class Evaluator implements Context {
 
   find(file: SourceFile, expr: Expr, role: Role): Value {
     if (expr.k === "unknown" || this.depth > MAX_DEPTH) return UNKNOWN_VALUE
+    if (expr.k === "decl") return this.compute(file, expr, role) // quicker than to remember
     const memo = this.found[dependsOnRole(expr) ? role : "value"]
     const known = memo.get(expr)
     if (known) return known

@@ -16,10 +16,12 @@ interface Module {
 }
 
 export function resolvePackage(specifier: string, { from, resolver }: Site): Value | undefined {
-  const folder = packageFolders(specifier, from.path, resolver.workspace).find((one) =>
-    resolver.hasSpace(packageSpace(one)),
-  )
-  return folder === undefined ? undefined : { k: "space", name: packageSpace(folder), folder }
+  const { workspace } = resolver
+  const importer = folderOf(from.path)
+  return workspace.memo(`go import ${importer}\0${specifier}`, (): Value | undefined => {
+    const folder = packageFolders(specifier, importer, workspace).find((one) => resolver.hasSpace(packageSpace(one)))
+    return folder === undefined ? undefined : { k: "space", name: packageSpace(folder), folder }
+  })
 }
 
 export function packageOf(path: string): string | undefined {
@@ -43,9 +45,9 @@ export function importNamed(name: string, { from, resolver }: Site): Value | und
 }
 
 /** Where an import path could lead: each module whose path it starts with, nearest first, then a vendored copy. */
-function packageFolders(specifier: string, from: string, workspace: Workspace): string[] {
+function packageFolders(specifier: string, importer: string, workspace: Workspace): string[] {
   const modules = workspace.memo("go modules", () => readModules(workspace))
-  const above = [...foldersUp(folderOf(from))]
+  const above = [...foldersUp(importer)]
   const own = above.flatMap((folder) => modules.filter((module) => module.folder === folder))
   const replaced = above.flatMap((folder) =>
     workspace.memo(`go replacements ${folder}`, () => readReplacements(folder, workspace)),

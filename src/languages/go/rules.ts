@@ -5,7 +5,8 @@ import { importNamed, resolvePackage } from "./packages"
 import { chooseTwin } from "./platforms"
 
 export const BASIC_TYPE = /^(bool|byte|rune|string|error|any|uintptr|u?int(8|16|32|64)?|float(32|64)|complex(64|128))$/
-const PREDECLARED = /^(append|cap|clear|close|copy|delete|len|max|min|panic|print|println|recover)$/
+const PREDECLARED =
+  /^(_|append|cap|clear|close|comparable|complex|copy|delete|imag|len|make|max|min|new|panic|print|println|real|recover)$/
 
 export const goRules: Rules = {
   prelude: `
