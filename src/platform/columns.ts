@@ -47,7 +47,7 @@ export function cutShort(): Error {
 
 function narrowest(list: number[]): Column {
   let largest = 0
-  for (const value of list) if (value > largest) largest = value
+  for (let at = 0; at < list.length; at++) if (list[at]! > largest) largest = list[at]!
   if (largest < 2 ** 8) return new Uint8Array(list)
   if (largest < 2 ** 16) return new Uint16Array(list)
   return largest < 2 ** 32 ? new Uint32Array(list) : new Float64Array(list)
