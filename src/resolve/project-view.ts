@@ -23,6 +23,8 @@ interface Memo<T> {
   value: T
   /** The lookup keys that it was derived from. */
   asked: Set<string>
+  /** The record that was last given those keys. A file asks for the same memo many times. */
+  notedIn?: Set<string>
 }
 
 /** Bounds the memory of the surfaces that are kept between files. */
@@ -132,9 +134,10 @@ export class ProjectView implements Workspace {
   }
 
   memo<T>(key: string, derive: () => T): T {
-    const { value, asked } = this.derived(key, derive)
-    for (const key of asked) this.asked.add(key)
-    return value
+    const memo = this.derived(key, derive)
+    if (memo.notedIn !== this.asked) for (const key of memo.asked) this.asked.add(key)
+    memo.notedIn = this.asked
+    return memo.value
   }
 
   /** Like `memo`, for an answer that rests on very many questions. The caller notes fewer keys that cover them. */
