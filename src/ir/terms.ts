@@ -28,6 +28,8 @@ export interface Term extends Extent {
   /** Its text, if all of it is written out. */
   string: string | undefined
   isSymbol: boolean
+  /** Whether it is `None`, `nil` or `null`. */
+  isNothing: boolean
   /** For `true` and `false`. */
   truth: boolean | undefined
   /** For a list or a tuple, or several that are added up. */
@@ -57,6 +59,8 @@ export interface Invocation extends Extent {
   args: Term[]
   /** Those with one. */
   options: Map<string, Term>
+  /** The names that are written inside it. */
+  mentions: Occurrence[]
   /** A block that follows the arguments. */
   block: Term | undefined
   /** The call whose receiver it is. */

@@ -9,7 +9,7 @@ export type Text = (string | Expr)[]
 
 /** Something that holds routes, or a client that holds a base URL. Within its file it is known by its position. */
 export type Router =
-  /** A call makes it here. With `isPart`, it serves nothing until it is mounted. */
+  /** A call makes it here. With `isPart`, it may be meant to be mounted on another. */
   | { k: "made"; framework: string; isPart: boolean }
   /** What a variable, a field, a class or a module holds, or what a function returns. */
   | { k: "named"; of: Expr }
@@ -49,6 +49,9 @@ export interface WrittenRoute {
   /** What may be its handler, likeliest first. There is none for one that is written in place. */
   handlers: Expr[]
 }
+
+/** Starts a URL that is written as a route's name. */
+export const BY_NAME = "\uE001"
 
 export interface Request extends Position {
   /** The index of the enclosing declaration, or -1. */

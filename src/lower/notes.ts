@@ -46,6 +46,10 @@ export class Notes {
     // A language may walk a declarator as a part of its statement.
     this.noteAssignment(node, locals)
     for (const part of node.children) this.noteAssignment(part, locals)
+    // Or only the value of a field or of an export.
+    const holder = node.role === "value" ? node.parent : undefined
+    if (holder?.type === "export_statement") this.assignments.push({ into: holder, value: node })
+    else if (holder?.type.endsWith("field_definition")) this.noteAssignment(holder, locals)
   }
 
   returned(value: SyntaxNode | undefined, from: Declared | undefined): void {

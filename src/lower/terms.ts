@@ -186,7 +186,8 @@ class NotedTerm extends Written implements Term {
     const { origin, call } = this
     if (origin.field("function")?.text === "nameof") return [/(\w*)\W*$/.exec(origin.text)?.[1] ?? ""]
     const isJoin = call && /^join(Path)?$/i.test(call.name) && /^(path|posix|url)$/.test(call.receiver?.name ?? "")
-    return isJoin ? joinText(call.args.flatMap((part) => ["/", ...textOrValue(part)]).slice(1)) : undefined
+    const parts = isJoin ? call.args.filter(({ string }) => string !== "") : undefined
+    return parts && joinText(parts.flatMap((part) => ["/", ...textOrValue(part)]).slice(1))
   }
 
   get string(): string | undefined {
@@ -196,6 +197,10 @@ class NotedTerm extends Written implements Term {
 
   get isSymbol(): boolean {
     return isSymbol(this.node)
+  }
+
+  get isNothing(): boolean {
+    return /^(none|nil|null)$/.test(this.node.type)
   }
 
   get truth(): boolean | undefined {
@@ -277,6 +282,10 @@ class NotedInvocation extends Written implements Invocation {
       if (key && value) options.set(keyOf(this.file, key), this.file.termAt(value))
     }
     return options
+  }
+
+  get mentions(): Occurrence[] {
+    return this.file.termAt(this.node).mentions
   }
 
   get block(): Term | undefined {

@@ -19,7 +19,7 @@ const ENDS_CALLEE = typesLike(/argument|block|body|statement|decorator|modifiers
 const ASSIGNMENT = typesLike(/declara|assignment|_spec$|_item$|field_definition|const_element/)
 const NAME = typesLike(/identifier$|^(name|constant|variable_name|instance_variable)$/)
 const MEMBER = typesLike(
-  /^(attribute|qualified_name|scope_resolution|scoped_identifier|field_access)$|(member|selector|field|navigation|access)_expression$/,
+  /^(attribute|qualified_name|scope_resolution|scoped_identifier|field_access|method_reference)$|(member|selector|field|navigation|access)_expression$/,
 )
 
 /** Grammars have few types of node, and these tests run for each node of a file. */

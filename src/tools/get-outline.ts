@@ -4,7 +4,7 @@ import { type PublicSymbol, toPublic } from "../query/symbols"
 import { fileAt, filesUnder } from "../store/files"
 import { FileState, type StoredFile, SymbolFlag } from "../store/model"
 import type { Snapshot } from "../store/snapshot"
-import { symbolsInFile } from "../store/symbols"
+import { type SymbolRow, symbolsInFile } from "../store/symbols"
 import { byFolder } from "./by-file"
 import { defineTool, flag, text, whole } from "./define"
 import { lines, plural } from "./wording"
@@ -105,7 +105,7 @@ export const getOutline = defineTool({
 })
 
 function fileOutline(snapshot: Snapshot, file: StoredFile, offset: number, limit: number): Outline {
-  const symbols = symbolsInFile(snapshot, file.id).filter(
+  const symbols = withoutRepeats(symbolsInFile(snapshot, file.id)).filter(
     ({ flags, kind }) => !(flags & SymbolFlag.local) || kind !== "variable",
   )
   return {
@@ -114,6 +114,20 @@ function fileOutline(snapshot: Snapshot, file: StoredFile, offset: number, limit
     symbols: symbols.slice(offset, offset + limit).map((symbol) => ({ ...toPublic(symbol), depth: symbol.depth })),
     note: noteOn(file),
   }
+}
+
+/** `namespace A.B` declares a module for each of its segments. Only the last is listed, at the depth of the first. */
+function withoutRepeats(symbols: SymbolRow[]): SymbolRow[] {
+  const hidden: number[] = []
+  return symbols.flatMap((symbol, at) => {
+    const { kind, startLine, signature, depth } = symbol
+    while ((hidden.at(-1) ?? -1) >= depth) hidden.pop()
+    const next = symbols[at + 1]
+    const isRepeated =
+      kind === "module" && next?.depth === depth + 1 && next.startLine === startLine && next.signature === signature
+    if (isRepeated) hidden.push(depth)
+    return isRepeated ? [] : { ...symbol, depth: depth - hidden.length }
+  })
 }
 
 function noteOn({ reason, language }: StoredFile): string | undefined {

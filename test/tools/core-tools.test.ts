@@ -136,6 +136,12 @@ test("get_outline gives a file's symbols, a folder's files, and the latest chang
     "src/cart.ts",
     "src/order.py",
   ])
+  writeFiles(project, { "Shop.cs": "namespace Acme.Shop.Web;\nclass Cart {}\n" })
+  expect(await body("get_outline", { path: "Shop.cs" })).toEqual([
+    "2 symbols in Shop.cs",
+    "1-2 namespace Acme.Shop.Web",
+    " 2 class Cart",
+  ])
   writeFiles(project, { "src/zebra.txt": "new\n" })
   expect(await (await sandbox.fetch("/hot?project=project&limit=1")).text()).toContain("src/zebra.txt")
 })

@@ -1,10 +1,10 @@
 // Requests, as most clients and test clients write them: `client.get(url)`, `fetch(url, { method })`.
 import type { Expr } from "../../ir/expr"
 import type { Invocation, Term } from "../../ir/terms"
+import { BY_NAME } from "../../ir/wiring"
 import type { FrameworkFile } from "../file"
 import { type Framework, SCRIPTS } from "../framework"
 import { anyOf, anyWord, sequence } from "../hints"
-import { BY_NAME } from "../http/names"
 import { pathIn, VERBS, wordsIn } from "../http/paths"
 
 const VERB_CALL = new RegExp(

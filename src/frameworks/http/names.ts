@@ -4,9 +4,6 @@ import type { Context } from "../../resolve/context"
 import type { Match, Routed } from "./match"
 import { ANY } from "./paths"
 
-/** Starts a URL that is written as a route's name. */
-export const BY_NAME = "\uE001"
-
 /** What a file offers if it puts routes in this namespace. */
 export const namespaceKey = (name: string): string => `namespace ${name}`
 
@@ -29,7 +26,7 @@ export class RouteNames<R extends Named> {
   match(context: Context, method: string, name: string): Match<R> {
     const sharing = (route: R): R[] => (route.method === ANY ? [route] : (this.byPath.get(route.path) ?? []))
     const allows = (route: R): boolean => !method || route.method === method || route.method === ANY
-    return { routes: [...new Set(this.named(context, name).flatMap(sharing))].filter(allows), isWhole: method !== "" }
+    return { routes: [...new Set(this.named(context, name).flatMap(sharing))].filter(allows), isWhole: true }
   }
 
   private named(context: Context, name: string): R[] {

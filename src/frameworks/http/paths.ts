@@ -40,8 +40,12 @@ export function shapesOf(path: string, depth = 0): string[][] {
   )
 }
 
+/** Ends a prefix that the next part follows directly. */
+export const GLUE = "\uE004"
+
 /** With one slash between the two. */
 export function joinPaths(prefix: string, path: string): string {
+  if (prefix.endsWith(GLUE) && path) return prefix.slice(0, -GLUE.length) + path
   return prefix && path ? `${prefix.replace(/\/$/, "")}/${path.replace(/^\//, "")}` : prefix + path
 }
 
@@ -51,7 +55,7 @@ export function joinTexts(prefix: Text, path: Text): Text {
 
 /** With a slash at its start, and no two in a row. */
 export function wholePath(path: string): string {
-  return (/^(\*|\{\?\})/.test(path) ? path : `/${path}`).replace(/\/{2,}/g, "/")
+  return (/^(\*|\{\?\})/.test(path) ? path : `/${path}`).replaceAll(GLUE, "").replace(/\/{2,}/g, "/")
 }
 
 /** A whole path, with no slash at its end. */
@@ -59,7 +63,7 @@ export const pathOfParts = (...parts: string[]): string =>
   wholePath(parts.reduce(joinPaths, "")).replace(/(?<=.)\/$/, "")
 
 /** A path that is not written out may still be a constant's. */
-export const pathIn = (term: Term | undefined): Text => (term ? textOrValue(term) : [])
+export const pathIn = (term: Term | undefined): Text => (term && !term.isNothing ? textOrValue(term) : [])
 
 /** One path, or each of a list. */
 export const pathsIn = (term: Term | undefined): Text[] =>

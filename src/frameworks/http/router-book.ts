@@ -12,6 +12,8 @@ export const NO_ROUTER = -1
 const ROUTER_TYPE =
   /Rout|Mux$|Engine$|^(Echo|Group|Hono|Express|Application|App|FastAPI|Flask|Blueprint|FastifyInstance|ServiceConfig|WebApplication)$/
 const GROUP_TYPE = /Group(Builder)?$/
+/** And of those that never have one. */
+const APPLICATION_TYPE = /^(Engine|Echo|WebApplication)$/
 
 /** Tells a path that is kept in a constant from the other arguments of a call. */
 export const PATH_NAME = /[pP]ath|[pP]refix|[bB]ase|[uU]rl|URL|[rR]oot$|[vV]ersion|^[A-Z][A-Z\d_]+$/
@@ -23,6 +25,7 @@ export class RouterBook {
   /** Those that are known to be routers, and not just used as one might be. */
   private readonly known = new Set<number>()
   private readonly claimed = new Set<Invocation>()
+  private readonly atRoot = new Set<number>()
   private standIns: Map<Expr, ParameterTerm> | undefined
 
   constructor(
@@ -93,6 +96,22 @@ export class RouterBook {
     return id
   }
 
+  /** Like `make`, for a part that no call makes, such as a list. */
+  makeUnwritten(framework: string): number {
+    return this.entry({}, () => ({ k: "made", framework, isPart: true }))
+  }
+
+  /** Says that a call gives a router that the project's own function or class makes, and adds a prefix to it. */
+  derive(call: Invocation, prefix: Text): void {
+    const id = this.sure(this.resultOf(call))
+    if (prefix.length > 0) this.tie("own", id, NO_ROUTER, prefix)
+  }
+
+  /** Holds the routes of a class's methods, which its subclasses serve too. */
+  methodsOf(type: Expr): number {
+    return this.passed(type, 0)
+  }
+
   /** Says that a call gives a router under `parent`. */
   group(call: Invocation, prefix: Text, parent = this.of(call.receiver)): number {
     const id = this.renew(call, { k: "named", of: UNKNOWN })
@@ -129,8 +148,9 @@ export class RouterBook {
   followThrough(): void {
     const { terms } = this
     for (const { router } of this.wiring.routes) {
-      if (router !== NO_ROUTER && this.wiring.routers[router]?.k !== "result") this.sure(router)
+      if (router !== NO_ROUTER) this.sure(router)
     }
+    for (const router of this.atRoot) this.tie("otherwise", router, NO_ROUTER)
     if (this.known.size === 0 && !terms.parameters.some(({ type }) => ROUTER_TYPE.test(lastName(type)))) return
     for (const { into, value } of terms.assignments) {
       if (into === UNKNOWN) continue
@@ -191,14 +211,16 @@ export class RouterBook {
     if (isExtension && parameter.position === 0)
       return this.ids.getOrInsert(keyOf(parameter), this.extension(decl.name))
     const position = parameter.position - Number(isExtension)
-    const isGroup = GROUP_TYPE.test(lastName(parameter.type))
-    return this.entry(keyOf(parameter), () => ({
+    const isGroup = isGroupType(parameter.type)
+    const id = this.entry(keyOf(parameter), () => ({
       k: "parameter",
       of: decl ? declared(decl.index) : UNKNOWN,
       position,
       pathAt: -1,
       isGroup,
     }))
+    if (APPLICATION_TYPE.test(lastName(parameter.type))) this.atRoot.add(id)
+    return id
   }
 
   private renew(call: Invocation, router: Router): number {
@@ -217,6 +239,8 @@ export class RouterBook {
     return this.ids.get(key) ?? this.ids.getOrInsert(key, this.wiring.routers.push(make()) - 1)
   }
 }
+
+export const isGroupType = (type: Expr | undefined): boolean => type !== undefined && GROUP_TYPE.test(lastName(type))
 
 const keyOf = (parameter: ParameterTerm): string => `${parameter.function.start} ${parameter.position}`
 

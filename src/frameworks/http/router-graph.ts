@@ -1,17 +1,15 @@
 // Joins the routers of all files into one graph, and finds the prefixes of each. Names, returned values and exports
 // make several routers one; mounts and arguments put one under another.
-import { type Expr, Op } from "../../ir/expr"
 import { isCallableKind } from "../../ir/facts"
 import type { Router, Tie } from "../../ir/wiring"
-import { onlyItem } from "../../platform/lists"
-import { folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Context } from "../../resolve/context"
 import { heritageOf } from "../../resolve/heritage"
-import { isPrelude } from "../../resolve/prelude"
-import { optionsOf, type SourceFile, type Sym, symbolIn, type Value } from "../../resolve/values"
-import { frameworkNamed } from "../registry"
+import type { Sym } from "../../resolve/values"
 import { pathOf } from "./constants"
+import { applicationOf, holderOf } from "./holders"
 import { joinPaths, UNKNOWN_PART } from "./paths"
+import { isGroupType } from "./router-book"
+import { type Made, UnseenMounts } from "./unseen-mounts"
 
 /** Where a router is served. `framework` is that of the outermost router that a call makes. */
 export interface Place {
@@ -21,14 +19,16 @@ export interface Place {
 
 /** A router that is served in more places than this has only the first listed. */
 export const MAX_PLACES = 256
-/** What marks the folder of an application, within which a shared router is one. */
-const APPLICATION_FILES = ["package.json", "composer.json", "Gemfile"]
 
 class Node {
   /** The node that stands for all that are the same router. */
   leader: Node = this
-  made: (Router & { k: "made" }) | undefined
+  made: Made | undefined
+  /** The file that makes it, or has it as a parameter. */
+  context: Context | undefined
   expectsMount = false
+  /** Other code can get at it, since it is kept in a declaration, returned, or passed to one of the project's functions. */
+  escapes = false
   readonly own: string[] = []
   readonly mounts: { parent: Node; prefix: string; isInstead: boolean }[] = []
   otherwise: { parent: Node; prefix: string } | undefined
@@ -54,10 +54,7 @@ export class RouterGraph {
   private readonly parameters = new Map<Sym, Map<string, Node>>()
   /** What is left to record once it is known which nodes are the same. */
   private readonly deferred: (() => void)[] = []
-  /** The languages in which something is mounted that could not be named, so that a router without a mount may be that. */
-  private readonly blindLanguages = new Set<string>()
-  /** The routers that have such a mount, and those above them. */
-  private readonly aboveBlindMounts = new Set<Node>()
+  private readonly unseen = new UnseenMounts<Node>()
 
   constructor(contexts: Context[]) {
     for (const context of contexts) {
@@ -67,10 +64,6 @@ export class RouterGraph {
       for (const tie of ties) this.addTie(context, tie, nodes, routers[tie.child])
     }
     for (const record of this.deferred) record()
-    for (const node of this.aboveBlindMounts) {
-      this.aboveBlindMounts.add(leaderOf(node))
-      for (const { parent } of node.mounts) this.aboveBlindMounts.add(parent)
-    }
   }
 
   prefixesOf(context: Context, router: Sym | string | undefined): string[] {
@@ -100,14 +93,18 @@ export class RouterGraph {
     const holder = "of" in router ? holderOf(context, router.of) : undefined
     switch (router.k) {
       case "made":
-        this.deferred.push(() => (leaderOf(node).made = router))
+        this.unseen.addMade(router)
+        this.deferred.push(() => Object.assign(leaderOf(node), { made: router, context }))
         break
       case "named":
         if (holder) unite(node, this.node(holder))
+        if (holder) this.deferred.push(() => (leaderOf(node).escapes = true))
+        if (isGroupType(holder?.decl.type)) this.deferred.push(() => (leaderOf(node).expectsMount = true))
         break
       case "parameter":
         if (holder) unite(node, this.parameter(context, holder, `${router.position} ${router.pathAt}`))
         this.deferred.push(() => (leaderOf(node).expectsMount ||= router.isGroup))
+        this.deferred.push(() => (leaderOf(node).context ??= context))
         break
       case "result":
         this.addResult(node, holder, nodes[router.receiver])
@@ -139,7 +136,8 @@ export class RouterGraph {
         leaderOf(returned).results.push(node)
         leaderOf(node).returnedBy = returned
       })
-    } else if (receiver) unite(node, receiver)
+    } else if (callee?.decl.kind === "class") this.deferred.push(() => (leaderOf(node).returnedBy = this.node(callee)))
+    else if (receiver) unite(node, receiver)
   }
 
   private addTie(context: Context, tie: Tie, nodes: Node[], router: Router | undefined): void {
@@ -147,10 +145,9 @@ export class RouterGraph {
     const parent = nodes[tie.parent] ?? new Node()
     if (!child) return
     const prefix = pathOf(context, context.file, tie.prefix)
-    if (tie.how === "under" && router && isBlindMount(context, router, prefix)) {
-      this.blindLanguages.add(context.file.surface.language)
-      this.aboveBlindMounts.add(parent)
-    }
+    if (tie.how === "under" && router) this.unseen.addTie(context, router, { parent, prefix })
+    if (router?.k === "parameter" && holderOf(context, router.of))
+      this.deferred.push(() => (leaderOf(parent).escapes = true))
     if (tie.how === "same") unite(child, parent)
     else if (tie.how === "otherwise") this.deferred.push(() => (leaderOf(child).otherwise = { parent, prefix }))
     else if (tie.how === "own") this.deferred.push(() => leaderOf(child).own.push(prefix))
@@ -161,44 +158,68 @@ export class RouterGraph {
     const node = leaderOf(start)
     if (node.places) return node.places
     node.places = [] // what a router that is under itself comes to
-    const own = node.own.length > 0 ? node.own : [""]
+    const own = ownPrefixesOf(node)
     const under = ({ path, framework }: Place, parts: string[]): Place[] =>
       parts.map((part) => ({ path: joinPaths(path, part), framework: framework ?? node.made?.framework }))
-    const mounted = node.mounts.flatMap(({ parent, prefix, isInstead }) => {
+    let places = node.mounts.flatMap(({ parent, prefix, isInstead }) => {
       const parts = isInstead ? [prefix] : own.map((part) => joinPaths(prefix, part))
       return this.placesAt(parent).flatMap((outer) => under(outer, parts))
     })
-    const places = mounted.length > 0 ? mounted : this.aroundUnmounted(node).flatMap((outer) => under(outer, own))
+    if (places.length === 0) places = this.placesThroughCalls(node).flatMap((place) => under(place, [""]))
+    if (places.length === 0) places = this.aroundUnmounted(node).flatMap((outer) => under(outer, own))
     node.places = [...new Map(places.map((place) => [place.path, place])).values()].slice(0, MAX_PLACES)
     return node.places
   }
 
-  private aroundUnmounted(node: Node): Place[] {
+  /** What a function returns is where its results are mounted. If none is, they are where it is. */
+  private placesThroughCalls(node: Node): Place[] {
     const ofResults = node.results.filter((result) => isMounted(result)).flatMap((result) => this.placesAt(result))
-    if (ofResults.length > 0) return ofResults
     const returned = node.returnedBy && leaderOf(node.returnedBy)
-    const ofFunction = returned && !returned.results.some((result) => isMounted(result)) ? this.placesAt(returned) : []
-    if (ofFunction.length > 0) return ofFunction
+    if (ofResults.length > 0 || !returned || node.own.length > 0) return ofResults
+    return returned.results.some((result) => isMounted(result)) ? [] : this.placesAt(returned)
+  }
+
+  private aroundUnmounted(node: Node): Place[] {
     const { parent, prefix = "" } = node.otherwise ?? {}
     if (parent) return this.placesAt(parent).map((outer) => ({ ...outer, path: joinPaths(outer.path, prefix) }))
-    return [{ path: node.expectsMount || this.mayBeMountedBlindly(node) ? UNKNOWN_PART : "", framework: undefined }]
+    return [{ path: node.expectsMount || this.mayHaveUnseenPrefix(node) ? UNKNOWN_PART : "", framework: undefined }]
   }
 
-  private mayBeMountedBlindly(node: Node): boolean {
-    const languages = (node.made?.isPart && frameworkNamed(node.made.framework)?.languages) || []
-    return languages.some((language) => this.blindLanguages.has(language)) && !this.aboveBlindMounts.has(node)
+  private mayHaveUnseenPrefix(node: Node): boolean {
+    const { made, context } = originsOf(node).find((origin) => origin.made) ?? node
+    if (!context || made?.isPart === false) return false
+    if (made && this.unseen.needsMount(made)) return true
+    if (made && !node.escapes) return false
+    const ties = made ? this.unseen.mountsNear(context) : this.unseen.handOversNear(context)
+    if (ties.some(({ parent }) => isAbove(node, parent))) return false
+    return ties.some(
+      ({ parent, prefix }) => /[^/]/.test(prefix) || this.placesAt(parent).some(({ path }) => /[^/]/.test(path)),
+    )
   }
 }
 
-/** A loop's variable under any prefix, or what has no declaration under an unknown one. */
-function isBlindMount(context: Context, child: Router, prefix: string): boolean {
-  const isUnknown = prefix.includes(UNKNOWN_PART)
-  if (child.k === "parameter") return isUnknown && child.pathAt < 0 && child.of.k === "decl"
-  if (child.k !== "named" || child.of.k === "unknown") return false
-  return (isUnknown || (prefix !== "" && isFromList(child.of))) && !holderOf(context, child.of)
+/** A router, then what the function returns that gave it, and so on. */
+function originsOf(node: Node): Node[] {
+  const origins = new Set([node])
+  for (const { returnedBy } of origins) if (returnedBy) origins.add(leaderOf(returnedBy))
+  return [...origins]
 }
 
-const isFromList = (expr: Expr): boolean => expr.k === "member" && (expr.name === Op.element || isFromList(expr.of))
+/** It has the prefix that it was made with, too. */
+function ownPrefixesOf(node: Node): string[] {
+  const join = (starts: string[], { own }: Node): string[] =>
+    own.length > 0 ? starts.flatMap((start) => own.map((end) => joinPaths(start, end))).slice(0, MAX_PLACES) : starts
+  return originsOf(node).reduceRight(join, [""])
+}
+
+function isAbove(node: Node, below: Node): boolean {
+  const above = new Set([leaderOf(below)])
+  for (const { mounts, results, returnedBy } of above) {
+    for (const next of [...mounts.map(({ parent }) => parent), ...results, returnedBy])
+      if (next) above.add(leaderOf(next))
+  }
+  return above.has(node)
+}
 
 const sharedKey = (context: Context, name: string): string => `${name} ${applicationOf(context)}`
 
@@ -208,33 +229,4 @@ function isMounted(start: Node, seen = new Set<Node>()): boolean {
   if (seen.has(node)) return false
   seen.add(node)
   return node.mounts.length > 0 || node.results.some((result) => isMounted(result, seen))
-}
-
-/** The declaration that an expression names. A module stands for what it exports, and an instance for its class. */
-function holderOf(context: Context, expr: Expr): Sym | undefined {
-  const asValue = holderIn(context, context.find(context.file, expr, "value"))
-  return asValue ?? holderIn(context, context.find(context.file, expr, "call"))
-}
-
-function holderIn(context: Context, value: Value): Sym | undefined {
-  const found = onlyItem(optionsOf(value).filter(({ k }) => k !== "unknown" && k !== "external"))
-  if (found?.k === "instance") return found.type
-  const exported =
-    found?.k === "module" && (context.member(found, Op.whole, "value") ?? context.member(found, "default", "value"))
-  const symbol = symbolIn(exported || found)
-  return symbol && !isPrelude(symbol.file) ? aliased(context, symbol) : undefined
-}
-
-/** `const users = require("./users")` and `export default router` only pass a router on. */
-function aliased(context: Context, symbol: Sym): Sym {
-  const { type, kind } = symbol.decl
-  const isPassedOn = (kind === "constant" || kind === "variable") && type && /^(name|decl|member|module)$/.test(type.k)
-  const follow = (file: SourceFile, expr: Expr): Sym | undefined => holderIn(context, context.find(file, expr, "value"))
-  return (isPassedOn && context.guarded(symbol, () => follow(symbol.file, type))) || symbol
-}
-
-function applicationOf({ file, workspace }: Context): string {
-  const isApplication = (folder: string): boolean =>
-    APPLICATION_FILES.some((name) => workspace.exists(joinPath(folder, name)))
-  return [...foldersUp(folderOf(file.path))].find(isApplication) ?? ""
 }

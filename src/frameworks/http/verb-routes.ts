@@ -1,9 +1,10 @@
 // What most routers have in common: `router.get(path, …, handler)`.
 import type { Invocation, Term } from "../../ir/terms"
+import type { Text } from "../../ir/wiring"
 import type { FrameworkFile } from "../file"
 import { mayBeHandler } from "./handlers"
 import { roundsOf } from "./loops"
-import { mayBePath, pathsIn, VERBS } from "./paths"
+import { mayBePath, pathsIn, regexPath, VERBS } from "./paths"
 
 /** The name of the rule for a router that is handed to a file which imports no framework. */
 export const ANY_ROUTER = "router"
@@ -45,6 +46,13 @@ export function verbRoute(file: FrameworkFile, call: Invocation, methods: string
   const router = file.routers.of(call.receiver)
   for (const round of roundsOf(call)) {
     const last = round(handler).items?.at(-1) ?? round(handler)
-    for (const each of pathsIn(round(path))) file.route(call, { router, methods, path: each, handler: last })
+    for (const each of pathsIn(round(path)))
+      file.route(call, { router, methods, path: unlessRegex(each), handler: last })
   }
+}
+
+/** `/^\/users$/i` is `/users`. */
+function unlessRegex(path: Text): Text {
+  const pattern = path.length === 1 ? /^\/((?:\^|\\\/).*)\/[a-z]*$/.exec(String(path[0]))?.[1] : undefined
+  return pattern ? regexPath([pattern]) : path
 }

@@ -2,6 +2,7 @@
 // after the framework of the router that they turn out to be under.
 import { type Framework, SCRIPTS } from "../framework"
 import { anyOf, sequence } from "../hints"
+import { pathOf } from "../http/constants"
 import { pathIn, VERBS } from "../http/paths"
 import { ANY_ROUTER } from "../http/verb-routes"
 import { readChiStyle } from "./chi"
@@ -34,5 +35,10 @@ export const anyRouter: Framework = {
       readExpressStyle(file)
     }
   },
-  settle: underAutoload,
+  settle(site) {
+    // Other libraries have such calls too, as in `@app.options(ACTION_ID)`. Only Go's routers take a path without a slash.
+    const { context, route } = site
+    const isWord = /^\w/.test(pathOf(context, context.file, route.path)) && context.file.surface.language !== "go"
+    return isWord ? [] : underAutoload(site)
+  },
 }

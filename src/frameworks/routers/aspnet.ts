@@ -9,7 +9,6 @@ import { mayBeHandler } from "../http/handlers"
 import { ANY, pathIn, pathOfParts, UNKNOWN_PART, wordsIn } from "../http/paths"
 import { lastName, NO_ROUTER } from "../http/router-book"
 import type { RouteSite } from "../sites"
-import { inheritPrefixes } from "./controllers"
 
 const ROUTING = /^(Route|AcceptVerbs|Http(Get|Post|Put|Patch|Delete|Head|Options))(Attribute)?$/
 /**
@@ -96,6 +95,15 @@ function readControllers(file: FrameworkFile): void {
   inheritPrefixes(file, actions, prefixed)
   for (const { index, signature } of actions) {
     if (/\bid\b/i.test(signature)) routers.tie("own", routers.shared(idKey(file.path, index)), NO_ROUTER)
+  }
+}
+
+/** A controller that states no prefix has its base's. `actions` are the methods that have routes. */
+function inheritPrefixes({ decls, routers }: FrameworkFile, actions: Declared[], prefixed: Set<Declared>): void {
+  for (const controller of new Set(actions.flatMap(({ parent }) => decls[parent] ?? []))) {
+    const [base] = controller.bases ?? []
+    if (base && !prefixed.has(controller))
+      routers.tie("under", routers.named(declared(controller.index)), routers.named(base))
   }
 }
 

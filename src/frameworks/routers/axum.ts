@@ -12,7 +12,7 @@ export const axum: Framework = {
   read(file) {
     const { routers } = file
     for (const call of file.calls(/^(new|default)$/))
-      if (/Router$/.test(call.receiver?.name ?? "")) routers.make(call, "axum")
+      if (/Router$/.test(call.receiver?.name ?? "")) routers.make(call, "axum", { isPart: true })
     for (const call of file.calls(/^(nest\w*|merge|(api_)?route(_with|_service)?)$/)) {
       const { name, receiver, args } = call
       const router = routers.of(receiver)

@@ -35,7 +35,7 @@ export function readChiStyle(file: FrameworkFile): void {
       for (const layer of layers) routers.tie("under", routers.of(layer), routers.of(receiver), prefix)
     } else routers.tie("under", routers.givenTo(inner), routers.group(call, prefix))
   }
-  for (const call of file.calls(/^(Get|Post|Put|Patch|Delete|Options|Head|Method(Func)?)$/)) {
+  for (const call of file.calls(/^(Get|Post|Put|Patch|Delete|Options|Head|Connect|Trace|Method(Func)?)$/)) {
     const isGeneral = call.name.startsWith("Method")
     const [path, ...handlers] = isGeneral ? call.args.slice(1) : call.args
     const methods = goMethods(isGeneral ? wordsIn(call.args[0]) : [call.name])

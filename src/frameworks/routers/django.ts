@@ -6,21 +6,25 @@ import type { Text } from "../../ir/wiring"
 import type { FrameworkFile, RouteOptions } from "../file"
 import type { Framework } from "../framework"
 import { namespaceKey } from "../http/names"
-import { pathIn, regexPath } from "../http/paths"
+import { GLUE, pathIn, regexPath } from "../http/paths"
 import { NO_ROUTER } from "../http/router-book"
 
 const PATTERN = /^(path|re_path|url)$/
 const PATTERN_LIST = /patterns|urls/i
+/** What `include(f"{app}.urls")` names. */
+const ANY_MODULE: Expr = { k: "module", name: "?", scope: -1 }
 
 export const django: Framework = {
   name: "django",
   languages: ["python"],
   hint: /urlpatterns|from django\.(?:conf\.)?urls import .*\b(?:path|re_path|url)\b/,
   read(file) {
+    const { routers } = file
     for (const { name, into, value } of file.assignments) {
       const holdsPatterns = PATTERN_LIST.test(name) || value.items?.some(({ call }) => call && isPattern(call))
       if (!holdsPatterns || into === UNKNOWN) continue
-      readPatterns(file, value, file.routers.named(into))
+      readPatterns(file, value, routers.named(into))
+      if (name === "urlpatterns") routers.tie("same", routers.makeUnwritten("django"), routers.named(into))
       if (into.k === "decl") placeIfMethod(file, file.decls[into.index])
     }
     for (const { args, options } of file.calls(/^include$/)) {
@@ -30,7 +34,7 @@ export const django: Framework = {
     if (appNameOf(file)) file.offer(namespaceKey(appNameOf(file)), UNKNOWN)
     // What is left is appended to a list, or built in a loop.
     const loose = [...file.calls(PATTERN)].filter(isPattern).reverse()
-    const root = file.routers.named({ k: "name", name: "urlpatterns", scope: -1 })
+    const root = routers.named({ k: "name", name: "urlpatterns", scope: -1 })
     for (const call of loose) readPattern(file, call, placeIfMethod(file, file.enclosing(call)) ?? root)
   },
 }
@@ -48,11 +52,12 @@ const isPattern = ({ name, args, options }: Invocation): boolean =>
 
 function readPatterns(file: FrameworkFile, list: Term, parent: number): void {
   const { routers } = file
-  const { call, items, string, occurrence } = list
+  const { call, items, string, text, occurrence } = list
   const include = (child: number): void => routers.tie("under", child, parent)
   if (list.name === "urls") include(routers.of(list.holder))
   else if (occurrence) include(routers.named(patternsOf(list.value)))
   else if (string !== undefined) include(routers.named(patternsOf({ k: "module", name: string, scope: -1 })))
+  else if (text && !items) routers.tie("under", routers.named(ANY_MODULE), parent, [UNKNOWN])
   else if (items) for (const item of items) readPatterns(file, item, parent)
   else if (call && isPattern(call)) readPattern(file, call, parent)
   else if (call) {
@@ -66,12 +71,18 @@ function readPatterns(file: FrameworkFile, list: Term, parent: number): void {
 
 function readPattern(file: FrameworkFile, call: Invocation, parent: number): void {
   if (file.routers.isClaimed(call)) return
-  const [route, view = call.options.get("view")] = call.args
+  const [route = call.options.get("route"), view = call.options.get("view")] = call.args
   const path: Text = call.name === "path" ? pathIn(route) : regexPath(pathIn(route))
   const included = view?.call?.name === "include" ? view.call.args[0] : undefined
-  if (included) readPatterns(file, withoutNamespace(included), file.routers.group(call, path, parent))
+  if (included) readPatterns(file, withoutNamespace(included), file.routers.group(call, glued(path), parent))
   else if (view?.name === "urls") file.route(call, { router: parent, methods: ["any"], path: [...path, "*"] })
   else readView(file, call, { router: parent, methods: ["any"], path, handler: view, name: nameOf(file, call) }, view)
+}
+
+/** Django puts no slash between a pattern and those that it includes. */
+function glued(path: Text): Text {
+  const last = path.at(-1)
+  return typeof last === "string" && /[^/]$/.test(last) ? [...path, GLUE] : path
 }
 
 /** A view set's `as_view({"get": "list"})` says which action serves each method. */

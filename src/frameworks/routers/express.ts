@@ -8,6 +8,8 @@ import { pathIn, pathsIn } from "../http/paths"
 import { PATH_NAME } from "../http/router-book"
 import { isRouteCall, isRouter, VERB_CALLS, verbRoute } from "../http/verb-routes"
 
+const GIVES_PATH = /^get$|([pP]ath|[pP]refix|Url|URL)$/
+
 export const express: Framework = {
   name: "express",
   languages: SCRIPTS,
@@ -48,7 +50,8 @@ function mount({ routers }: FrameworkFile, call: Invocation): void {
     const isPrefixed = rest.length > 0 && isPrefix(first)
     const mayBePrefix = rest.length > 0 && first?.occurrence && !first.call
     const prefixes = isPrefixed ? pathsIn(first) : [mayBePrefix ? [ifText(first.value)] : []]
-    for (const argument of (isPrefixed ? rest : args).filter((each) => !each.function)) {
+    const mounted = (isPrefixed ? rest : args).flatMap((each) => each.items ?? each)
+    for (const argument of mounted.filter((each) => !each.function)) {
       // Koa mounts `router.routes()`.
       const child = argument.call?.name === "routes" ? (argument.call.receiver ?? argument) : argument
       for (const prefix of prefixes) routers.tie("under", routers.of(child), routers.of(call.receiver), prefix)
@@ -56,9 +59,11 @@ function mount({ routers }: FrameworkFile, call: Invocation): void {
   }
 }
 
-/** Tells `use(BASE, router)` from `use(guard, router)`. */
+/** Tells `use(BASE, router)` and `use(config.get("base"), router)` from `use(guard, router)`. */
 function isPrefix(term: Term | undefined): boolean {
-  return Boolean(
-    (term?.items?.[0] ?? term)?.text || [term, term?.holder].some((each) => PATH_NAME.test(each?.name ?? "")),
-  )
+  if (!term || term.function) return false
+  if (term.items) return Boolean(term.items[0]?.text)
+  if (term.text || [term, term.holder].some((each) => PATH_NAME.test(each?.name ?? ""))) return true
+  // What is neither a name nor a call is a pattern, or a choice such as `base || "/"`.
+  return term.call ? GIVES_PATH.test(term.call.name) : term.name === ""
 }

@@ -2,8 +2,7 @@ import { call as callOf, member, Op } from "../../ir/expr"
 import { isCallableKind } from "../../ir/facts"
 import { symbolIn } from "../../resolve/values"
 import type { Framework } from "../framework"
-import { pathIn } from "../http/paths"
-import { readDecoratedRoutes, readPythonMounts } from "./python-routes"
+import { readDecoratedRoutes, readPythonMounts, readPythonRouters } from "./python-routes"
 
 const GAPS = ["=".length, " = ".length]
 
@@ -13,12 +12,7 @@ export const fastapi: Framework = {
   hint: /(?:from|import) fastapi|APIRouter\(/,
   givesParameters: true,
   read(file) {
-    for (const call of file.calls(/^FastAPI$|APIRouter$/)) {
-      file.routers.make(call, "fastapi", {
-        prefix: pathIn(call.options.get("prefix")),
-        isPart: call.name !== "FastAPI",
-      })
-    }
+    readPythonRouters(file, "FastAPI", "APIRouter", "prefix")
     readPythonMounts(file)
     readDecoratedRoutes(file)
     const types = new Map(file.parameters.map(({ end, type }) => [end, type]))

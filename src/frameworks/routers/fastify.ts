@@ -2,7 +2,7 @@ import type { Invocation, Term } from "../../ir/terms"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { FrameworkFile } from "../file"
 import { type Framework, SCRIPTS } from "../framework"
-import { joinPaths, pathIn, pathOfParts, wordsIn } from "../http/paths"
+import { joinPaths, pathIn, pathOfParts, UNKNOWN_PART, wordsIn } from "../http/paths"
 import { NO_ROUTER } from "../http/router-book"
 import { isRouteCall, isRouter, VERB_CALLS, verbRoute } from "../http/verb-routes"
 import type { RouteSite } from "../sites"
@@ -57,15 +57,16 @@ const folderKey = (folder: string, isFlat: boolean): string => `autoload ${folde
 const prefixKey = (path: string): string => `autoPrefix ${path}`
 
 /** `@fastify/autoload` serves a plugin under the folders on the way to it, or else under its `autoPrefix`. */
-export function underAutoload({ context: { file }, path, isMounted, prefixesOf }: RouteSite): string[] {
+export function underAutoload({ context: { file }, route, path, isMounted, prefixesOf }: RouteSite): string[] {
   const home = folderOf(file.path)
+  const inPlugin = path.startsWith(UNKNOWN_PART) && isString(route.path[0]) ? path.slice(UNKNOWN_PART.length) : path
   const [own] = prefixesOf(prefixKey(file.path))
   for (const folder of isMounted ? [] : foldersUp(home)) {
     const below = home.slice(folder.length).replaceAll("/_", "/:")
     const prefixes = [false, true].flatMap((isFlat) =>
       prefixesOf(folderKey(folder, isFlat)).map((prefix) => joinPaths(prefix, own ?? (isFlat ? "" : below))),
     )
-    if (prefixes.length > 0) return prefixes.map((prefix) => pathOfParts(prefix, path))
+    if (prefixes.length > 0) return prefixes.map((prefix) => pathOfParts(prefix, inPlugin))
   }
   return [path]
 }

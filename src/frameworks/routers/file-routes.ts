@@ -1,11 +1,12 @@
 // What Next.js and SvelteKit share: a file's place is its path, and its exports are the handlers.
 import { declared, type Expr } from "../../ir/expr"
 import { Flag, has } from "../../ir/facts"
-import type { Extent } from "../../ir/terms"
+import type { Extent, Term } from "../../ir/terms"
 import { isJsonObject, parseJson } from "../../platform/json"
 import { folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { FrameworkFile } from "../file"
 import { VERBS } from "../http/paths"
+import { NO_ROUTER } from "../http/router-book"
 import type { RouteSite } from "../sites"
 
 const FIRST_LINE: Extent = { start: 0, end: 0, line: 1, endLine: 1 }
@@ -36,6 +37,15 @@ export function pageRoute(file: FrameworkFile, path: string): void {
 
 export function verbExports(file: FrameworkFile, path: string): void {
   for (const verb of VERBS.toUpperCase().split("|")) exportedRoute(file, verb, verb, path)
+}
+
+/** Reads a setting of a configuration file. One from the environment is usually empty, so only a written one counts. */
+export function readBasePath({ assignments, routers }: FrameworkFile, router: string, ...keys: string[]): void {
+  const settingIn = (config: Term): Term | undefined =>
+    keys.reduce<Term | undefined>((term, key) => term?.entries?.get(key), config)
+  const settings = assignments.map(({ name, value }) => (name === keys.join(".") ? value : settingIn(value)))
+  const base = settings.find((setting) => setting?.string)?.string
+  if (base) routers.tie("own", routers.shared(router), NO_ROUTER, [base])
 }
 
 /** Folders of these names are common, so they hold routes only in a package that depends on the framework. */

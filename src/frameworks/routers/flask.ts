@@ -2,20 +2,17 @@ import { UNKNOWN } from "../../ir/expr"
 import type { Framework } from "../framework"
 import { namespaceKey } from "../http/names"
 import { pathIn } from "../http/paths"
-import { readDecoratedRoutes, readPythonMounts } from "./python-routes"
+import { readDecoratedRoutes, readPythonMounts, readPythonRouters } from "./python-routes"
 
 export const flask: Framework = {
   name: "flask",
   languages: ["python"],
   hint: /(?:from|import) flask|Blueprint\(/,
   read(file) {
-    for (const call of file.calls(/^Flask$|Blueprint$/)) {
-      if (call.args[0]?.string) file.offer(namespaceKey(call.args[0].string), UNKNOWN)
-      file.routers.make(call, "flask", {
-        prefix: pathIn(call.options.get("url_prefix")),
-        isPart: call.name !== "Flask",
-      })
+    for (const { args } of file.calls(/Blueprint$/)) {
+      if (args[0]?.string) file.offer(namespaceKey(args[0].string), UNKNOWN)
     }
+    readPythonRouters(file, "Flask", "Blueprint", "url_prefix")
     // Flask-RESTful and Flask-RESTX.
     for (const call of file.calls(/^(Api|[Nn]amespace)$/)) {
       const { name, args, options } = call

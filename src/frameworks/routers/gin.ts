@@ -3,7 +3,7 @@ import type { Framework } from "../framework"
 import { pathIn, VERBS, wordsIn } from "../http/paths"
 import { goMethods, goRoute } from "./go-routes"
 
-const UPPER_CASE_VERBS = new RegExp(`^(${VERBS.toUpperCase()}|Any)$`)
+const UPPER_CASE_VERBS = new RegExp(`^(${VERBS.toUpperCase()}|CONNECT|TRACE|Any)$`)
 
 export const gin: Framework = {
   name: "gin",

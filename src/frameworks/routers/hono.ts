@@ -10,7 +10,7 @@ export const hono: Framework = {
   hint: importOf("hono|@hono"),
   read(file) {
     const { routers } = file
-    for (const call of file.calls(/Hono$/)) routers.make(call, "hono")
+    for (const call of file.calls(/Hono$/)) routers.make(call, "hono", { isPart: true })
     for (const call of file.calls(/^(basePath|route|on|use)$/)) {
       const { name, receiver, args } = call
       if (!isRouteCall(file, call)) continue

@@ -1,5 +1,5 @@
 import { singularize } from "inflection"
-import { type Expr, instance, member } from "../../ir/expr"
+import { type Expr, instance, member, UNKNOWN } from "../../ir/expr"
 import type { Invocation, Term } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
 import { folderOf, joinPath } from "../../platform/paths"
@@ -42,12 +42,17 @@ export const laravel: Framework = {
     const own = ROUTES_FILE.exec(file.path)?.[0]
     const router = own ? routers.shared(own) : NO_ROUTER
     if (own === "routes/api.php") routers.tie("otherwise", router, NO_ROUTER, ["api"])
+    // Laravel itself loads only those two, so some code that may not be understood loads any other.
+    else if (own && own !== "routes/web.php") routers.tie("otherwise", router, NO_ROUTER, [UNKNOWN])
     const mount = (routes: Term | undefined, prefix: Text): void => {
       const name = ROUTES_FILE.exec(String((routes?.call?.args[0] ?? routes)?.text?.at(-1)))?.[0]
       if (name) routers.tie("under", routers.shared(name), router, prefix)
     }
-    for (const { options } of file.calls(/^withRouting$/))
-      mount(options.get("api"), options.get("apiPrefix")?.text ?? ["api"])
+    for (const { options } of file.calls(/^withRouting$/)) {
+      const filesOf = (kind: string): (Term | undefined)[] => options.get(kind)?.items ?? [options.get(kind)]
+      for (const routes of filesOf("web")) mount(routes, [])
+      for (const routes of filesOf("api")) mount(routes, options.get("apiPrefix")?.text ?? ["api"])
+    }
     const groups = [...file.calls(/^group$/)]
     for (const call of groups) mount(call.args.at(-1), groupOf(call).prefix)
     const loaded = new Set(groups.map(({ args }) => args.at(-1)?.call))

@@ -1,8 +1,14 @@
-import type { FrameworkFile } from "../file"
 import { type Framework, SCRIPTS } from "../framework"
 import { pathOfParts } from "../http/paths"
-import { NO_ROUTER } from "../http/router-book"
-import { dependsOn, exportedRoute, pageRoute, pathInPackage, urlOfFolder, verbExports } from "./file-routes"
+import {
+  dependsOn,
+  exportedRoute,
+  pageRoute,
+  pathInPackage,
+  readBasePath,
+  urlOfFolder,
+  verbExports,
+} from "./file-routes"
 
 const CONFIG = /(?:^|\/)next\.config\.\w+$/
 const BASE_PATH = "nextjs base path"
@@ -16,7 +22,7 @@ export const nextjs: Framework = {
   languages: SCRIPTS,
   paths: new RegExp(`${IN_APP.source}|${IN_PAGES.source}|${CONFIG.source}`),
   read(file) {
-    if (CONFIG.test(file.path)) return readBasePath(file)
+    if (CONFIG.test(file.path)) return readBasePath(file, BASE_PATH, "basePath")
     const path = urlOf(file.path)
     const role = IN_APP.exec(file.path)?.[2]
     if (role === "route") verbExports(file, path)
@@ -30,13 +36,6 @@ export const nextjs: Framework = {
     const [base = ""] = route.prefixesOf(BASE_PATH)
     return isServed && dependsOn(route, "next") ? [pathOfParts(base, urlOf(own))] : []
   },
-}
-
-/** One from the environment is usually empty, so only one that is written out counts. */
-function readBasePath({ assignments, routers }: FrameworkFile): void {
-  const settings = assignments.map(({ name, value }) => (name === "basePath" ? value : value.entries?.get("basePath")))
-  const base = settings.find((setting) => setting?.string)?.string
-  if (base) routers.tie("own", routers.shared(BASE_PATH), NO_ROUTER, [base])
 }
 
 const urlOf = (path: string): string => urlOfFolder((IN_APP.exec(path) ?? IN_PAGES.exec(path))?.[1] ?? "")

@@ -1,14 +1,15 @@
 // `config/routes.rb`. Each call with a block changes the scope of those inside it.
 
-import { camelize, pluralize, singularize } from "inflection"
-import { type Expr, instance, send } from "../../ir/expr"
+import { camelize, pluralize, singularize, underscore } from "inflection"
+import { type Expr, instance, send, UNKNOWN } from "../../ir/expr"
 import type { Invocation, Term } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { joinPaths, UNKNOWN_PART, VERBS, wordsIn } from "../http/paths"
+import { NO_ROUTER } from "../http/router-book"
 
 const VERB = new RegExp(`^(${VERBS}|match|root)$`)
 const ROUTING_CALL = new RegExp(
-  `${VERB.source}|^(resources?|namespace|scope|member|collection|new|controller|concerns?|mount|shallow|draw|with_options|constraints|defaults|authenticated?|unauthenticated|devise_scope)$`,
+  `${VERB.source}|^(resources?|namespace|scope|member|collection|new|controller|concerns?|mount|shallow|draw|with_options|constraints|defaults|authenticated?|unauthenticated|devise_scope|as|nested)$`,
 )
 
 const ACTIONS = [
@@ -55,13 +56,20 @@ export class RoutesFile {
   private readonly inside: Map<Invocation | undefined, Invocation[]>
   private readonly concerns = new Map<string, Invocation>()
   private readonly router: number
+  /** That of an engine's controllers. */
+  private readonly module: string
 
   constructor(private readonly file: FrameworkFile) {
-    const isOwn = ({ name, receiver }: Invocation): boolean => ROUTING_CALL.test(name) && !receiver
+    // Any other block is a library's, such as `localized`, and may add a prefix.
+    const isOwn = ({ name, receiver, block }: Invocation): boolean => !receiver && (ROUTING_CALL.test(name) || !!block)
     const holderOf = ({ around }: Invocation): Invocation | undefined =>
       around && (isOwn(around) ? around : holderOf(around))
-    this.inside = Map.groupBy([...file.calls(ROUTING_CALL)].filter(isOwn), holderOf)
-    this.router = file.routers.shared(file.path.replace(/^.*config\//, ""))
+    this.inside = Map.groupBy([...file.calls(/./)].filter(isOwn), holderOf)
+    const [drawn] = [...file.calls(/^draw$/)].flatMap(({ receiver }) => receiver?.call?.receiver ?? [])
+    const engine = drawn?.name === "Engine" ? drawn : undefined
+    this.router = engine ? file.routers.named(engine.value) : file.routers.shared(file.path.replace(/^.*config\//, ""))
+    this.module = underscore(engine?.holder?.name ?? "")
+    if (engine) file.routers.tie("otherwise", this.router, NO_ROUTER, [UNKNOWN])
   }
 
   readAll(): void {
@@ -71,7 +79,7 @@ export class RoutesFile {
       helper: "",
       shallowHelper: "",
       isShallow: false,
-      module: "",
+      module: this.module,
       options: new Map(),
     })
   }
@@ -109,7 +117,7 @@ export class RoutesFile {
     const isPlural = call.name === "resources"
     const own = call.options
     const isShallow = options.get("shallow")?.truth ?? outer.isShallow
-    const segment = own.get("path")?.string ?? name
+    const segment = pathOption(own.get("path")) ?? name
     const param = own.get("param")?.string ?? "id"
     const collection = joinPaths(outer.path, segment)
     const base = isShallow && isPlural ? joinPaths(outer.shallowPath, segment) : collection
@@ -163,14 +171,18 @@ export class RoutesFile {
       const own = options.get("as")?.string ?? (isRoot ? "root" : plain)
       const helper = on ? joinWords(own, scope.helpers?.[on] ?? "") : own && joinWords(scope.helper, own)
       const target = { ...targetOf(path, to, scope, options), helper }
-      this.declare(call, methods, joinPaths(base, options.get("path")?.string ?? path), scope, target)
+      this.declare(call, methods, joinPaths(base, pathOption(options.get("path")) ?? path), scope, target)
     }
   }
 
   private readMount(call: Invocation, scope: Scope): void {
     const [[, rocket] = []] = call.options
-    const at = (call.options.get("at") ?? rocket)?.string
-    if (at !== undefined) this.declare(call, ["any"], joinPaths(joinPaths(scope.path, at), "*"), scope, {})
+    const at = pathOption(call.options.get("at") ?? rocket)
+    if (at === undefined) return
+    const path = joinPaths(scope.path, at)
+    const engine = call.args[0]?.value ?? call.mentions.find(({ name }) => name === "Engine")?.target
+    if (engine) this.file.routers.tie("under", this.file.routers.named(engine), this.router, [path])
+    this.declare(call, ["any"], joinPaths(path, "*"), scope, {})
   }
 
   private declare(
@@ -197,6 +209,8 @@ const joinWords = (...words: string[]): string => words.filter(Boolean).join("_"
 const spelled = ({ text }: Term): string =>
   text?.map((part) => (typeof part === "string" ? part : UNKNOWN_PART)).join("") ?? UNKNOWN_PART
 
+const pathOption = (term: Term | undefined): string | undefined => (term && !term.isNothing ? spelled(term) : undefined)
+
 function innerScope(
   { name, options: own }: Invocation,
   first: string | undefined,
@@ -207,8 +221,9 @@ function innerScope(
   if (name === "controller") return { ...outer, controller: first }
   if (name === "shallow") return { ...outer, isShallow: true }
   if (name === "with_options") return { ...outer, options }
+  if (!ROUTING_CALL.test(name)) return { ...outer, path: joinPaths(outer.path, UNKNOWN_PART) }
   if (name !== "scope" && name !== "namespace") return outer
-  const path = own.get("path")?.string ?? first ?? ""
+  const path = (own.has("path") ? pathOption(own.get("path")) : first) ?? ""
   const module = own.get("module")?.string ?? (name === "namespace" ? first : "") ?? ""
   const helper = own.get("as")?.string ?? (name === "namespace" ? first : "") ?? ""
   return {
@@ -220,7 +235,7 @@ function innerScope(
     isShallow: own.get("shallow")?.truth ?? outer.isShallow,
     module: joinPaths(outer.module, module),
     controller: own.get("controller")?.string ?? outer.controller,
-    options: new Map([...options].filter(([key]) => /^(only|except|via|action|path_names)$/.test(key))),
+    options: new Map([...options].filter(([key]) => /^(only|except|via|action|to|path_names)$/.test(key))),
   }
 }
 

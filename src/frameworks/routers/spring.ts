@@ -4,16 +4,19 @@ import type { Invocation } from "../../ir/terms"
 import type { Text } from "../../ir/wiring"
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
-import { pathIn, pathsIn, wordsIn } from "../http/paths"
+import { anyOf } from "../hints"
+import { joinPaths, pathIn, pathsIn, wholePath, wordsIn } from "../http/paths"
 import { NO_ROUTER } from "../http/router-book"
-import { inheritPrefixes } from "./controllers"
+import { readRouterFunctions } from "./spring-functions"
 
 const MAPPING = /^(Get|Post|Put|Patch|Delete|Request)Mapping$/
+const FUNCTIONAL = /springframework\.web\.(?:servlet\.function|reactive\.function\.server)\./
+const PATH_PREFIX = "spring path prefix"
 
 export const spring: Framework = {
   name: "spring",
   languages: ["java", "kotlin"],
-  hint: /@(?:Get|Post|Put|Patch|Delete|Request)Mapping\b/,
+  hint: anyOf(/@(?:(?:Get|Post|Put|Patch|Delete|Request)Mapping\b|RestController)/, /PathPrefix(?:es)?\(/, FUNCTIONAL),
   read(file) {
     const { routers } = file
     const mappings = file.annotations(MAPPING)
@@ -27,19 +30,35 @@ export const spring: Framework = {
       } else if (client) readRequest(file, call, client)
       else {
         const options = {
-          router: routers.named(declared(decl.parent)),
+          router: routers.methodsOf(declared(decl.parent)),
           methods: methodsOf(call),
           handler: [declared(decl.index)],
         }
         for (const path of pathsOf(file, call)) file.route(call, { ...options, path })
       }
     }
-    inheritPrefixes(
-      file,
-      mappings.map(([, decl]) => decl),
-      prefixed,
-    )
+    readControllers(file, prefixed)
+    if (FUNCTIONAL.test(file.source)) readRouterFunctions(file)
+    // Which controllers it is for is a predicate's to say.
+    if (!file.calls(/^(addPathPrefix|setPathPrefixes)$/).next().done)
+      routers.tie("own", routers.shared(PATH_PREFIX), NO_ROUTER, [UNKNOWN])
   },
+  settle: ({ path, prefixesOf }) => [wholePath(joinPaths(prefixesOf(PATH_PREFIX)[0] ?? "", path))],
+}
+
+/** A controller serves its bases' methods under its own prefix. One that states no prefix has its first base's. */
+function readControllers(file: FrameworkFile, prefixed: Set<Declared>): void {
+  const { routers } = file
+  const controllers = new Set(file.annotations(/Controller$/).map(([, decl]) => decl))
+  for (const type of file.decls.filter(({ kind }) => isTypeKind(kind))) {
+    const { bases = [], index } = type
+    const own = routers.named(declared(index))
+    const methods = routers.methodsOf(declared(index))
+    routers.tie(controllers.has(type) ? "under" : "otherwise", methods, own)
+    if (bases[0] && !prefixed.has(type)) routers.tie("under", own, routers.named(bases[0]))
+    const mapped = prefixed.has(type) ? bases : bases.slice(0, 1)
+    for (const base of mapped) routers.tie("under", routers.methodsOf(base), methods)
+  }
 }
 
 function pathsOf(file: FrameworkFile, { args, options, occurrence }: Invocation): Text[] {

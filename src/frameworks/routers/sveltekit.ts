@@ -1,14 +1,18 @@
 import { declared, member } from "../../ir/expr"
 import { type Framework, SCRIPTS } from "../framework"
-import { dependsOn, exportedRoute, pageRoute, urlOfFolder, verbExports } from "./file-routes"
+import { pathOfParts } from "../http/paths"
+import { dependsOn, exportedRoute, pageRoute, readBasePath, urlOfFolder, verbExports } from "./file-routes"
 
 const ROUTE_FILE = /(?:^|\/)src\/routes\/((?:.*\/)?)\+(server\.[jt]s|page(?:@[^/]*)?\.svelte|page(?:\.server)?\.[jt]s)$/
+const CONFIG = /(?:^|\/)svelte\.config\.\w+$/
+const BASE_PATH = "sveltekit base path"
 
 export const sveltekit: Framework = {
   name: "sveltekit",
   languages: SCRIPTS,
-  paths: ROUTE_FILE,
+  paths: new RegExp(`${ROUTE_FILE.source}|${CONFIG.source}`),
   read(file) {
+    if (CONFIG.test(file.path)) return readBasePath(file, BASE_PATH, "kit", "paths", "base")
     const [, folder = "", name = ""] = ROUTE_FILE.exec(file.path) ?? []
     const path = urlOfFolder(folder)
     if (name.startsWith("server")) {
@@ -30,5 +34,8 @@ export const sveltekit: Framework = {
       })
     }
   },
-  settle: (route) => (dependsOn(route, "@sveltejs/kit") ? [route.path] : []),
+  settle(route) {
+    const [base = ""] = route.prefixesOf(BASE_PATH)
+    return dependsOn(route, "@sveltejs/kit") ? [pathOfParts(base, route.path)] : []
+  },
 }

@@ -7,7 +7,8 @@ const DETACHED_CONSTRUCTOR =
   /(\bclass \w+(?:<[^{}()]{1,300}?>)?)\r?\n(?:[ \t]*@[^\n]*\n){0,6}[ \t]*(?:@?\w+ ){0,4}constructor\(/g
 /** At the top level, the grammar may take an annotation with arguments for an expression. */
 const ANNOTATION_ARGUMENTS = /^((?:@[\w.]+ +){0,8}@[\w.]+)(\((?:[^()\n]|\([^()\n]*\))*\))/gm
-const HIDDEN_ARGUMENT = /(?:(\w+) ?= ?\[?)?(?:("[^"]*")|([\w.]+\.\w+)|\b([A-Z]\w*))/dg
+const HIDDEN_VALUE = /("[^"]*")|([\w.]+\.\w+)|\b([A-Z]\w*)/g
+const HIDDEN_ARGUMENT = new RegExp(`(?:(\\w+) ?= ?)?(\\[(?:"[^"]*"|[^\\]"])*\\]|${HIDDEN_VALUE.source})`, "g")
 const MAX_HIDDEN = 300
 /** Without a body, `annotation class A` reads as an infix call. */
 const ANNOTATION_CLASS = /\bannotation class\b/g
@@ -53,10 +54,18 @@ export function hideNewSyntax(code: string): string {
 export function hiddenArguments(source: string, annotation: SyntaxNode): Argument[] {
   const { end, endLine } = annotation
   const list = /^\(.*\)/.exec(source.slice(end, end + MAX_HIDDEN))?.[0] ?? ""
-  const nodeAt = (type: string, [from, to]: number[] = []): SyntaxNode | undefined =>
-    from && to ? new SyntaxNode(type, "", undefined, source, end + from, end + to, endLine, endLine) : undefined
-  return Array.from(list.matchAll(HIDDEN_ARGUMENT), ({ indices = [] }) => ({
-    label: nodeAt("identifier", indices[1]),
-    value: nodeAt("string_literal", indices[2]) ?? nodeAt("path", indices[3]) ?? nodeAt("identifier", indices[4]),
-  }))
+  const nodeAt = (type: string, from: number, text: string): SyntaxNode =>
+    new SyntaxNode(type, "", undefined, source, end + from, end + from + text.length, endLine, endLine)
+  return Array.from(list.matchAll(HIDDEN_ARGUMENT), ({ 0: whole, 1: label, 2: value = "", index }) => {
+    const start = index + whole.length - value.length
+    const items = Array.from(value.matchAll(HIDDEN_VALUE), (item) => nodeAt(typeOf(item), start + item.index, item[0]))
+    const collection = value.startsWith("[") ? nodeAt("collection_literal", start, value) : undefined
+    if (collection) collection.children = items
+    return { label: label ? nodeAt("identifier", index, label) : undefined, value: collection ?? items[0] }
+  })
+}
+
+function typeOf([, string, path]: RegExpExecArray): string {
+  if (string) return "string_literal"
+  return path ? "path" : "identifier"
 }

@@ -6,6 +6,7 @@ import { extendOver, type FactsBuilder } from "../../lower/builder"
 import { wordSet } from "../../platform/lists"
 import type { Range } from "../../syntax/translation"
 import { ExpressionReader } from "./expressions"
+import { readLinks } from "./links"
 import { asking, Key, offer } from "./offers"
 import { endOf, groupsIn, matchFrom, nodeAt, offsetOf, split } from "./scan"
 
@@ -55,6 +56,7 @@ class JinjaReader {
       const inside = { start: endOf(mark), end: offsetOf(closing, source, endOf(mark)) }
       at = Math.min(inside.end + closing.length, source.length)
       const whole = { start: mark.index, end: at }
+      if (mark[0] !== "{#") readLinks(this.facts, inside)
       if (mark[0] === "{#") reader.comment(whole)
       else if (mark[0] === "{{") reader.read(inside)
       else at = this.statement(inside, whole)
