@@ -9,7 +9,7 @@ import { pathOf } from "./constants"
 import { applicationOf, holderOf } from "./holders"
 import { joinPaths, UNKNOWN_PART } from "./paths"
 import { isGroupType } from "./router-book"
-import { type Made, UnseenMounts } from "./unseen-mounts"
+import { type BlindTie, type Made, UnseenMounts } from "./unseen-mounts"
 
 /** Where a router is served. `framework` is that of the outermost router that a call makes. */
 export interface Place {
@@ -55,6 +55,9 @@ export class RouterGraph {
   /** What is left to record once it is known which nodes are the same. */
   private readonly deferred: (() => void)[] = []
   private readonly unseen = new UnseenMounts<Node>()
+  /** What each list of blind ties comes to, since many routers ask about the same one. */
+  private readonly routersAbove = new Map<BlindTie<Node>[], Set<Node>>()
+  private readonly addPrefixes = new Map<BlindTie<Node>[], boolean>()
 
   constructor(contexts: Context[]) {
     for (const context of contexts) {
@@ -191,10 +194,12 @@ export class RouterGraph {
     if (made && this.unseen.needsMount(made)) return true
     if (made && !node.escapes) return false
     const ties = made ? this.unseen.mountsNear(context) : this.unseen.handOversNear(context)
-    if (ties.some(({ parent }) => isAbove(node, parent))) return false
-    return ties.some(
-      ({ parent, prefix }) => /[^/]/.test(prefix) || this.placesAt(parent).some(({ path }) => /[^/]/.test(path)),
-    )
+    if (!ties || this.routersAbove.getOrInsertComputed(ties, routersAbove).has(node)) return false
+    return this.addPrefixes.getOrInsertComputed(ties, () => ties.some((tie) => this.addsPrefix(tie)))
+  }
+
+  private addsPrefix({ parent, prefix }: BlindTie<Node>): boolean {
+    return this.placesAt(parent).some(({ path }) => /[^/]/.test(path + prefix))
   }
 }
 
@@ -212,13 +217,13 @@ function ownPrefixesOf(node: Node): string[] {
   return originsOf(node).reduceRight(join, [""])
 }
 
-function isAbove(node: Node, below: Node): boolean {
-  const above = new Set([leaderOf(below)])
+function routersAbove(ties: BlindTie<Node>[]): Set<Node> {
+  const above = new Set(ties.map(({ parent }) => leaderOf(parent)))
   for (const { mounts, results, returnedBy } of above) {
     for (const next of [...mounts.map(({ parent }) => parent), ...results, returnedBy])
       if (next) above.add(leaderOf(next))
   }
-  return above.has(node)
+  return above
 }
 
 const sharedKey = (context: Context, name: string): string => `${name} ${applicationOf(context)}`

@@ -10,7 +10,7 @@ import { UNKNOWN_PART } from "./paths"
 export type Made = Router & { k: "made" }
 
 /** A mount, or a hand-over to a function, of something that could not be named. */
-interface BlindTie<Node> {
+export interface BlindTie<Node> {
   parent: Node
   prefix: string
 }
@@ -35,12 +35,12 @@ export class UnseenMounts<Node> {
     return isPart && this.applications.has(framework)
   }
 
-  mountsNear(context: Context): BlindTie<Node>[] {
-    return this.mounts.get(areaOf(context)) ?? []
+  mountsNear(context: Context): BlindTie<Node>[] | undefined {
+    return this.mounts.get(areaOf(context))
   }
 
-  handOversNear(context: Context): BlindTie<Node>[] {
-    return this.handOvers.get(areaOf(context)) ?? []
+  handOversNear(context: Context): BlindTie<Node>[] | undefined {
+    return this.handOvers.get(areaOf(context))
   }
 }
 

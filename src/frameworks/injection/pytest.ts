@@ -92,6 +92,7 @@ class Fixtures {
   private readonly own = new Map<string, Declared[]>()
   private readonly declared = new Set<Declared>()
   private readonly outside = new Map<string, Fixture>()
+  private classes: Map<string, number> | undefined
   private readonly imported = new Map<string, Expr & { k: "member" }>()
 
   constructor(private readonly file: FrameworkFile) {
@@ -118,7 +119,10 @@ class Fixtures {
   find(name: string, user: Declared | undefined): Fixture {
     const candidates = this.own.get(name)?.filter((decl) => decl !== user) ?? []
     const scopes = [...[...enclosing(this.file.decls, user?.parent ?? -1)].map(([index]) => index), -1]
-    const own = scopes.map((scope) => candidates.findLast(({ parent }) => parent === scope)).find(Boolean)
+    const own = scopes
+      .flatMap((scope) => this.withBases(scope))
+      .map((scope) => candidates.findLast(({ parent }) => parent === scope))
+      .find(Boolean)
     const found = own ? fixtureOf(own) : this.outside.getOrInsertComputed(name, () => this.findOutside(name))
     const type = this.file.decls[user?.parent ?? -1]
     if (!type?.bases?.length || own?.parent === type.index) return found
@@ -127,6 +131,16 @@ class Fixtures {
       function: ifDeclared(inherited, inherited, found.function),
       value: ifDeclared(inherited, member(call(inherited, []), Op.await), found.value),
     }
+  }
+
+  /** A base's fixture may have another name than its method, so the bases in this file are searched too. */
+  private withBases(scope: number): number[] {
+    const { decls } = this.file
+    this.classes ??= new Map(decls.filter(({ kind }) => kind === "class").map(({ name, index }) => [name, index]))
+    const lineage = new Set([scope])
+    for (const index of lineage)
+      for (const base of decls[index]?.bases ?? []) lineage.add(this.classes.get(lastName(base)) ?? scope)
+    return [...lineage]
   }
 
   private findOutside(name: string): Fixture {

@@ -15,7 +15,7 @@ const BASE_PATH = "nextjs base path"
 const IN_APP = /(?:^|\/)app\/((?:.*\/)?)(route|page)\.[jt]sx?$/
 const IN_PAGES = /(?:^|\/)pages\/(.*?)(?:\/?\bindex)?\.[jt]sx?$/
 /** What is private, and what only stands in for another route during navigation, as `(.)photo` does. */
-const UNSERVED = /\/(_|\(\.+\))/
+const UNSERVED = /^(src\/)?(app(\/.*)?\/(_|\(\.+\))|pages\/_)/
 
 export const nextjs: Framework = {
   name: "nextjs",
@@ -34,7 +34,7 @@ export const nextjs: Framework = {
     const own = pathInPackage(route)
     const isServed = /^(src\/)?(app|pages)\//.test(own) && nextjs.paths?.test(own) && !UNSERVED.test(own)
     const [base = ""] = route.prefixesOf(BASE_PATH)
-    return isServed && dependsOn(route, "next") ? [pathOfParts(base, urlOf(own))] : []
+    return isServed && dependsOn(route, "next") ? [pathOfParts(base, urlOf(own).replaceAll("%5F", "_"))] : []
   },
 }
 

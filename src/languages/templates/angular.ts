@@ -12,7 +12,7 @@ import type { Range } from "../../syntax/translation"
 import { ExpressionReader } from "./expressions"
 import { type Attribute, NATIVE_ELEMENTS, type Tag, walkMarkup } from "./markup"
 import { asking, Key, offer } from "./offers"
-import { endOf, groupsIn, insideBracket, nextOutsideBrackets, offsetOf, split } from "./scan"
+import { endOf, groupsIn, insideBracket, matchFrom, nextOutsideBrackets, offsetOf, split } from "./scan"
 
 const KEYWORDS = wordSet(
   "true false null undefined typeof void in let as of then else $event $any $index $count $first $last $even $odd",
@@ -22,6 +22,8 @@ const PLAIN_ATTRIBUTES = wordSet(
   "class id style title role hidden tabindex lang dir slot href src alt rel target for click",
 )
 const MARKS = /\{\{|@let\s|@(?:if|else if|for|switch|case|defer)\s*\(|[{}]/
+/** `count` in `{count, plural, =0 {none} other {some}}`. */
+const ICU_SUBJECT = /[^{},]{1,200}(?=,\s*(?:plural|select)\s*,)/y
 const BINDING = /^(?:\[\(?([^\])]+)\)?\]|\(([^)]+)\)|\*(.+)|(?:bind|on|bindon)-(.+))$/d
 const SELECTOR = /^([\w-]*)(?:\[([\w-]+)\])?$/
 const LOOP = /^\s*(?:let\s+)?([\w$]+)\s+of\s([\s\S]*?)(?:\bas\s+([\w$]+)\s*)?$/d
@@ -85,6 +87,7 @@ export function readTemplate(facts: FactsBuilder, range: Range, nameIn: (name: s
     marks: MARKS,
     code: (mark) => code(reader, source, mark),
     element: (tag) => element(reader, tag),
+    isRaw: ({ attributes }) => attributes.some(({ name }) => name === "ngNonBindable"),
     comment: (comment) => (range.start === 0 ? reader.comment(comment) : undefined),
   })
   return reader
@@ -106,6 +109,8 @@ function code(reader: ExpressionReader, source: string, mark: RegExpExecArray): 
   }
   if (text === "}") reader.leave()
   else reader.enter()
+  const subject = text === "{" ? matchFrom(ICU_SUBJECT, source, start) : null
+  if (subject) reader.read({ start, end: endOf(subject) })
   if (!text.endsWith("(")) return start
   const header = insideBracket(source, start - 1)
   const parts = split(source, header, ";")

@@ -23,12 +23,25 @@ const BUILT_IN = wordSet(`
   if elif else empty do print autoescape csrf_token cycle debug firstof ifchanged lorem now regroup resetcycle spaceless
   url widthratio static translate plural pluralize break continue`)
 const OPENING = /\{[{%#]/g
+const IN_TAG = /(?<!\w)(?:"[^"\n]{0,200}"|'[^'\n]{0,200}')|\{[{%]?|%?\}/g
 const STATEMENT = /^[-+]?\s*(\w+)([\s\S]*)$/d
 const NAMES = /[A-Za-z_][\w.]*/dg
 const PATH = /^\s*["']([^"'\n]+)["']([\s\S]*)$/d
 
 export function readJinja(facts: FactsBuilder): void {
   new JinjaReader(facts).read()
+}
+
+/** Jinja looks for a tag's end outside its strings and braces. If those do not close, it is the first, as in Django. */
+function endOfTag(source: string, start: number, closing: string): number {
+  const next = (at: number): RegExpExecArray | null => (closing === "#}" ? null : matchFrom(IN_TAG, source, at))
+  let depth = 0
+  for (let token = next(start); token && !/^\{[{%]/.test(token[0]); token = next(endOf(token))) {
+    if (depth === 0 && source.startsWith(closing, token.index)) return token.index
+    if (token[0] === "{") depth++
+    else if (token[0] === "}") depth--
+  }
+  return offsetOf(closing, source, start)
 }
 
 class JinjaReader {
@@ -53,7 +66,7 @@ class JinjaReader {
     let at = 0
     for (let mark = matchFrom(OPENING, source, at); mark; mark = matchFrom(OPENING, source, at)) {
       const closing = mark[0] === "{{" ? "}}" : `${mark[0][1]}}`
-      const inside = { start: endOf(mark), end: offsetOf(closing, source, endOf(mark)) }
+      const inside = { start: endOf(mark), end: endOfTag(source, endOf(mark), closing) }
       at = Math.min(inside.end + closing.length, source.length)
       const whole = { start: mark.index, end: at }
       if (mark[0] !== "{#") readLinks(this.facts, inside)
