@@ -1,5 +1,5 @@
 import type { Declared } from "../ir/facts"
-import { forEachTerm } from "../platform/words"
+import { forEachTerm, numberTermsOf } from "../platform/words"
 import { Family, fieldKey, KEY_BITS, WordField } from "../store/keys"
 
 type Stretch = Pick<Declared, "index" | "start" | "end">
@@ -35,6 +35,7 @@ export function symbolWords(source: string, decls: Declared[]): Int32Array {
   for (const decl of decls) {
     const head = keys.push(0) - 1
     forEachTerm(decl.name, 0, decl.name.length, addName)
+    numberTermsOf(decl.name).forEach(addName)
     addOwnText(decl, addBody)
     if (head === 0) addOwnText({ index: -1, start: 0, end: source.length }, addOutside)
     keys[head] = keys.length - head - 1

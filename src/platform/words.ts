@@ -56,3 +56,8 @@ export function forEachTerm(text: string, start: number, end: number, found: (te
     found(terms[slot]!)
   }
 }
+
+/** The hashes of a name's numbers, which tell `sha256` from `sha512`. */
+export function numberTermsOf(name: string): number[] {
+  return name.match(/\d+/g)?.map((digits) => hash32(digits)) ?? []
+}

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein"
 import { hash32 } from "../platform/hash"
-import { forEachTerm, termsOf } from "../platform/words"
-import { Family, WordField, wordKey } from "../store/keys"
+import { forEachTerm, numberTermsOf, termsOf } from "../platform/words"
+import { Family, fieldKey, WordField } from "../store/keys"
 import { postingsOf } from "../store/postings"
 import type { Snapshot } from "../store/snapshot"
 import type { SymbolRow } from "../store/symbols"
@@ -101,16 +101,16 @@ function matchingGlob(snapshot: Snapshot, written: string, kind: string | undefi
   return symbolsMatching(snapshot, (name) => glob.match(name.toLowerCase()), kind)
 }
 
-/** Symbols whose names hold every word of the query. */
+/** Symbols whose names hold every word and number of the query. A number alone says too little. */
 function withWords(snapshot: Snapshot, query: string): SymbolRow[] {
-  const terms = termsOf(query).filter((term) => !/^\d+$/.test(term))
+  const words = termsOf(query).filter((term) => !/^\d+$/.test(term))
+  const wanted = words.length > 0 ? [...words.map((word) => hash32(word)), ...numberTermsOf(query)] : []
   const postings = postingsOf(snapshot, Family.words)
-  const lists = terms.map((term) => postings.list(wordKey(term, WordField.name)))
+  const lists = wanted.map((term) => postings.list(fieldKey(term, WordField.name)))
   const [rarest, ...others] = lists.sort((one, other) => one.weight - other.weight)
   const ids = others.reduce((common, list) => list.among(common), rarest?.documents() ?? [])
-  const wanted = terms.map((term) => hash32(term))
   return symbolsByIds(snapshot, ids).filter(({ name }) => {
-    const held: number[] = []
+    const held = numberTermsOf(name)
     forEachTerm(name, 0, name.length, (term) => held.push(term))
     return wanted.every((term) => held.includes(term))
   })
