@@ -10,15 +10,17 @@ import { settlesWithin } from "../platform/wait"
 
 /**
  * Each of a worker's threads compiles the same code anew, and on a mid-sized project that cost more than running it.
- * So the top JavaScript tier is off and the next one waits longer. The heap grows as it would on a small machine,
- * but is first collected only once it holds many syntax trees, which by then are dead.
+ * So each JavaScript tier waits longer, and only a large project reaches the top one. The heap grows as it would on a
+ * small machine, but is first collected only once it holds many syntax trees, which by then are dead. Freed pages are
+ * kept for a moment, since the next files need as many.
  */
 const ENGINE_OPTIONS = {
-  BUN_JSC_useFTLJIT: "0",
   BUN_JSC_maximumInliningDepth: "2",
   BUN_JSC_thresholdForOptimizeAfterWarmUp: "5000",
+  BUN_JSC_thresholdForFTLOptimizeAfterWarmUp: "1000000",
   BUN_JSC_largeHeapSize: String(48 * 2 ** 20),
   BUN_JSC_forceRAMSize: String(Math.min(2 ** 30, process.constrainedMemory() || 2 ** 30)),
+  MIMALLOC_PURGE_DELAY: "3000",
 }
 
 /** A process that waits for a dead network drive outlives even SIGKILL. It runs no more of our code, though. */

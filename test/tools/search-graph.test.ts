@@ -6,6 +6,7 @@ const project = sandbox.project({
   "src/submarine.ts": "export class Submarine {\n  surface() {}\n  raisePeriscope() {}\n  resurface() {}\n}\n",
   "src/tender.ts":
     "export class Tender {\n  surface() {}\n}\nexport const full_speed = 1\nexport const fullXspeed = 2\n",
+  "src/hashes.ts": "export function sha256Of() {}\nexport function sha512Of() {}\n",
   "test/submarine.test.ts": "export {}\n",
   "app/[id]/page.tsx": "export {}\n",
 })
@@ -13,6 +14,8 @@ beforeAll(() => sandbox.run(["index", project]))
 
 test.each([
   [{ query: "ISCOP" }, ["Submarine.raisePeriscope"]],
+  [{ query: "of sha 256" }, ["sha256Of"]],
+  [{ query: "of sha" }, ["sha256Of", "sha512Of"]],
   [{ query: "l_sp" }, ["full_speed"]],
   [{ query: "Submarine.sur" }, ["Submarine.surface", "Submarine.resurface"]],
   [{ query: "tender::sur" }, ["Tender.surface"]],
