@@ -96,6 +96,17 @@ export const regexes = {
     const compiled = compilePattern(pattern, options)
     const matching = lines.flatMap((line, at) => (compiled.matches(line) ? at : []))
     for (const at of matching) assert(admits(compiled.plan, lines[at]), "the plan admits every line that matches")
+    if (!options.regex && pattern) {
+      const asRegex = compilePattern([...pattern].map((one) => `\\x{${one.codePointAt(0).toString(16)}}`).join(""), {
+        ...options,
+        regex: true,
+      })
+      assert.deepEqual(
+        lines.map(compiled.columnsIn),
+        lines.map(asRegex.columnsIn),
+        "a literal is found where its regex is",
+      )
+    }
     const found = []
     forEachMatch(new Lines(`${lines.join("\n")}\n`), compiled, (before) => found.push(before))
     assert.deepEqual(found, matching, "a scan of the whole text finds the lines that match one by one")

@@ -1,4 +1,5 @@
 import { CairnError, messageOf } from "../../platform/errors"
+import { findLiteral } from "./literal"
 import { type Plan, planLiteral, planRegex } from "./plan"
 import { literal } from "./regex/sets"
 import { NO_WORD_AFTER, NO_WORD_BEFORE, type Piece, translate } from "./regex/translate"
@@ -14,25 +15,45 @@ export interface Pattern {
   matches(line: string): boolean
   /** Where the matches in one line start. */
   columnsIn(line: string): number[]
-  /** Finds the lines worth testing in a whole text, or is absent if every line must be tested. */
-  prefilter: RegExp | undefined
+  /** An offset in the next line of a whole text that is worth testing. After "any", each line must be tested. */
+  scan(text: string, from: number): number | "none" | "any"
   plan: Plan
   /** It asks for a line's end as a character, which no line holds. */
   needsLineEnd: boolean
 }
 
+const SUSPICIOUS_MS = 20
 const NOT_ASCII = /[\u0080-\uffff]/
 const LINE_ENDS = [literal("\n"), literal("\r")]
 
 /** A regex is in ripgrep's dialect. One that cannot be read is refused, with the reason. */
 export function compilePattern(pattern: string, options: PatternOptions): Pattern {
   try {
-    return compile(pattern, options)
+    const isPlain = !options.regex && !options.ignoreCase && pattern !== "" && pattern.isWellFormed()
+    return isPlain ? plainPattern(pattern, options.word ?? false) : compile(pattern, options)
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error
     const cause = messageOf(error).replace(/^Invalid regular expression: /, "")
     const fix = "escape special characters with a backslash"
     throw new CairnError("invalid_argument", `invalid regex ${JSON.stringify(pattern)}: ${cause}`, { fix })
+  }
+}
+
+function plainPattern(pattern: string, isWord: boolean): Pattern {
+  const find = (text: string, from: number): number => findLiteral(text, from, pattern, isWord)
+  return {
+    matches: (line) => find(line, 0) >= 0,
+    columnsIn(line) {
+      const columns: number[] = []
+      for (let at = find(line, 0); at >= 0; at = find(line, at + pattern.length)) columns.push(at)
+      return columns
+    },
+    scan(text, from) {
+      const at = find(text, from)
+      return at < 0 ? "none" : at
+    },
+    plan: planLiteral(pattern, isWord),
+    needsLineEnd: LINE_ENDS.includes(literal(pattern)),
   }
 }
 
@@ -55,6 +76,7 @@ function compile(pattern: string, { regex, word, ignoreCase = false }: PatternOp
   // To loosen what must not match would tighten the whole.
   const hasNegation = body.some(({ source }) => source === "(?!" || source === "(?<!")
   const loose = body.filter((piece, at) => (piece.kind === "repeat" ? body[at - 1] : piece)?.loose !== "")
+  const prefilter = hasNegation ? undefined : new RegExp(sourceOf(withoutLeadingRepeat(loose), "loose"), `${flags}gm`)
   return {
     matches: (line) => regexFor(line).test(line),
     columnsIn: (line) =>
@@ -62,10 +84,17 @@ function compile(pattern: string, { regex, word, ignoreCase = false }: PatternOp
         everywhere.getOrInsertComputed(regexFor(line), (one) => new RegExp(one, `${flags}g`)),
         line,
       ),
-    prefilter: hasNegation ? undefined : new RegExp(sourceOf(withoutLeadingRepeat(loose), "loose"), `${flags}gm`),
-    plan: !regex && !ignoreCase ? planLiteral(pattern, Boolean(word)) : planRegex(sourceOf(loose, "loose"), ignoreCase),
+    scan: (text, from) => (prefilter ? scanWith(prefilter, text, from) : "any"),
+    plan: planRegex(sourceOf(loose, "loose"), ignoreCase),
     needsLineEnd: body.some((piece, at) => LINE_ENDS.includes(piece.source) && !isOptional(body[at + 1])),
   }
+}
+
+/** The engine reports no match when it tires of backtracking, and only the time that it took tells the two apart. */
+function scanWith(prefilter: RegExp, text: string, from: number): ReturnType<Pattern["scan"]> {
+  const started = performance.now()
+  prefilter.lastIndex = from
+  return prefilter.exec(text)?.index ?? (performance.now() - started > SUSPICIOUS_MS ? "any" : "none")
 }
 
 /** `matchAll` would copy the regex for each line. An empty match ends the list. */

@@ -40,8 +40,6 @@ const COUNTING_BYTES = 4 * 1024 * 1024
 /** Otherwise this much is counted, to give an idea of how many there are. */
 const SAMPLE_BYTES = 256 * 1024
 
-const SUSPICIOUS_MS = 20
-
 /** Matching lines: definitions, then production code, tests and generated files, each by path and line. */
 export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[]; total: number; exact: boolean } {
   const chunks = chunksFor(snapshot, search.pattern, search.filter)
@@ -102,24 +100,17 @@ const bytesIn = ({ fileSize }: ChunkEntry): number => fileSize / Math.ceil(fileS
 /** Calls `found` with each matching line: how many lines come before it, and its text. */
 export function forEachMatch(
   lines: Lines,
-  { matches, prefilter }: Pattern,
+  { matches, scan }: Pattern,
   found: (before: number, text: string) => void,
 ): void {
-  let finder = prefilter
+  let testsEveryLine = false
   for (let line = 1, start = 0; start < lines.text.length; start = lines.startOf(++line)) {
-    const index = finder ? scan(finder, lines.text, start) : start
+    const index = testsEveryLine ? start : scan(lines.text, start)
     if (index === "none") return
-    if (index === "gave up") finder = undefined
+    if (index === "any") testsEveryLine = true
     else if (index > start) line = lines.lineOf(index)
     if (!lines.has(line)) return
     const text = lines.at(line)
     if (matches(text)) found(line - 1, text)
   }
-}
-
-/** The engine reports no match when it tires of backtracking, and only the time that it took tells the two apart. */
-function scan(prefilter: RegExp, text: string, from: number): number | "none" | "gave up" {
-  const started = performance.now()
-  prefilter.lastIndex = from
-  return prefilter.exec(text)?.index ?? (performance.now() - started > SUSPICIOUS_MS ? "gave up" : "none")
 }
