@@ -31,9 +31,14 @@ export class SiteFilter {
     return !(this.tests === "exclude" && role === FileRole.test) && this.acceptsPath(path)
   }
 
+  /** Of the files that have passed. */
+  get acceptsEveryLine(): boolean {
+    return this.tests === "include"
+  }
+
   /** For a site whose file has passed. */
   acceptsLine(site: Site): boolean {
-    return this.tests === "include" || this.isTest(site) === (this.tests === "only")
+    return this.acceptsEveryLine || this.isTest(site) === (this.tests === "only")
   }
 
   accepts(site: Site): boolean {

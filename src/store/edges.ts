@@ -231,5 +231,6 @@ function rowsWhere(snapshot: Snapshot, condition: string, parameters: Bindings):
 
 function packageImportsWhere(snapshot: Snapshot, condition: string, parameters: Bindings): EdgeRow[] {
   const from = `${PACKAGE_IMPORTS} e CROSS JOIN files f ON f.id = e.file_id WHERE ${condition}`
-  return selectAll(snapshot, `${SELECT_EDGES} FROM ${from} ORDER BY e.name`, parameters)
+  const edges = selectAll<NamedEdge>(snapshot, `${SELECT_EDGES} FROM ${from}`, parameters)
+  return edges.sort((one, other) => (one.name < other.name ? -1 : Number(one.name > other.name)))
 }

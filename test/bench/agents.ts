@@ -1,7 +1,7 @@
 import { childrenOf } from "../support/processes"
 import { Sandbox, until } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
-import { copyInto, editLatency, editor } from "./edits"
+import { copyInto, editor } from "./edits"
 import { cpuOf, median, memoryOf, percentile, report, timed } from "./measure"
 
 const AGENTS = 25
@@ -75,6 +75,4 @@ export async function measureFairness(mongodb, huge) {
     "p99 ms": percentile(reads, 0.99),
   })
   report("edits during the build", { count: edits.length, "p50 ms": median(edits), "p99 ms": percentile(edits, 0.99) })
-  await using client = new StdioClient(sandbox, { cwd: hugeCopy })
-  report("edit to answer, kernel", await editLatency(client, hugeCopy, "c"))
 }

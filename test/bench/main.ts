@@ -46,7 +46,7 @@ const PARTS = {
   },
   questions: () => measureQuestions(BINARY),
   ...(kernel && {
-    kernel: () => measureSpeed(kernel, { withPeer: false, builds: 1 }),
+    kernel: () => measureSpeed(kernel, { withPeer: false, builds: 1, editedLanguage: "c" }),
     fairness: async () => measureFairness(await corpus("mongodb"), kernel),
   }),
 }

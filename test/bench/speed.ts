@@ -1,13 +1,16 @@
 import { Sandbox } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
 import { codegraphOn } from "./codegraph"
-import { report, timed } from "./measure"
+import { copyInto, editLatency } from "./edits"
+import { memoryOf, report, timed } from "./measure"
 import { measureQueries } from "./queries"
 
-/** A cold build of a tree, then questions about it, beside ripgrep and, if asked for, codegraph. */
-export async function measureSpeed(tree, { withPeer, builds }) {
-  await using peer = withPeer ? await codegraphOn(tree) : undefined
+/** A cold build of a tree, then questions about it, beside ripgrep and, if asked for, codegraph. Edits are made to a copy. */
+export async function measureSpeed(original, { withPeer, builds, editedLanguage }) {
+  await using peer = withPeer ? await codegraphOn(original) : undefined
   await using sandbox = new Sandbox()
+  const tree = editedLanguage ? copyInto(sandbox, original) : original
+  await Bun.$`sync` // or the copies are written out during the builds
   const [ours, theirs] = [[], []]
   for (let round = 0; round < builds; round++) {
     ours.push(await coldBuild(sandbox, tree))
@@ -40,6 +43,9 @@ export async function measureSpeed(tree, { withPeer, builds }) {
   await using client = new StdioClient(sandbox, { cwd: tree })
   await using peerClient = await peer?.connect()
   await measureQueries(tree, client, peerClient)
+  const { pid } = sandbox.daemon
+  report("the daemon after those", { "private MB": memoryOf(pid, "Anonymous") })
+  if (editedLanguage) report("edit to answer", await editLatency(client, tree, editedLanguage))
 }
 
 /** From the command to its answer, with no daemon running and no index. */

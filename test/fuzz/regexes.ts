@@ -108,7 +108,8 @@ export const regexes = {
       )
     }
     const found = []
-    forEachMatch(new Lines(`${lines.join("\n")}\n`), compiled, (before) => found.push(before))
+    const whole = new Lines(`${lines.join("\n")}\n`)
+    forEachMatch(whole.text, compiled, (_, start) => found.push(whole.lineOf(start) - 1))
     assert.deepEqual(found, matching, "a scan of the whole text finds the lines that match one by one")
   },
 }

@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test"
-import { Lines } from "../../src/platform/lines"
 import { compilePattern } from "../../src/query/search/pattern"
 import { forEachMatch } from "../../src/query/search/text-search"
 
@@ -8,7 +7,7 @@ const LINES = ["ANVIL", "éclair", "clair", "λόγος", "12 oars", "٣", "a]b"
 function found(pattern, options = {}) {
   const lines = []
   const compiled = compilePattern(pattern, { regex: true, ...options })
-  forEachMatch(new Lines(`${LINES.join("\n")}\n`), compiled, (before) => lines.push(LINES[before]))
+  forEachMatch(`${LINES.join("\n")}\n`, compiled, (line) => lines.push(line))
   return lines
 }
 

@@ -2,7 +2,6 @@
 // testing, and the pattern decides each of those. A search for `refused` unpacks only the chunks that hold its
 // trigrams.
 
-import type { Lines } from "../../platform/lines"
 import { type ChunkEntry, orderedChunks } from "../../store/chunk-order"
 import { linesOfChunk } from "../../store/chunks"
 import { Family } from "../../store/keys"
@@ -60,8 +59,10 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
       const lines = linesOfChunk(snapshot, id)
       if (!lines) continue
       const definitionLines = defined.get(fileId)
-      forEachMatch(lines, search.pattern, (before, text) => {
-        const line = firstLine + before
+      // What is only counted needs no line numbers.
+      const isOnlyCounted = total > needed && !definitionLines && search.filter.acceptsEveryLine
+      const take = (text: string, start: number): void => {
+        const line = firstLine + lines.lineOf(start) - 1
         if ((definitionLines?.has(line) ?? false) !== ofDefinitions) return
         if (!search.filter.acceptsLine({ file, fileId, role, line })) return
         total++
@@ -69,7 +70,8 @@ export function searchText(snapshot: Snapshot, search: TextSearch): { hits: Hit[
         hits.push({ file, fileId, role, language, line, text: detached(text) })
         room -= text.length
         if (room < 0) needed = total
-      })
+      }
+      forEachMatch(lines.text, search.pattern, isOnlyCounted ? () => total++ : take)
       if (total > needed) counted += lines.text.length
     }
   }
@@ -82,8 +84,8 @@ export function* hitsByChunk(snapshot: Snapshot, pattern: Pattern, filter: SiteF
     const lines = linesOfChunk(snapshot, id)
     if (!lines) continue
     const hits: Hit[] = []
-    forEachMatch(lines, pattern, (before, text) => {
-      const hit = { file, fileId, role, language, line: firstLine + before, text }
+    forEachMatch(lines.text, pattern, (text, start) => {
+      const hit = { file, fileId, role, language, line: firstLine + lines.lineOf(start) - 1, text }
       if (filter.acceptsLine(hit)) hits.push(hit)
     })
     yield hits
@@ -97,20 +99,22 @@ function chunksFor(snapshot: Snapshot, { plan }: Pattern, filter: SiteFilter): C
 
 const bytesIn = ({ fileSize }: ChunkEntry): number => fileSize / Math.ceil(fileSize / CHUNK_BYTES)
 
-/** Calls `found` with each matching line: how many lines come before it, and its text. */
+/** Calls `found` with each matching line of a text, and the offset at which it starts. */
 export function forEachMatch(
-  lines: Lines,
+  text: string,
   { matches, scan }: Pattern,
-  found: (before: number, text: string) => void,
+  found: (line: string, start: number) => void,
 ): void {
   let testsEveryLine = false
-  for (let line = 1, start = 0; start < lines.text.length; start = lines.startOf(++line)) {
-    const index = testsEveryLine ? start : scan(lines.text, start)
+  for (let start = 0; start < text.length; ) {
+    const index = testsEveryLine ? start : scan(text, start)
     if (index === "none") return
     if (index === "any") testsEveryLine = true
-    else if (index > start) line = lines.lineOf(index)
-    if (!lines.has(line)) return
-    const text = lines.at(line)
-    if (matches(text)) found(line - 1, text)
+    else if (index > start) start = text.lastIndexOf("\n", index - 1) + 1
+    if (start >= text.length) return
+    const next = text.indexOf("\n", start) + 1 || text.length + 1
+    const line = text.slice(start, next - 1)
+    if (matches(line)) found(line, start)
+    start = next
   }
 }
