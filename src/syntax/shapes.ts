@@ -7,7 +7,7 @@ const WRAPPER = typesLike(
 )
 const CAST = typesLike(/^(as|satisfies)_expression$|^generic_(function|type)/)
 const LIST = typesLike(
-  /^(array|list|tuple|set|(string|symbol)_array|array_expression|collection_(literal|expression)|(element_value_)?array_initializer|array_creation_expression|initializer_expression|literal_value)$/,
+  /^(array|list|tuple|set|(string|symbol)_array|(array|tuple)_expression|collection_(literal|expression)|(element_value_)?array_initializer|array_creation_expression|initializer_expression|literal_value)$/,
 )
 const MAP = typesLike(/^(object|dictionary|hash|array_creation_expression|literal_value)$/)
 const PAIR = typesLike(/^(pair|keyed_element|array_element_initializer|field_initializer)$/)

@@ -18,13 +18,15 @@ export const actix: Framework = {
       const listed = call.occurrence.literals?.flatMap(({ key, values }) => (key === "method" ? values : []))
       const methods = call.name === "route" ? (listed ?? []) : [call.name]
       const handler = declared(index)
-      file.route(call, { router: routers.named(handler), methods, path: pathIn(call.args[0]), handler: [handler] })
+      const router = routers.named(handler)
+      routers.tie("same", routers.makeUnwritten("actix"), router)
+      file.route(call, { router, methods, path: pathIn(call.args[0]), handler: [handler] })
     }
     for (const call of file.calls(/^(new|scope|resource)$/)) {
       const isApp = call.name === "new" && call.receiver?.name === "App"
       const isScope = call.name !== "new" && call.args.length === 1 && (call.receiver?.name ?? "web") === "web"
       if (!isApp && !isScope) continue
-      const router = routers.make(call, "actix")
+      const router = routers.make(call, "actix", { isPart: isScope })
       for (const prefix of pathsIn(call.args[0])) routers.tie("own", router, NO_ROUTER, prefix)
     }
     for (const call of file.calls(/^redirect$/)) {

@@ -4,6 +4,8 @@ import { pathOfParts } from "../http/paths"
 import { dependsOn, exportedRoute, pageRoute, readBasePath, urlOfFolder, verbExports } from "./file-routes"
 
 const ROUTE_FILE = /(?:^|\/)src\/routes\/((?:.*\/)?)\+(server\.[jt]s|page(?:@[^/]*)?\.svelte|page(?:\.server)?\.[jt]s)$/
+/** `[x+2e]well-known` is `.well-known`. */
+const ESCAPE = /\[[xu]\+([\da-f]{2,4})\]/gi
 const CONFIG = /(?:^|\/)svelte\.config\.\w+$/
 const BASE_PATH = "sveltekit base path"
 
@@ -14,7 +16,9 @@ export const sveltekit: Framework = {
   read(file) {
     if (CONFIG.test(file.path)) return readBasePath(file, BASE_PATH, "kit", "paths", "base")
     const [, folder = "", name = ""] = ROUTE_FILE.exec(file.path) ?? []
-    const path = urlOfFolder(folder)
+    const path = urlOfFolder(folder).replace(ESCAPE, (_, code: string) =>
+      String.fromCharCode(Number.parseInt(code, 16)),
+    )
     if (name.startsWith("server")) {
       exportedRoute(file, "fallback", "any", path)
       return verbExports(file, path)

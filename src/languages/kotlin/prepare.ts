@@ -37,6 +37,8 @@ function pullUpParenthesis(whole: string, header: string): string {
 const GUARD = /^([ \t]*(?!else\b)[^\s=>][^\n=>]{0,200}? )if(?= [^\n]*->)/gm
 const ELSE_GUARD = /^[ \t]*else if(?= [^\n{]*->)/gm
 const CONTEXT_PARAMETERS = /^[ \t]*context\([^()\n]*\)/gm
+/** In `$$"${a}"`, one dollar is plain text. */
+const PLAIN_DOLLARS = /(?<=\$\$"[^"\n]{0,200})(?<!\$)\$(?!\$)/g
 const EXTRA_DOLLARS = /\$\$+(?=")/g
 const COMMA_AFTER_LAST_TYPE = /,(?=\s*>)/g
 
@@ -46,6 +48,7 @@ export function hideNewSyntax(code: string): string {
     .replace(GUARD, "$1, ")
     .replace(ELSE_GUARD, blank)
     .replace(CONTEXT_PARAMETERS, blank)
+    .replace(PLAIN_DOLLARS, " ")
     .replace(EXTRA_DOLLARS, blank)
     .replace(COMMA_AFTER_LAST_TYPE, " ")
 }
