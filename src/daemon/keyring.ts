@@ -1,4 +1,3 @@
-import { timingSafeEqual } from "node:crypto"
 import { CairnError } from "../platform/errors"
 import { readRecord, writeAtomically, writeRecord } from "../platform/files"
 import type { Home } from "../platform/home"
@@ -30,7 +29,8 @@ export class Keyring {
   /** Compares in constant time. */
   principalFor(token: string): Principal | undefined {
     const given = Buffer.from(sha256(token))
-    const matches = (hash: string): boolean => hash.length === given.length && timingSafeEqual(given, Buffer.from(hash))
+    const matches = (hash: string): boolean =>
+      hash.length === given.length && crypto.timingSafeEqual(given, Buffer.from(hash))
     return matches(sha256(this.ownerToken)) ? OWNER : this.grants.find((grant) => matches(grant.sha256))
   }
 

@@ -39,6 +39,7 @@ export async function measureAgents(mongodb) {
   report("25 agents and daemon at rest", {
     "PSS MB": total((pid) => memoryOf(pid, "Pss")),
     "of that the daemon": memoryOf(daemon, "Pss"),
+    "of that private": total((pid) => memoryOf(pid, "Anonymous")),
     "% of a core": (total(cpuOf) - before) / 200,
   })
 }
