@@ -2,16 +2,7 @@
 import { type Expr, UNKNOWN } from "../ir/expr"
 import { has } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag } from "../ir/occurrence"
-import {
-  type Assignment,
-  type Extent,
-  type Invocation,
-  type Loop,
-  type ParameterTerm,
-  type Term,
-  type Terms,
-  textOrValue,
-} from "../ir/terms"
+import type { Assignment, Extent, Invocation, Loop, ParameterTerm, Term, Terms } from "../ir/terms"
 import type { Text } from "../ir/wiring"
 import { SyntaxNode } from "../syntax/node"
 import {
@@ -27,8 +18,8 @@ import {
   pairsOf,
   unwrap,
 } from "../syntax/shapes"
+import { computedText } from "./computed-texts"
 import type { NotedCall, Notes, Origin } from "./notes"
-import { formatText, joinText, textOf } from "./texts"
 
 /** How many names are followed to what they were given. */
 const MAX_FOLLOWED = 8
@@ -164,30 +155,10 @@ class NotedTerm extends Written implements Term {
   get text(): Text | undefined {
     if (this.known) return this.known.text
     this.known = { text: undefined } // what a text that is made of itself comes to
-    const text = this.formatted ?? this.computed ?? textOf(this.origin, (part) => textOrValue(this.file.termAt(part)))
+    const text = computedText(this.origin, this.call, (part) => this.file.termAt(part))
     const isText = text && text.length <= MAX_TEXT_PARTS && !this.items
     this.known = { text: isText ? text : undefined }
     return this.known.text
-  }
-
-  /** `Sprintf("/a/%d", id)`, `"/a/{}".format(id)` and `"/a/%d" % id`. */
-  private get formatted(): Text | undefined {
-    const { origin, call } = this
-    const isOperator = origin.type.startsWith("binary") && origin.hasToken("%")
-    const operands = isOperator ? origin.children.map((part) => this.file.termAt(part)) : []
-    const isCall = call && /^(s?printf|format(ted)?)$/i.test(call.name)
-    const [format, ...args] = isCall ? [...(call.receiver?.text ? [call.receiver] : []), ...call.args] : operands
-    const values = args.flatMap((argument) => argument.items ?? argument)
-    return format?.text && formatText(format.text, values.map(textOrValue))
-  }
-
-  /** `path.Join(base, "users")` and `nameof(Users)`. */
-  private get computed(): Text | undefined {
-    const { origin, call } = this
-    if (origin.field("function")?.text === "nameof") return [/(\w*)\W*$/.exec(origin.text)?.[1] ?? ""]
-    const isJoin = call && /^join(Path)?$/i.test(call.name) && /^(path|posix|url)$/.test(call.receiver?.name ?? "")
-    const parts = isJoin ? call.args.filter(({ string }) => string !== "") : undefined
-    return parts && joinText(parts.flatMap((part) => ["/", ...textOrValue(part)]).slice(1))
   }
 
   get string(): string | undefined {

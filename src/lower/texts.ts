@@ -52,16 +52,6 @@ function macroText(node: SyntaxNode): Text | undefined {
   return pieces && joinText(pieces.map(fill))
 }
 
-/** Puts arguments in the places of a format such as `/users/%d` or `/users/{}`. */
-export function formatText(format: Text, args: Text[]): Text {
-  const rest = args.values()
-  const fill = (piece: string, at: number): Text => (at === 0 ? [piece] : [...(rest.next().value ?? [UNKNOWN]), piece])
-  const filled = format.flatMap((part) =>
-    typeof part === "string" ? part.split(/%[sdvq]|\{\w*\}/).flatMap(fill) : part,
-  )
-  return joinText(filled)
-}
-
 /** With no two strings in a row, and no empty one. */
 export function joinText(parts: Text): Text {
   const text: Text = []

@@ -1,8 +1,8 @@
 // The aliases of Vite, webpack and the frameworks on top of them, from the configs of the nearest folder that has any.
 import { posix } from "node:path"
-import { firstOf } from "../../platform/lists"
 import { baseName, folderOf, foldersUp, joinPath } from "../../platform/paths"
 import type { Workspace } from "../../resolve/rules"
+import { type Alias, agreed, namedAlias, pathAlias, pathOf, regexAlias } from "./aliases"
 import { ConfigScript, type Constant, PROJECT } from "./config-script"
 
 export interface Bundler {
@@ -13,11 +13,6 @@ export interface Bundler {
   /** Folders in which webpack looks for bare names. */
   modules?: string[]
 }
-
-/** What a specifier is replaced by, if the alias fits it. None, if that is computed. */
-type Alias = (specifier: string) => Target[] | undefined
-
-export type Target = { path: string } | { specifier: string }
 
 const ALL = "js ts mjs mts cjs"
 /** In the order in which they count. Every file with a bare import depends on each name, so rare ones are left out. */
@@ -43,8 +38,6 @@ export const BUNDLER_CONFIG = CONFIG_FILES.map(RegExp.escape).join("|")
 
 /** webpack's configs are often kept in a folder of their own. */
 const CONFIG_FOLDER = /(^|\/)(build|configs?|\.?webpack)$/
-/** A repeated group, or many repetitions, can make a match take exponential time. */
-const COSTLY_REGEX = /\)[*+{]|(?:[*+{?|].*?){6}/
 const NO_BUNDLER: Bundler = { aliases: [] }
 
 export function bundlerFor(folder: string, workspace: Workspace): Bundler {
@@ -75,9 +68,6 @@ function configsByHome(workspace: Workspace): Map<string, string[]> {
     ),
   )
 }
-
-/** `name`, and what lies under it, stands for a path of the project. */
-export const pathAlias = (name: string, path: string): Alias => prefixAlias(name, [posix.join(PROJECT, path)])
 
 class BundlerConfig {
   readonly tool: string
@@ -160,57 +150,4 @@ function listedAlias(fields: Map<string, Constant>): Alias[] {
   const targets = stringsIn(fields.get("replacement") ?? fields.get("alias"))
   if (typeof name === "string") return [namedAlias(name, targets)]
   return name && "regex" in name ? regexAlias(name.regex, targets) : []
-}
-
-/** A last `$` allows nothing after the name, and a `*` stands for any text. */
-function namedAlias(name: string, targets: string[]): Alias {
-  const [prefix = "", suffix] = name.split("*")
-  if (suffix !== undefined) {
-    return (specifier) => {
-      if (!specifier.startsWith(prefix) || !specifier.slice(prefix.length).endsWith(suffix)) return undefined
-      const matched = specifier.slice(prefix.length, specifier.length - suffix.length)
-      return targets.map((target) => targetOf(target.replace("*", () => matched)))
-    }
-  }
-  if (name.length > 1 && name.endsWith("$"))
-    return (specifier) => (specifier === name.slice(0, -1) ? targets.map(targetOf) : undefined)
-  return prefixAlias(name.replace(/(?<=.)\/$/, ""), targets)
-}
-
-function prefixAlias(name: string, targets: string[]): Alias {
-  return (specifier) => {
-    if (specifier !== name && !specifier.startsWith(`${name}/`)) return undefined
-    return targets.map((target) => targetOf(target + specifier.slice(name.length)))
-  }
-}
-
-function regexAlias(source: string, targets: string[]): Alias[] {
-  if (COSTLY_REGEX.test(source)) return []
-  try {
-    const regex = new RegExp(source)
-    const replaced = (specifier: string): Target[] =>
-      targets.map((target) => targetOf(specifier.replace(regex, target)))
-    return [(specifier) => (regex.test(specifier) ? replaced(specifier) : undefined)]
-  } catch {
-    return [] // it is half typed
-  }
-}
-
-/** What the tables that have an alias for a specifier all make of it. */
-function agreed(tables: Alias[][]): Alias {
-  return (specifier) => {
-    const answers = tables.map((table) => firstOf(table, (alias) => alias(specifier)))
-    const [first, ...others] = answers.filter((answer) => answer !== undefined)
-    return others.every((other) => Bun.deepEquals(first, other)) ? first : []
-  }
-}
-
-function targetOf(text: string): Target {
-  const path = pathOf(text)
-  return path === undefined ? { specifier: text } : { path }
-}
-
-/** An absolute path that a config worked out, as one of the project. */
-function pathOf(text: string): string | undefined {
-  return text.startsWith(PROJECT) ? joinPath(`./${text.slice(PROJECT.length)}`) : undefined
 }
