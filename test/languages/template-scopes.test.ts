@@ -1,6 +1,6 @@
 // A name that a template binds, or that its caller passes, hides whatever else has that name.
-import { test } from "bun:test"
-import { checkCalls } from "../support/fixture"
+import { expect, test } from "bun:test"
+import { analyzeFiles, checkCalls } from "../support/fixture"
 
 test("a partial's locals hide the helpers of their names", () =>
   checkCalls(`
@@ -90,6 +90,20 @@ test("a Blade view has what its controller gives it", () =>
     // file: resources/views/boats/edit.blade.php
     {{ /*call:moor*/$hull->moor() }}
   `))
+
+test("a Blade directive may name several views", async () => {
+  const { edges } = await analyzeFiles({
+    "resources/views/row.blade.php": "<p></p>",
+    "resources/views/none.blade.php": "<p></p>",
+    "resources/views/a.blade.php": "@includeFirst(['gone', 'row'])\n@each('row', $jobs, 'job', 'none')",
+  })
+  const imports = edges.get("resources/views/a.blade.php").filter(({ kind, target }) => kind === "import" && target)
+  expect(imports.map(({ line, target }) => `${line} ${target}`)).toEqual([
+    "1 resources/views/row.blade.php",
+    "2 resources/views/row.blade.php",
+    "2 resources/views/none.blade.php",
+  ])
+})
 
 test("a Razor component's Context hides a member while its element is open", () =>
   checkCalls(`

@@ -13,15 +13,27 @@ import { PhpWalk } from "../php/walk"
 import { Key, MAX_CONTEXTS, offersOf } from "./offers"
 import { endOf, groupsIn, insideBracket, matchFrom, offsetOf, pascalCase, split } from "./scan"
 
-const MARK = /@?\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|(?<![\w@])@(\w+)[ \t]*(\()?|<(x-|livewire:)([\w.:-]+)/g
+const MARK = /@?\{\{--|@?\{\{\{?|@?\{!!|<\?(?:php\b|=)|(?<![\w@])@(\w+)[ \t]*(\()?|<(x-|livewire:)([\w.:-]+)/g
 const BOUND_ATTRIBUTE = /"[^"]*"|[-=]?>|<x-|\s:\w[\w.:-]*="([^"]*)"/dg
 const QUOTED = /^\s*["']\\?([\w\\./:-]+)["']\s*$/d
 /** These are at-rules of CSS, or may be any text. */
 const NO_PHP = /^(media|supports|import|container|layer|scope|keyframes|page)$/
-/** The position of the argument that names a view. */
-const VIEW_ARGUMENT = new Map([
-  ...["extends", "include", "includeIf", "each", "component"].map((name) => [name, 0] as const),
-  ...["includeWhen", "includeUnless"].map((name) => [name, 1] as const),
+/** What `@use` imports, which may be a function or a group. */
+const IMPORTED = /^\s*["']([^"']+)["']\s*$/d
+const CLASS_CONSTANT = /^\s*([\w\\]+)::class\s*$/d
+const LIST = /^\s*\[([\s\S]*)\]\s*$/d
+/** The positions of the arguments that name a view, or list several. */
+const VIEW_ARGUMENTS = new Map([
+  ["extends", [0]],
+  ["extendsFirst", [0]],
+  ["include", [0]],
+  ["includeIf", [0]],
+  ["includeFirst", [0]],
+  ["includeWhen", [1]],
+  ["includeUnless", [1]],
+  ["component", [0]],
+  ["componentFirst", [0]],
+  ["each", [0, 3]],
 ])
 /** The specifier of what a view is given. */
 const DATA = "view data"
@@ -80,6 +92,7 @@ function translateMark(out: Translation, mark: RegExpExecArray): number {
   if (name === "verbatim") return upTo("@endverbatim")
   if (text === "<?php") return upTo("?>", "", ";")
   if (text === "<?=") return upTo("?>", "echo ", ";")
+  if (text === "{{{") return upTo("}}}", "echo ", ";")
   if (text === "{{") return upTo("}}", "echo ", ";")
   if (text === "{!!") return upTo("!!}", "echo ", ";")
   if (text !== "{{--") return start
@@ -91,17 +104,21 @@ function translateMark(out: Translation, mark: RegExpExecArray): number {
 function directive(out: Translation, name: string, inside: Range): number {
   if (NO_PHP.test(name)) return inside.start
   const args = split(out.source, inside, ",")
-  const quoted = (position: number): Range | undefined => {
-    const argument = args[position]
-    return argument && groupsIn(out.source, argument, QUOTED)[0]
+  const partOf = (argument: Range | undefined, pattern = QUOTED): Range | undefined =>
+    argument && groupsIn(out.source, argument, pattern)[0]
+  const [first, second] = [partOf(args[0]), partOf(args[1])]
+  for (const position of VIEW_ARGUMENTS.get(name) ?? []) {
+    const list = partOf(args[position], LIST)
+    const views = (list ? split(out.source, list, ",") : [args[position]]).flatMap((each) => partOf(each) ?? [])
+    for (const view of views) out.links.push({ ...view, specifier: `view ${out.textOf(view)}`, role: "import" })
   }
-  const [first, second] = [quoted(0), quoted(1)]
-  const view = quoted(VIEW_ARGUMENT.get(name) ?? -1)
-  if (view) out.links.push({ ...view, specifier: `view ${out.textOf(view)}`, role: "import" })
+  const injected = name === "inject" ? partOf(args[1], CLASS_CONSTANT) : undefined
   if (name === "foreach" || name === "forelse") out.write("foreach (", inside, ") {}\n")
   else if (name === "for") out.write("for (", inside, ") {}\n")
   else if (name === "php") out.write(inside, ";\n")
-  else if (name === "use") out.write("use ", first ?? inside, ...(second ? [" as ", second] : []), ";\n")
+  else if (name === "use")
+    out.write("use ", partOf(args[0], IMPORTED) ?? inside, ...(second ? [" as ", second] : []), ";\n")
+  else if (first && injected) out.write("$", first, " = new ", injected, ";\n")
   else if (name === "inject" && first && second) out.write("$", first, " = new \\", second, ";\n")
   else if (name === "livewire" && first)
     out.links.push({ ...first, specifier: `livewire: ${out.textOf(first)}`, role: "type" })

@@ -5,6 +5,7 @@ import { type Occurrence, OccurrenceFlag } from "../../ir/occurrence"
 import type { FactsBuilder } from "../../lower/builder"
 import { onlyItem } from "../../platform/lists"
 import { gapsBetween, type Range } from "../../syntax/translation"
+import { ENTITY } from "./entities"
 import { nodeAt } from "./scan"
 
 export interface Dialect {
@@ -24,7 +25,8 @@ interface Token extends Range {
   text: string
 }
 
-const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|[?!]?\.|\|\||[=!<>]=+|=>|\S/gu
+const PLAIN_TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|[?!]?\.|\|\||[=!<>]=+|=>|\S/u
+const TOKEN = new RegExp(`${ENTITY.source}|${PLAIN_TOKEN.source}`, "gu")
 const NAME = /^[\p{L}_$]/u
 const MAX_DEPTH = 100
 

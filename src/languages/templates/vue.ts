@@ -1,5 +1,6 @@
 // A Vue template as TypeScript: a tag calls its component, and `v-for` and slots open scopes.
 import type { Range, Translation } from "../../syntax/translation"
+import { writeDecoded } from "./entities"
 import { type Attribute, NATIVE_ELEMENTS, type Tag, walkMarkup } from "./markup"
 import { endOf, groupsIn, offsetOf, pascalCase, split } from "./scan"
 
@@ -54,7 +55,7 @@ export function translateVue(out: Translation): void {
 }
 
 export function expression(out: Translation, range: Range | undefined): void {
-  if (range && out.textOf(range).trim() !== "") out.write("(", range, "\n);\n")
+  if (range && out.textOf(range).trim() !== "") writeDecoded(out, "(", range, "\n);\n")
 }
 
 function element(out: Translation, tag: Tag, isSetup: boolean): (closing?: Range) => void {
@@ -63,7 +64,7 @@ function element(out: Translation, tag: Tag, isSetup: boolean): (closing?: Range
     tag.attributes.find(({ name }) => pattern.test(name))?.value
   const openSlot = (parameters: Range | undefined): void => {
     if (!parameters) return
-    out.write("((", parameters, ") => {\n")
+    writeDecoded(out, "((", parameters, ") => {\n")
     endings.unshift("});\n")
   }
   if (openLoop(out, attributeValue(/^v-for$/))) endings.unshift("}\n")
@@ -90,7 +91,7 @@ function openLoop(out: Translation, loop: Range | undefined): boolean {
   const aliases = several ?? single
   const [item, ...indices] = aliases ? split(out.source, aliases, ",") : []
   if (!item || !items) return false
-  out.write("for (const ", item, " of (", items, ")) {\n")
+  writeDecoded(out, "for (const ", item, " of (", items, ")) {\n")
   for (const index of indices) out.write("let ", index, ";\n")
   return true
 }
@@ -105,7 +106,7 @@ function directive(out: Translation, attribute: Attribute): void {
     out.rewrite({ start: attribute.start, end: full.end }, `v${pascalCase(kind)}`)
     out.write(";\n")
   }
-  if (kind === "on" && value && (argument || computed)) out.write("(($event) => {", value, "\n});\n")
+  if (kind === "on" && value && (argument || computed)) writeDecoded(out, "(($event) => {", value, "\n});\n")
   else if (kind === "bind" && !value && argument) {
     // `:user-name` is short for `:user-name="userName"`.
     out.rewrite(
