@@ -2,13 +2,17 @@
 // server extends `RainServicer` or is given to `RegisterRainServer`. A server offers itself under that name.
 import { camelize, underscore } from "inflection"
 import { builtin, declared, type Expr, instance, isOperation } from "../../ir/expr"
+import type { Invocation } from "../../ir/terms"
 import type { Context } from "../../resolve/context"
 import { type SourceFile, type Sym, symbolIn, typeName, type Value } from "../../resolve/values"
+import type { FrameworkFile } from "../file"
 import { type Framework, SCRIPTS } from "../framework"
 import { lastName } from "../http/router-book"
 
-const SERVER_BASE = /^(?:Unimplemented(\w+)Server|(\w+?)(?:Servicer|(?:Coroutine)?ImplBase))$/
-const CLIENT = /^(?:New)?(\w+?)(?:Blocking|Future|Coroutine)?(?:Stub|Client)$/
+const SERVER_BASE = /^(?:(?:Unimplemented|Unsafe)(\w+)(?:Server|Handler)|(\w+?)(?:Servicer|(?:Coroutine)?ImplBase))$/
+/** Go's and Python's registrations, and that of Connect for Go. */
+const REGISTRATION = /^(?:Register(\w+)Server|add_(\w+)Servicer_to_server|New(\w+)Handler)$/
+const CLIENT = /^(?:New)?(\w+?)(?:Blocking(?:V2)?|Future|Coroutine)?(?:Stub|Client)$/
 /** These give the client that they are called on, or one of the class that they are called on. */
 const KEEPS_CLIENT = /^(with[A-Z_]\w*|connect|new|clone|unwrap|expect)$/
 /** Python's other ways to call an RPC. */
@@ -16,39 +20,19 @@ const CALL_STYLES = /^(future|with_call)$/
 const MAX_FOLLOWED = 4
 
 const keyOf = (service: string): string => `grpc ${service}`
+/** `GetURL`, `getURL` and `get_url` are one RPC. */
+const rpcKeyOf = (service: string, rpc: string): string => `grpc ${service}.${rpc}`.replaceAll("_", "").toLowerCase()
 
 export const grpc: Framework = {
   name: "grpc",
   languages: [...SCRIPTS, "python", "go", "java", "kotlin", "csharp", "rust", "protobuf"],
-  hint: /[gG]rpc|\bpb\.|pb"|\btonic\b|(?:pb|v\d|proto)\.\w+(?:Client|Server)\b/,
+  // The `t` is that of `connectrpc`, and not of tRPC. Spelling the word out would double the cost of the search.
+  hint: /[gGt]rpc(?<!\Wtrpc)|\bpb\.|pb"|\btonic\b|(?:pb|v\d|proto)\.\w+(?:Client|Server)\b/,
   paths: /\.proto$/,
   read(file) {
-    for (const { index, name, kind, bases = [] } of file.decls) {
-      if (file.path.endsWith(".proto") && kind === "interface") file.offer(`${keyOf(name)} contract`, declared(index))
-      // The generated base of a server is none itself.
-      for (const base of SERVER_BASE.test(name) ? [] : bases) {
-        const service = serviceOfBase(base)
-        if (service) file.offer(keyOf(service), instance(declared(index)))
-      }
-    }
-    for (const { name, args } of file.calls(/^Register\w+Server$/)) {
-      if (args[1]) file.offer(keyOf(name.replace(/^Register|Server$/g, "")), args[1].value)
-    }
-    for (const { receiver, args } of file.calls(/^(new|with_interceptor)$/)) {
-      const [, service] = receiver?.name.match(/^(\w+)Server$/) ?? []
-      if (service && args[0]) file.offer(keyOf(service), args[0].value)
-    }
-    // A client that is loaded as the code runs has the very name of its service.
-    for (const call of file.calls(/^[A-Z]/)) {
-      const hasCredentials = call.args[1]?.call?.receiver?.name === "credentials" && !CLIENT.test(call.name)
-      if (hasCredentials) file.returns(call, () => instance(builtin(`${call.name}Client`)))
-    }
-    for (const {
-      args: [service, methods],
-    } of file.calls(/^addService$/)) {
-      const name = service?.name === "service" ? service.holder?.name : service?.name.replace(/Service$/, "")
-      if (name && methods) file.offer(keyOf(name), methods.value)
-    }
+    if (file.path.endsWith(".proto")) return readContract(file)
+    readServers(file)
+    readClients(file)
   },
   link({ context, uses, offered, calls, wires }) {
     for (const { key, target } of context.file.surface.wiring?.offers ?? []) {
@@ -61,29 +45,82 @@ export const grpc: Framework = {
       const callee = called?.k === "member" && CALL_STYLES.test(called.name) ? called.of : called
       const receiver = callee && receiverOf(callee)
       const name = callee ? lastName(callee) : ""
-      const service = receiver && !KEEPS_CLIENT.test(name) && serviceOfClient(context, context.file, receiver, 0)
+      const service = receiver && serviceOfClient(context, context.file, receiver, 0)
       if (!service) continue
+      const rpcsNamed = (rpc: string): Sym[] => offered(rpcKeyOf(service, rpc)).flatMap((each) => symbolIn(each) ?? [])
+      const rpc = name.endsWith("Async") && rpcsNamed(name).length === 0 ? name.slice(0, -"Async".length) : name
+      const contracts = rpcsNamed(rpc)
+      if (KEEPS_CLIENT.test(name) && contracts.length === 0) continue
       wires.push({
         kind: "rpc",
         line: occurrence.line,
         scope: service,
-        key: name.replace(/Async$/, ""),
+        key: rpc,
         isSure: true,
       })
-      for (const key of [keyOf(service), `${keyOf(service)} contract`]) {
-        const methods = offered(key).flatMap((server) => methodOf(context, server, name) ?? [])
-        calls(occurrence, [...new Set(methods)])
-      }
+      const spelled = contracts[0]?.decl.name ?? rpc
+      const methods = offered(keyOf(service)).flatMap((server) => methodOf(context, server, spelled) ?? [])
+      calls(occurrence, [...new Set(methods)])
+      calls(occurrence, contracts)
     }
   },
 }
 
-/** C# nests the base in a class that is named after the service: `Rain.RainBase`. */
+function readContract(file: FrameworkFile): void {
+  for (const { index, name, parent } of file.decls) {
+    const service = file.decls[parent]
+    if (service?.kind === "interface") file.offer(rpcKeyOf(service.name, name), declared(index))
+  }
+}
+
+function readServers(file: FrameworkFile): void {
+  const serve = (service: string | undefined, server: Expr | undefined): void => {
+    if (service && server) file.offer(keyOf(service), server)
+  }
+  for (const { index, name, bases = [] } of file.decls) {
+    // The generated base of a server is none itself.
+    for (const base of SERVER_BASE.test(name) ? [] : bases) serve(serviceOfBase(base), instance(declared(index)))
+  }
+  for (const { name, args, receiver } of file.calls(REGISTRATION)) {
+    const [, inGo, inPython, inConnect] = REGISTRATION.exec(name) ?? []
+    const isGenerated = !inConnect || receiver?.name.endsWith("connect")
+    if (isGenerated) serve(inGo ?? inPython ?? inConnect, args[inGo ? 1 : 0]?.value)
+  }
+  for (const { receiver, args } of file.calls(/^(new|with_interceptor|from_arc)$/))
+    serve(receiver?.name.match(/^(\w+)Server$/)?.[1], args[0]?.value)
+  for (const { args } of file.calls(/^addService$/)) {
+    const [service, methods] = args
+    serve(service?.name === "service" ? service.holder?.name : service?.name.replace(/Service$/, ""), methods?.value)
+  }
+  // Connect's `router.service(RainService, methods)`.
+  for (const { args } of file.calls(/^service$/)) serve(args[0]?.name, args[1]?.value)
+  // NestJS takes the class's name for a service that is not named.
+  for (const [{ args }, { parent }] of file.annotations(/^Grpc(Method|StreamMethod|StreamCall)$/))
+    serve(args[0]?.string ?? file.decls[parent]?.name, instance(declared(parent)))
+}
+
+/** Those whose own names do not say what they are clients of. */
+function readClients(file: FrameworkFile): void {
+  const gives = (call: Invocation, service: string | undefined): void => {
+    if (service) file.returns(call, () => instance(builtin(`${service}Client`)))
+  }
+  // A client that is loaded as the code runs has the very name of its service.
+  for (const call of file.calls(/^[A-Z]/)) {
+    if (call.args[1]?.call?.receiver?.name === "credentials" && !CLIENT.test(call.name)) gives(call, call.name)
+  }
+  // Connect's `createClient(RainService, transport)`.
+  for (const call of file.calls(/^create(Promise|Callback)?Client$/)) {
+    if (call.args.length === 2) gives(call, call.args[0]?.name.match(/^[A-Z]\w*[a-z]\w*$/)?.[0])
+  }
+}
+
+/** C# nests the base in a class that is named after the service, and so does Java: `Rain.RainBase`, `RainGrpc.AsyncService`. */
 function serviceOfBase(base: Expr): string | undefined {
   const name = lastName(base)
   const [, inGo, inOthers] = SERVER_BASE.exec(name) ?? []
   const named = base.k === "instance" ? base.of : base
   const holder = named.k === "member" ? lastName(named.of) : ""
+  if (name === "AsyncService") return /^(\w+)Grpc$/.exec(holder)?.[1]
   return inGo ?? inOthers ?? (holder && name === `${holder}Base` ? holder : undefined)
 }
 
@@ -110,8 +147,7 @@ function serviceOfClient(context: Context, file: SourceFile, expr: Expr, followe
 }
 
 /** Each language spells a method's name in its own case. */
-function methodOf(context: Context, server: Value, written: string): Sym | undefined {
-  const name = written.replace(/Async$/, "")
+function methodOf(context: Context, server: Value, name: string): Sym | undefined {
   const words = underscore(name)
   const cased = [name.charAt(0).toUpperCase(), name.charAt(0).toLowerCase()].map((first) => first + name.slice(1))
   const spellings = [...new Set([...cased, words, camelize(words), camelize(words, true)])]
