@@ -14,6 +14,10 @@ export interface Framework {
   paths?: RegExp
   /** It says what parameters without a type are given. */
   givesParameters?: boolean
+  /** How a route's path follows its router's prefix. Without this, a route at `/` is served at the bare prefix. */
+  join?(prefix: string, path: string): string
+  /** A path that ends in a slash also serves all that lies under it. */
+  hasSubtrees?: boolean
   read?(file: FrameworkFile): void
   link?(site: LinkSite): void
   /** The paths under which one of its routes is served. It may turn out to have none. */

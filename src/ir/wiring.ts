@@ -25,9 +25,10 @@ export type Router =
 
 /**
  * `child` is `under` its parent and the prefix, or `instead` of its own prefix, or `otherwise`, if nothing mounts it;
- * it is the `same` router as its parent; or it has the prefix as its `own`, and no parent.
+ * it is the `same` router as its parent; or it has the prefix as its `own`, and no parent. It is `lent` the
+ * parent's place only if that has a prefix of its own, and is then under nothing else.
  */
-export const TIE_KINDS = ["under", "instead", "same", "own", "otherwise"] as const
+export const TIE_KINDS = ["under", "instead", "same", "own", "otherwise", "lent"] as const
 
 export interface Tie {
   how: (typeof TIE_KINDS)[number]

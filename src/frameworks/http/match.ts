@@ -6,6 +6,8 @@ import { ANY, joinPaths, Segment, shapesOf, UNKNOWN_PART } from "./paths"
 export interface Routed {
   method: string
   path: string
+  /** It may also serve the paths that start with its own. */
+  isSubtree?: boolean
 }
 
 export interface Match<R> {
@@ -48,6 +50,7 @@ export class RouteIndex<R extends Routed> {
       branch.before.getOrInsertComputed(segment, () => new Branch())
     if (rest >= 0) this.open.push({ route, shape: shape.slice(0, rest) })
     else shape.reduceRight(before, this.root).routes.push(route)
+    if (route.isSubtree) this.open.push({ route, shape })
   }
 
   /** `method` is empty if it is not known. */
@@ -91,7 +94,8 @@ export class RouteIndex<R extends Routed> {
     const isStart = (shape: string[]): boolean =>
       shape.every((word, at) => word === segments[at] || word === Segment.parameter)
     const starts = this.open.filter(({ shape }) => shape.some((word) => word !== Segment.parameter) && isStart(shape))
-    return starts.map(({ route, shape }) => ({ route, words: shape.length, isWhole: isWhole && route.method !== ANY }))
+    const isSure = ({ method, isSubtree }: R): boolean => isWhole && method !== ANY && !isSubtree
+    return starts.map(({ route, shape }) => ({ route, words: shape.length, isWhole: isSure(route) }))
   }
 }
 

@@ -49,6 +49,11 @@ export function joinPaths(prefix: string, path: string): string {
   return prefix && path ? `${prefix.replace(/\/$/, "")}/${path.replace(/^\//, "")}` : prefix + path
 }
 
+/** With no slash added: `/users` and `:batch` are `/users:batch`. What is unknown is taken to start with its own. */
+export function appendPath(prefix: string, path: string): string {
+  return path.startsWith(UNKNOWN_PART) ? joinPaths(prefix, path) : prefix + path
+}
+
 export function joinTexts(prefix: Text, path: Text): Text {
   return prefix.length > 0 && path.length > 0 ? [...prefix, "/", ...path] : [...prefix, ...path]
 }

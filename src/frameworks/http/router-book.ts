@@ -201,7 +201,8 @@ export class RouterBook {
     return this.shared(`receiver of ${name}`)
   }
 
-  private resultOf(call: Invocation): number {
+  /** The router that a call gives. */
+  resultOf(call: Invocation): number {
     return this.entry(call, () => ({ k: "result", of: call.callee, receiver: this.of(call.receiver) }))
   }
 

@@ -20,6 +20,12 @@ export interface Place {
 /** A router that is served in more places than this has only the first listed. */
 export const MAX_PLACES = 256
 
+interface Mount {
+  parent: Node
+  prefix: string
+  isInstead: boolean
+}
+
 class Node {
   /** The node that stands for all that are the same router. */
   leader: Node = this
@@ -30,7 +36,8 @@ class Node {
   /** Other code can get at it, since it is kept in a declaration, returned, or passed to one of the project's functions. */
   escapes = false
   readonly own: string[] = []
-  readonly mounts: { parent: Node; prefix: string; isInstead: boolean }[] = []
+  readonly mounts: Mount[] = []
+  readonly lenders: Mount[] = []
   otherwise: { parent: Node; prefix: string } | undefined
   /** For what a function returns: the results of its calls. And for one of those, the reverse. */
   readonly results: Node[] = []
@@ -151,10 +158,12 @@ export class RouterGraph {
     if (tie.how === "under" && router) this.unseen.addTie(context, router, { parent, prefix })
     if (router?.k === "parameter" && holderOf(context, router.of))
       this.deferred.push(() => (leaderOf(parent).escapes = true))
+    const mount = { parent, prefix, isInstead: tie.how === "instead" }
     if (tie.how === "same") unite(child, parent)
     else if (tie.how === "otherwise") this.deferred.push(() => (leaderOf(child).otherwise = { parent, prefix }))
     else if (tie.how === "own") this.deferred.push(() => leaderOf(child).own.push(prefix))
-    else this.deferred.push(() => leaderOf(child).mounts.push({ parent, prefix, isInstead: tie.how === "instead" }))
+    else if (tie.how === "lent") this.deferred.push(() => leaderOf(child).lenders.push(mount))
+    else this.deferred.push(() => leaderOf(child).mounts.push(mount))
   }
 
   private placesAt(start: Node): Place[] {
@@ -164,7 +173,9 @@ export class RouterGraph {
     const own = ownPrefixesOf(node)
     const under = ({ path, framework }: Place, parts: string[]): Place[] =>
       parts.map((part) => ({ path: joinPaths(path, part), framework: framework ?? node.made?.framework }))
-    let places = node.mounts.flatMap(({ parent, prefix, isInstead }) => {
+    const lent = node.lenders.filter(({ parent }) => leaderOf(parent).own.length > 0)
+    const mounts = lent.length > 0 ? lent : node.mounts
+    let places = mounts.flatMap(({ parent, prefix, isInstead }) => {
       const parts = isInstead ? [prefix] : own.map((part) => joinPaths(prefix, part))
       return this.placesAt(parent).flatMap((outer) => under(outer, parts))
     })

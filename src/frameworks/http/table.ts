@@ -15,16 +15,14 @@ import { type FileScopes, scopesOf } from "../../resolve/scopes"
 import { optionsOf, type Sym, symbolIn, type Value } from "../../resolve/values"
 import { frameworkNamed } from "../registry"
 import { pathOf } from "./constants"
-import { RouteIndex } from "./match"
+import { type Routed, RouteIndex } from "./match"
 import { RouteNames } from "./names"
 import { joinPaths, wholePath } from "./paths"
 import { RouterGraph } from "./router-graph"
 import { ANY_ROUTER } from "./verb-routes"
 
-export interface PlacedRoute {
+export interface PlacedRoute extends Routed {
   symbol: Sym
-  method: string
-  path: string
   name: string
   framework: string
   handler: Sym | undefined
@@ -79,19 +77,21 @@ export class RouteTable {
     const handlers = route.handlers.map((handler) => findHandler(context, handler))
     const handler = likeliestHandler(handlers)
     const written = pathOf(context, file, route.path)
-    // Only Python's frameworks tell a router's `/` from its prefix.
-    const isPrefix = file.surface.language !== "python" && /^\/?$/.test(written)
-    const { settle } = frameworkNamed(route.framework) ?? {}
+    // All of Python's frameworks tell a router's `/` from its prefix.
+    const usualJoin = file.surface.language === "python" ? joinPaths : joinUnlessRoot
+    const { settle, hasSubtrees = false, join = usualJoin } = frameworkNamed(route.framework) ?? {}
     const { graph } = this
     const prefixesOf = (router: Sym | string | undefined): string[] => graph.prefixesOf(context, router)
     const isRouter = (holder: Sym): boolean => graph.isRouter(holder)
     return graph.placesOf(context, route.router).flatMap((place) => {
-      const whole = wholePath(isPrefix ? place.path.replace(/\/$/, "") : joinPaths(place.path, written))
+      const whole = wholePath(join(place.path, written))
       const isMounted = place.framework !== undefined
       const paths = settle?.({ context, symbol, route, path: whole, isMounted, handlers, prefixesOf, isRouter })
       const framework = route.framework === ANY_ROUTER ? (place.framework ?? ANY_ROUTER) : route.framework
       const { method, name } = route
-      return [...new Set(paths ?? [whole])].map((path) => ({ symbol, method, path, name, framework, handler }))
+      const isSubtree = hasSubtrees && whole.endsWith("/")
+      const placed = { symbol, method, name, framework, handler, isSubtree }
+      return [...new Set(paths ?? [whole])].map((path) => ({ ...placed, path }))
     })
   }
 }
@@ -112,6 +112,10 @@ export function routeTableOf(view: ProjectView): RouteTable {
 export function routeTableFor(view: ProjectView, file: FileScopes): RouteTable {
   const hasOwn = isTest(file) && Boolean(file.surface.wiring?.routes.length)
   return hasOwn ? new RouteTable(view, [file]) : routeTableOf(view)
+}
+
+function joinUnlessRoot(prefix: string, path: string): string {
+  return /^\/?$/.test(path) ? prefix.replace(/\/$/, "") : joinPaths(prefix, path)
 }
 
 const isTest = ({ path, surface }: FileScopes): boolean => isTestFile(path, languageNamed(surface.language))

@@ -42,7 +42,12 @@ export function isRouteCall(file: FrameworkFile, { receiver, args }: Invocation)
 
 /** Declares a route on the call's receiver, if the path and the handler look like such. */
 export function verbRoute(file: FrameworkFile, call: Invocation, methods: string[], path?: Term, handler?: Term): void {
-  if (!mayBePath(path) || path === handler || !mayBeHandler(handler)) return
+  if (mayBePath(path)) routeAt(file, call, methods, path, handler)
+}
+
+/** Like `verbRoute`, for what is known to be a path. */
+export function routeAt(file: FrameworkFile, call: Invocation, methods: string[], path: Term, handler?: Term): void {
+  if (path === handler || !mayBeHandler(handler)) return
   const router = file.routers.of(call.receiver)
   for (const round of roundsOf(call)) {
     const last = round(handler).items?.at(-1) ?? round(handler)

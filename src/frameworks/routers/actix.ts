@@ -2,7 +2,7 @@ import { declared } from "../../ir/expr"
 import type { Invocation } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
-import { pathIn, pathsIn, VERBS } from "../http/paths"
+import { joinPaths, pathIn, pathsIn, VERBS } from "../http/paths"
 import { NO_ROUTER } from "../http/router-book"
 import { VERB_CALLS } from "../http/verb-routes"
 
@@ -12,15 +12,20 @@ export const actix: Framework = {
   name: "actix",
   languages: ["rust"],
   hint: /\bactix_web\b/,
+  join: joinPaths,
   read(file) {
     const { routers } = file
-    for (const [call, { index }] of file.annotations(new RegExp(`^(${VERBS}|route)$`))) {
+    // `#[scope("/api")]` on a module goes before the paths of the functions that stand directly in it.
+    const scopes = new Map(file.annotations(/^scope$/).map(([call, { index }]) => [index, call]))
+    for (const call of scopes.values()) routers.claim(call)
+    for (const [call, { index, parent }] of file.annotations(new RegExp(`^(${VERBS}|route)$`))) {
       const listed = call.occurrence.literals?.flatMap(({ key, values }) => (key === "method" ? values : []))
       const methods = call.name === "route" ? (listed ?? []) : [call.name]
       const handler = declared(index)
       const router = routers.named(handler)
       routers.tie("same", routers.makeUnwritten("actix"), router)
-      file.route(call, { router, methods, path: pathIn(call.args[0]), handler: [handler] })
+      const path = [...pathIn(scopes.get(parent)?.args[0]), ...pathIn(call.args[0])]
+      file.route(call, { router, methods, path, handler: [handler] })
     }
     for (const call of file.calls(/^(new|scope|resource)$/)) {
       const isApp = call.name === "new" && call.receiver?.name === "App"

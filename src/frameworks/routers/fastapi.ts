@@ -2,17 +2,22 @@ import { call as callOf, member, Op } from "../../ir/expr"
 import { isCallableKind } from "../../ir/facts"
 import { symbolIn } from "../../resolve/values"
 import type { Framework } from "../framework"
+import { appendPath } from "../http/paths"
 import { readDecoratedRoutes, readPythonMounts, readPythonRouters } from "./python-routes"
+import { readStarlette } from "./starlette"
 
 const GAPS = ["=".length, " = ".length]
 
 export const fastapi: Framework = {
   name: "fastapi",
   languages: ["python"],
-  hint: /(?:from|import) fastapi|APIRouter\(/,
+  hint: /(?:from|import) (?:fastapi|starlette)|APIRouter\(/,
   givesParameters: true,
+  join: appendPath,
   read(file) {
+    const holders = [...file.calls(/^(FastAPI|APIRouter)$/)]
     readPythonRouters(file, "FastAPI", "APIRouter", "prefix")
+    readStarlette(file, holders)
     readPythonMounts(file)
     readDecoratedRoutes(file)
     const types = new Map(file.parameters.map(({ end, type }) => [end, type]))

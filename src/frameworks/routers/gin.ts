@@ -1,6 +1,6 @@
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
-import { pathIn, VERBS, wordsIn } from "../http/paths"
+import { joinPaths, pathIn, VERBS, wordsIn } from "../http/paths"
 import { goMethods, goRoute } from "./go-routes"
 
 const UPPER_CASE_VERBS = new RegExp(`^(${VERBS.toUpperCase()}|CONNECT|TRACE|Any)$`)
@@ -9,6 +9,7 @@ export const gin: Framework = {
   name: "gin",
   languages: ["go"],
   hint: /"github\.com\/gin-gonic\/gin"/,
+  join: joinPaths,
   read(file) {
     for (const call of file.calls(/^(Default|New)$/)) if (call.receiver?.name === "gin") file.routers.make(call, "gin")
     readGinStyle(file, -1)

@@ -6,7 +6,7 @@ import { symbolIn } from "../../resolve/values"
 import type { FrameworkFile } from "../file"
 import type { Framework } from "../framework"
 import { mayBeHandler } from "../http/handlers"
-import { pathIn, wordsIn } from "../http/paths"
+import { joinPaths, pathIn, wordsIn } from "../http/paths"
 import { lastName } from "../http/router-book"
 import type { RouteSite } from "../sites"
 import { goMethods } from "./go-routes"
@@ -18,6 +18,8 @@ export const netHttp: Framework = {
   name: "net/http",
   languages: ["go"],
   hint: /\.Handle(?:Func)?\(|NewServeMux\(|gorilla\/mux"/,
+  join: joinPaths,
+  hasSubtrees: true,
   read(file) {
     const { routers } = file
     for (const call of file.calls(/^New(ServeMux|Router)$/)) {

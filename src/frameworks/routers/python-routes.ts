@@ -5,6 +5,7 @@ import type { FrameworkFile } from "../file"
 import { roundsOf } from "../http/loops"
 import { mayBePath, pathIn, VERBS, wordsIn } from "../http/paths"
 import { lastName } from "../http/router-book"
+import { isRouter } from "../http/verb-routes"
 
 const ROUTE_DECORATOR = new RegExp(`^(${VERBS}|trace|route|api_route|websocket(_route)?)$`)
 
@@ -36,7 +37,10 @@ export function readDecoratedRoutes(file: FrameworkFile): void {
   for (const [call, decl] of file.annotations(ROUTE_DECORATOR)) {
     const path = call.options.get("path") ?? call.options.get("rule") ?? call.args[0]
     // `@mock.patch("a.b")` names no path, but one in a constant could not be told from it.
-    if (!call.receiver || call.receiver.name === "mock" || !mayBePath(path)) continue
+    if (!call.receiver || call.receiver.name === "mock") continue
+    // Under a prefix, a path needs no slash at its start.
+    const isRelative = path?.text !== undefined && (call.name === "route" || isRouter(file, call.receiver))
+    if (!isRelative && !mayBePath(path)) continue
     readMaker(file, call.receiver)
     const router = file.routers.of(call.receiver)
     file.route(call, {
@@ -50,14 +54,15 @@ export function readDecoratedRoutes(file: FrameworkFile): void {
   for (const call of file.calls(/^add_(url_rule|api_route|api_websocket_route)$/)) {
     const { args, options } = call
     const handler = options.get("view_func") ?? args[2] ?? options.get("endpoint") ?? args.at(-1)
-    const isClass = handler?.call?.name === "as_view"
-    file.route(call, {
-      router: file.routers.of(call.receiver),
-      methods: methodsOf(call, isClass),
-      name: (options.get("endpoint") ?? options.get("name") ?? args[1])?.string,
-      path: pathIn(options.get("rule") ?? options.get("path") ?? args[0]),
-      handler,
-    })
+    const path = options.get("rule") ?? options.get("path") ?? args[0]
+    const name = (options.get("name") ?? options.get("endpoint") ?? args[1])?.string
+    const methods = methodsOf(call, handler?.call?.name === "as_view")
+    if (call.receiver) readMaker(file, call.receiver)
+    const router = file.routers.of(call.receiver)
+    for (const round of roundsOf(call)) {
+      const each = handler && round(handler)
+      file.route(call, { router, methods, name: name ?? each?.name, path: pathIn(path && round(path)), handler: each })
+    }
   }
 }
 

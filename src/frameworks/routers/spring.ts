@@ -11,6 +11,7 @@ import { readRouterFunctions } from "./spring-functions"
 
 const MAPPING = /^(Get|Post|Put|Patch|Delete|Request)Mapping$/
 const FUNCTIONAL = /springframework\.web\.(?:servlet\.function|reactive\.function\.server)\./
+const ANNOTATION_TYPE = /@interface\b|\bannotation class\b/
 const PATH_PREFIX = "spring path prefix"
 
 export const spring: Framework = {
@@ -38,6 +39,7 @@ export const spring: Framework = {
       }
     }
     readControllers(file, prefixed)
+    readComposed(file, mappings)
     if (FUNCTIONAL.test(file.source)) readRouterFunctions(file)
     // Which controllers it is for is a predicate's to say.
     if (!file.calls(/^(addPathPrefix|setPathPrefixes)$/).next().done)
@@ -59,6 +61,35 @@ function readControllers(file: FrameworkFile, prefixed: Set<Declared>): void {
     const mapped = prefixed.has(type) ? bases : bases.slice(0, 1)
     for (const base of mapped) routers.tie("under", routers.methodsOf(base), methods)
   }
+}
+
+/**
+ * An annotation of the project's own may carry a mapping, which a class that has none then takes. If it declares an
+ * alias for the mapping's path, as in `@ApiController("/users")`, each use states the path.
+ */
+function readComposed(file: FrameworkFile, mappings: [Invocation, Declared][]): void {
+  const { routers } = file
+  const fixedBy = (annotation: string): number => routers.shared(`spring path of ${annotation}`)
+  const aliasedBy = (annotation: string): number => routers.shared(`spring alias in ${annotation}`)
+  const aliases = file.annotations(/^AliasFor$/).filter(isAliasOfPath)
+  for (const [call, { index, name, signature }] of mappings) {
+    if (!ANNOTATION_TYPE.test(signature)) continue
+    if (aliases.some(([, { parent }]) => parent === index)) routers.tie("own", aliasedBy(name), NO_ROUTER)
+    else for (const path of pathsOf(file, call)) routers.tie("own", fixedBy(name), NO_ROUTER, path)
+  }
+  const mapped = new Set(mappings.map(([, decl]) => decl))
+  const holders = new Set(mappings.map(([, { parent }]) => parent))
+  for (const [call, type] of file.annotations(/^(?!(Rest)?Controller$)/)) {
+    if (!holders.has(type.index) || mapped.has(type)) continue
+    const router = routers.named(declared(type.index))
+    routers.tie("lent", router, fixedBy(call.name))
+    for (const path of pathsOf(file, call)) routers.tie("lent", router, aliasedBy(call.name), path)
+  }
+}
+
+function isAliasOfPath([{ options, mentions }, { name }]: [Invocation, Declared]): boolean {
+  const attribute = (options.get("attribute") ?? options.get("value"))?.string ?? name
+  return /^(path|value)$/.test(attribute) && mentions.some((mention) => MAPPING.test(mention.name))
 }
 
 function pathsOf(file: FrameworkFile, { args, options, occurrence }: Invocation): Text[] {

@@ -59,7 +59,8 @@ export function itemsAndStatements(cx: RustWalk, node: SyntaxNode | undefined, e
     if (/_item$|^(use_declaration|macro_definition|associated_type|extern_crate_declaration)$/.test(child.type))
       cx.visit(child)
     else statements.push(child)
-    if (child.type === "function_item") cx.attributeTo(cx.facts.decls[index], () => annotateWith(cx, attributes))
+    if (child.type === "function_item" || (child.type === "mod_item" && child.field("body")))
+      cx.attributeTo(cx.facts.decls[index], () => annotateWith(cx, attributes))
     attributes = []
   }
   cx.visitAll(statements.slice(0, -1))
