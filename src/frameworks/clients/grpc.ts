@@ -1,8 +1,9 @@
 // gRPC's generated code names everything after the service: a client of `Rain` is a `RainStub` or a `RainClient`, and its
 // server extends `RainServicer` or is given to `RegisterRainServer`. A server offers itself under that name.
 import { camelize, underscore } from "inflection"
-import { builtin, declared, type Expr, instance, isOperation } from "../../ir/expr"
+import { builtin, declared, type Expr, instance, isOperation, Op, UNKNOWN } from "../../ir/expr"
 import type { Invocation } from "../../ir/terms"
+import { firstOf } from "../../platform/lists"
 import type { Context } from "../../resolve/context"
 import { type SourceFile, type Sym, symbolIn, typeName, type Value } from "../../resolve/values"
 import type { FrameworkFile } from "../file"
@@ -79,7 +80,7 @@ function readServers(file: FrameworkFile): void {
   }
   for (const { index, name, bases = [] } of file.decls) {
     // The generated base of a server is none itself.
-    for (const base of SERVER_BASE.test(name) ? [] : bases) serve(serviceOfBase(base), instance(declared(index)))
+    for (const base of SERVER_BASE.test(name) ? [] : bases) serve(serviceOfBase(base, file), instance(declared(index)))
   }
   for (const { name, args, receiver } of file.calls(REGISTRATION)) {
     const [, inGo, inPython, inConnect] = REGISTRATION.exec(name) ?? []
@@ -108,6 +109,16 @@ function readClients(file: FrameworkFile): void {
   for (const call of file.calls(/^[A-Z]/)) {
     if (call.args[1]?.call?.receiver?.name === "credentials" && !CLIENT.test(call.name)) gives(call, call.name)
   }
+  // NestJS: `this.rain = client.getService<Rain>("RainService")`, where the field has a type of the project's own.
+  for (const { name, value } of file.source.includes("getService") ? file.assignments : []) {
+    const { call } = value
+    const service = call?.name === "getService" && call.args[0]?.string
+    if (!call || !service) continue
+    const holder = file.enclosing(call)?.parent
+    const field = file.decls.find((decl) => decl.name === name && decl.parent === holder)
+    if (field)
+      field.type = { k: "fallback", of: field.type ?? UNKNOWN, otherwise: instance(builtin(`${service}Client`)) }
+  }
   // Connect's `createClient(RainService, transport)`.
   for (const call of file.calls(/^create(Promise|Callback)?Client$/)) {
     if (call.args.length === 2) gives(call, call.args[0]?.name.match(/^[A-Z]\w*[a-z]\w*$/)?.[0])
@@ -115,13 +126,15 @@ function readClients(file: FrameworkFile): void {
 }
 
 /** C# nests the base in a class that is named after the service, and so does Java: `Rain.RainBase`, `RainGrpc.AsyncService`. */
-function serviceOfBase(base: Expr): string | undefined {
+function serviceOfBase(base: Expr, { bindings }: FrameworkFile): string | undefined {
   const name = lastName(base)
   const [, inGo, inOthers] = SERVER_BASE.exec(name) ?? []
   const named = base.k === "instance" ? base.of : base
   const holder = named.k === "member" ? lastName(named.of) : ""
   if (name === "AsyncService") return /^(\w+)Grpc$/.exec(holder)?.[1]
-  return inGo ?? inOthers ?? (holder && name === `${holder}Base` ? holder : undefined)
+  // Or else the class is opened by `using static`.
+  const holders = holder ? [holder] : bindings.flatMap((each) => (each.name === "*" ? lastName(each.value) : []))
+  return inGo ?? inOthers ?? holders.find((each) => each !== "" && name === `${each}Base`)
 }
 
 function receiverOf(callee: Expr): Expr | undefined {
@@ -130,20 +143,28 @@ function receiverOf(callee: Expr): Expr | undefined {
   return callee.k === "member" ? callee.of : undefined
 }
 
-/** From the call that makes a client, or the type that is written for it, also through a variable or a field. */
+/** From the call that makes a client, or the type that is written for it, also through a declaration that holds it. */
 function serviceOfClient(context: Context, file: SourceFile, expr: Expr, followed: number): string | undefined {
-  if (expr.k === "union") return expr.items.map((item) => serviceOfClient(context, file, item, followed)).find(Boolean)
-  if (expr.k === "fallback" || (expr.k === "member" && isOperation(expr.name)))
-    return serviceOfClient(context, file, expr.of, followed)
-  if (expr.k === "call" || expr.k === "instance") {
-    const name = lastName(expr)
-    const kept = expr.k === "call" && KEEPS_CLIENT.test(name) ? receiverOf(expr.of) : undefined
-    if (kept) return serviceOfClient(context, file, kept, followed) ?? CLIENT.exec(lastName(kept))?.[1]
-    const factory = expr.of.k === "member" && /^new\w*Stub$/.test(name) ? lastName(expr.of.of) : undefined
-    return factory ? factory.replace(/Grpc$/, "") : CLIENT.exec(name)?.[1]
-  }
-  const holder = followed < MAX_FOLLOWED ? symbolIn(context.find(file, expr, "value")) : undefined
-  return holder?.decl.type && serviceOfClient(context, holder.file, holder.decl.type, followed + 1)
+  const serviceOf = (part: Expr): string | undefined => serviceOfClient(context, file, part, followed)
+  if (expr.k === "union") return firstOf(expr.items, serviceOf)
+  if (expr.k === "fallback") return serviceOf(expr.of) ?? serviceOf(expr.otherwise)
+  // Of `client, err := dial()`, it is the first.
+  if (expr.k === "tuple") return serviceOf(expr.items[0] ?? UNKNOWN)
+  if (expr.k === "member" && (isOperation(expr.name) || expr.name === Op.item(0))) return serviceOf(expr.of)
+  const holder = followed < MAX_FOLLOWED ? holderOf(context, file, expr) : undefined
+  const held = holder?.decl.type && serviceOfClient(context, holder.file, holder.decl.type, followed + 1)
+  if (held || (expr.k !== "call" && expr.k !== "instance")) return held
+  const name = lastName(expr)
+  const kept = expr.k === "call" && KEEPS_CLIENT.test(name) ? receiverOf(expr.of) : undefined
+  if (kept) return serviceOf(kept) ?? CLIENT.exec(lastName(kept))?.[1]
+  const factory = expr.of.k === "member" && /^new\w*Stub$/.test(name) ? lastName(expr.of.of) : undefined
+  return factory ? factory.replace(/Grpc$/, "") : CLIENT.exec(name)?.[1]
+}
+
+/** The declaration whose type an expression has: a variable, a field, or a function that it calls. */
+function holderOf(context: Context, file: SourceFile, expr: Expr): Sym | undefined {
+  if (expr.k === "instance") return undefined
+  return symbolIn(expr.k === "call" ? context.find(file, expr.of, "call") : context.find(file, expr, "value"))
 }
 
 /** Each language spells a method's name in its own case. */

@@ -15,7 +15,7 @@ import {
   send,
   UNKNOWN,
 } from "../../ir/expr"
-import { type Decl, type Declared, Flag, isTypeKind } from "../../ir/facts"
+import { type Decl, type Declared, Flag, has, isTypeKind } from "../../ir/facts"
 import { contains, type Invocation, type Term } from "../../ir/terms"
 import { classMethodsOf } from "../../languages/ruby/methods"
 import type { FrameworkFile } from "../file"
@@ -25,6 +25,7 @@ import { ROUTES_FILE, RoutesFile } from "../routers/rails-routes"
 const CALLBACK = /^((skip_|prepend_|append_)?(before|after|around)_\w+|validate|helper_method|layout)$/
 /** The options of any macro that name a method. */
 const METHOD_OPTIONS = ["if", "unless", "reject_if", "after_add", "after_remove", "before_add", "before_remove"]
+const VALIDATOR_OPTION = /^(if|unless|in|within|minimum|maximum|is|(greater|less|other)_than\w*|equal_to)$/
 const ASSOCIATION = /^(belongs_to|has_one|has_many|has_and_belongs_to_many)$/
 const RUNS_JOB = /^perform_(later|now|async|in|at|inline|sync|bulk)$/
 
@@ -36,22 +37,38 @@ export const rails: Framework = {
   hint: /ActiveRecord|ActionController|ActiveSupport|Application(?:Record|Controller|Job)|\bRails\b|\.perform_/,
   read(file) {
     if (ROUTES_FILE.test(file.path)) return new RoutesFile(file).readAll()
+    const macros = macrosByProc(file)
     for (const call of file.calls(/./)) {
       const owner = file.enclosing(call)
       const isMacro = !call.receiver && owner && (isTypeKind(owner.kind) || owner.kind === "module")
-      if (isMacro) readInClassBody(file, call, owner)
-      else if (call.receiver) readSending(file, call, call.receiver)
+      if (isMacro) readInClassBody(file, call, owner, macros)
+      else if (RUNS_JOB.test(call.name)) readEnqueuing(file, call)
+      else if (call.receiver) readMailing(file, call)
     }
   },
 }
 
-function readInClassBody(file: FrameworkFile, call: Invocation, owner: Declared): void {
-  const { around } = call
+/** A `lambda { … }`, `proc { … }` or `Proc.new { … }`, and the call that it is given to. */
+type MacrosByProc = Map<Invocation | undefined, Invocation>
+
+function macrosByProc(file: FrameworkFile): MacrosByProc {
+  const macros: MacrosByProc = new Map()
+  if (!/\b(lambda|proc|Proc\.new)\b/.test(file.source)) return macros
+  for (const macro of file.calls(/^(scope|default_scope|validate|has_|belongs_to)|(before|after|around)_/)) {
+    for (const { call } of [...macro.args, ...macro.options.values()])
+      if (call && /^(lambda|proc|new)$/.test(call.name)) macros.set(call, macro)
+  }
+  return macros
+}
+
+function readInClassBody(file: FrameworkFile, call: Invocation, owner: Declared, macros: MacrosByProc): void {
+  const around = macros.get(call.around) ?? call.around
   const macro = around?.name ?? ""
   // The blocks of callbacks, and the conditions of validations, run on the instance.
   if (CALLBACK.test(macro) || /^(validates\w*|rescue_from)$/.test(macro))
     file.redirect(call, send(call.name, "implicit", [self(owner.index)]))
-  else if (macro === "default_scope") file.redirect(call, send(call.name, "implicit", [declared(owner.index)]))
+  else if (macro === "default_scope" || (macro === "scope" && owner.kind === "class"))
+    file.redirect(call, send(call.name, "implicit", [declared(owner.index)]))
   else if (around && ASSOCIATION.test(macro)) readInAssociation(file, call, around, owner)
   else readMacro(file, call, owner)
 }
@@ -89,6 +106,7 @@ function readSymbols(file: FrameworkFile, { name, args, options }: Invocation, o
     ...given(METHOD_OPTIONS),
     ...given(name === "rescue_from" ? ["with"] : []),
   ]
+  if (name === "validates") run.push(...validatorMethods(options))
   if (name === "set_callback")
     run.push(...args.slice(1).filter(({ string }) => !/^(before|after|around)$/.test(string ?? "")))
   const mentioned = [...(isSkipped ? callbacks : []), ...given(mentioningOptions(name))]
@@ -96,6 +114,12 @@ function readSymbols(file: FrameworkFile, { name, args, options }: Invocation, o
     file.use(symbol, owner.index, "call", send(symbol.string ?? "", "implicit", [self(owner.index)]))
   for (const symbol of symbolsIn(mentioned))
     file.use(symbol, owner.index, "read", send(symbol.string ?? "", "explicit", [self(owner.index)]))
+}
+
+/** Each validator has conditions of its own, and some take their bounds from a method: `inclusion: { in: :sizes }`. */
+function validatorMethods(validators: Map<string, Term>): Term[] {
+  const settings = [...validators.values()].flatMap(({ entries = [] }) => [...entries])
+  return settings.flatMap(([key, value]) => (VALIDATOR_OPTION.test(key) && value.isSymbol ? value : []))
 }
 
 function mentioningOptions(macro: string): string[] {
@@ -150,6 +174,8 @@ function delegateOf({ string: name, value }: Term, owner: Declared): Expr {
 function modelOf({ name, args, options }: Invocation, owner: Declared): Expr {
   if (options.has("polymorphic")) return UNKNOWN
   const stated = options.get("class_name") ?? options.get("source_type")
+  // `class_name: Comment.name`
+  if (stated?.call?.receiver && /^(name|to_s)$/.test(stated.call.name)) return stated.call.receiver.value
   const written = (options.get("source") ?? args[0])?.string ?? ""
   const path = stated ? stated.string : camelize(name.includes("many") ? singularize(written) : written)
   if (!path) return UNKNOWN
@@ -164,14 +190,29 @@ function constantNamed(path: string, scope: number): Expr {
   return rest.reduce<Expr>(member, { k: "name", name: first, scope: path.startsWith("::") ? -1 : scope })
 }
 
-/** `MooringJob.perform_later` and `DockMailer.welcome`. */
-function readSending(file: FrameworkFile, call: Invocation, receiver: Term): void {
-  const { name, callee, occurrence } = call
+/** What a call is sent to, past any `set(…)` and `with(…)`. There is none if that is `self`, and is left out. */
+function addresseeOf({ receiver }: Invocation): Term | undefined {
   let root = receiver
-  while (!root.name && root.call?.receiver && /^(set|with)$/.test(root.call.name)) root = root.call.receiver
-  const ofInstance = (method: string): Expr => send(method, "explicit", [instance(root.value)])
-  if (RUNS_JOB.test(name) && /^[A-Z]/.test(root.name))
-    file.use(call.at, occurrence.source, "call", ofInstance("perform"))
-  else if (root.name.endsWith("Mailer"))
-    file.use(call.at, occurrence.source, "call", ifDeclared(callee, builtin(name), ofInstance(name)))
+  while (root && !root.name && root.call && /^(set|with)$/.test(root.call.name)) root = root.call.receiver
+  return root
+}
+
+/** `MooringJob.perform_later`, or in the job itself, `self.class.perform_later` and a class method's `perform_later`. */
+function readEnqueuing(file: FrameworkFile, call: Invocation): void {
+  const addressee = addresseeOf(call)
+  const method = file.enclosing(call)
+  const isOwn = !addressee && method !== undefined && has(method, Flag.static)
+  const isClass = addressee && (addressee.value.k === "decl" || /^[A-Z]/.test(addressee.name))
+  if (!isOwn && !isClass) return
+  const job = addressee?.value ?? declared(method?.parent ?? -1)
+  file.use(call.at, call.occurrence.source, "call", send("perform", "explicit", [instance(job)]))
+}
+
+/** `DockMailer.welcome` runs the instance's method. */
+function readMailing(file: FrameworkFile, call: Invocation): void {
+  const { name, callee, occurrence } = call
+  const mailer = addresseeOf(call)
+  if (!mailer?.name.endsWith("Mailer")) return
+  const action = send(name, "explicit", [instance(mailer.value)])
+  file.use(call.at, occurrence.source, "call", ifDeclared(callee, builtin(name), action))
 }
