@@ -136,7 +136,7 @@ test.each(Object.keys(DAMAGE))(
 )
 
 const SLOW = { pattern: "^(a+)+\\1b$|^(a|a)+c", regex: true }
-const SLOW_FILES = { ...GREETING, "slow.txt": `${"a".repeat(60)}!\n`.repeat(2000) }
+const SLOW_FILES = { ...GREETING, "slow.txt": `${"a".repeat(60)}!\n`.repeat(14_000) }
 
 test("a slow regex hits its deadline while /health and other agents are answered", async () => {
   await using sandbox = new Sandbox({ CAIRN_QUERY_TIMEOUT_MS: "3000" })
