@@ -1,5 +1,5 @@
 import { constants, copyFileSync } from "node:fs"
-import { isCorruption, openForReading, openForWriting, readMeta, removeDatabase } from "../store/database"
+import { isCorruption, openForWriting, readMeta, readOnce, removeDatabase } from "../store/database"
 import { indexPath, type Project } from "../store/registry"
 import { retireGenerations } from "../store/retire"
 import type { IndexContext } from "./pipeline"
@@ -33,10 +33,9 @@ export async function adopt(context: IndexContext, build: string): Promise<numbe
 
 /** An open read transaction keeps checkpoints from outrunning it, so the file and then its WAL make a sound copy. */
 function copyIndex(from: string, to: string, recipe: string): boolean {
-  using db = openForReading(from).db
-  return db.transaction(() => {
+  return readOnce(from, (db) => {
     if (readMeta(db, "recipe") !== recipe) return false
     for (const suffix of ["", "-wal"]) copyFileSync(from + suffix, to + suffix, constants.COPYFILE_FICLONE)
     return true
-  })()
+  })
 }

@@ -1,11 +1,13 @@
 import { constants, Database } from "bun:sqlite"
 import { rmSync, statSync } from "node:fs"
-import { systemCode } from "../platform/errors"
+import { CairnError, systemCode } from "../platform/errors"
 import { EDGE_INDEXES, SYMBOL_INDEXES, TABLES } from "./schema"
 import { required, selectValue } from "./select"
 
 // The default of 20 is fewer statements than a reader or a writer uses.
 Database.MAX_QUERY_CACHE_SIZE = 256
+
+const RECOVERY_MS = 5000
 
 /** An open index file. Other layers only hold it, close it and hand it back to the store. */
 export type Connection = Database
@@ -94,8 +96,38 @@ export function openForReading(path: string): ReadConnection {
   if (bare && wal?.size) throw Object.assign(new Error("its -shm file is missing"), { code: "SQLITE_CORRUPT" })
   const uri = `file:${path.split("/").map(encodeURIComponent).join("/")}?mode=ro&${bare ? "immutable" : "readonly_shm"}=1`
   const db = new Database(uri, constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI)
-  db.run("PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000")
-  return { db, unchanged: bare ? () => state() === before : undefined }
+  try {
+    db.run("PRAGMA busy_timeout = 5000; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000")
+    return { db, unchanged: bare ? () => state() === before : undefined }
+  } catch (error) {
+    db.close()
+    throw error
+  }
+}
+
+/** Opens an index, reads it in one transaction, and closes it. */
+export function readOnce<T>(path: string, read: (db: Database) => T): T {
+  return pastRecovery(() => {
+    using db = openForReading(path).db
+    return db.transaction(() => read(db))()
+  })
+}
+
+/**
+ * A writer that opens an index empties the -shm file, and fills it a moment later. SQLite refuses a reader that comes
+ * between, and does not wait. The reader must close its connection when it fails, in case that writer has died.
+ */
+export function pastRecovery<T>(read: () => T): T {
+  const deadline = performance.now() + RECOVERY_MS
+  while (true) {
+    try {
+      return read()
+    } catch (error) {
+      if (systemCode(error) !== "SQLITE_READONLY_RECOVERY") throw error
+      if (performance.now() > deadline) throw new CairnError("busy", "a worker is opening the index; ask again")
+      Bun.sleepSync(1)
+    }
+  }
 }
 
 function describe(path: string): string {
@@ -131,8 +163,7 @@ export function writeMeta(db: Database, key: string, value: number | string): vo
 /** Whether an index file is too damaged to open. It reads a few pages only. */
 export function isUnreadable(path: string): boolean {
   try {
-    using db = openForReading(path).db
-    return readMeta(db, "generation") === undefined
+    return readOnce(path, (db) => readMeta(db, "generation")) === undefined
   } catch (error) {
     return isCorruption(error)
   }
@@ -141,9 +172,10 @@ export function isUnreadable(path: string): boolean {
 /** What is wrong with an index file, if anything. It reads every page and writes nothing. */
 export function findDamage(path: string): string | undefined {
   try {
-    using db = openForReading(path).db
-    readMeta(db, "generation")
-    const verdict = required(selectValue<string>(db, "PRAGMA quick_check(1)"), "its integrity check")
+    const verdict = readOnce(path, (db) => {
+      readMeta(db, "generation")
+      return required(selectValue<string>(db, "PRAGMA quick_check(1)"), "its integrity check")
+    })
     return verdict === "ok" ? undefined : verdict.replaceAll("\n", " ")
   } catch (error) {
     if (isCorruption(error)) return (error as Error).message

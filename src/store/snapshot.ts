@@ -4,7 +4,7 @@
 import type { Database } from "bun:sqlite"
 import type { Encodings } from "../platform/decode"
 import { CairnError } from "../platform/errors"
-import { isCorruption, openForReading, type ReadConnection, readMeta } from "./database"
+import { isCorruption, openForReading, pastRecovery, type ReadConnection, readMeta } from "./database"
 import { corruptIndex, indexPath, type Project, readPointer, wasIndexed } from "./registry"
 import { CONNECTION, required, selectOne, selectValue } from "./select"
 import { RowCache, UnpackedRows } from "./unpacked"
@@ -63,6 +63,14 @@ export class SnapshotReader {
 
   /** Runs `read` on the pinned snapshot, or on the latest. */
   read<T>(project: Project, pinned: string | undefined, read: (snapshot: Snapshot) => T): T {
+    return pastRecovery(() => this.attempt(project, pinned, read))
+  }
+
+  close(): void {
+    for (const path of this.connections.keys()) this.disconnect(path)
+  }
+
+  private attempt<T>(project: Project, pinned: string | undefined, read: (snapshot: Snapshot) => T): T {
     const { build, generation } = this.locate(project, pinned)
     const path = indexPath(project, build)
     try {
@@ -81,10 +89,6 @@ export class SnapshotReader {
       this.disconnect(path)
       throw isCorruption(error) ? corruptIndex(project, error) : error
     }
-  }
-
-  close(): void {
-    for (const path of this.connections.keys()) this.disconnect(path)
   }
 
   private locate(project: Project, pinned: string | undefined): { build: string; generation?: number } {

@@ -46,7 +46,8 @@ test("after a kill at 50 random points of builds and edits, the index answers wh
     await work
     await until(() => !workers.some(isAlive))
 
-    const { counts } = await reader.call("index_status")
+    const { counts, error } = await reader.call("index_status")
+    expect(error).toBeUndefined()
     expect([counts.files, counts.symbols, counts.calls.certain]).toEqual([MODULES, MODULES, MODULES - 1])
     expect((await reader.call("search_code", { pattern: "// round" })).total).toBe(MODULES)
     if (daemon) await sandbox.run(["daemon", "start"])
