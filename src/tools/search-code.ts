@@ -34,6 +34,8 @@ interface Found {
   matches?: Match[]
   files?: FileCount[]
   filesTotal?: number
+  /** Lines on which the regex engine gave up. */
+  undecided?: number
   note?: string
 }
 
@@ -83,12 +85,15 @@ export const searchCode = defineTool({
       throw new CairnError("invalid_argument", problem, { fix: "search for one line; in a regex, `$` is its end" })
     }
     const filter = SiteFilter.of(snapshot, args)
-    const noteIfNone = (total: number) => (total === 0 ? gapNote(snapshot, "text", filter.acceptsPath) : undefined)
+    const gaps = (total: number): Pick<Found, "note" | "undecided"> => ({
+      note: total === 0 ? gapNote(snapshot, "text", filter.acceptsPath) : undefined,
+      undecided: pattern.undecided || undefined,
+    })
     if (args.output !== "lines") {
       const files = countByFile(snapshot, pattern, filter)
       const total = sum(files, ({ count }) => count)
       const page = args.output === "files" ? files.slice(args.offset, args.offset + args.limit) : undefined
-      return { total, totalExact: true, files: page, filesTotal: files.length, note: noteIfNone(total) }
+      return { total, totalExact: !pattern.undecided, files: page, filesTotal: files.length, ...gaps(total) }
     }
     const lastWord = args.pattern
       .replace(/\\[a-z]/g, " ")
@@ -123,7 +128,7 @@ export const searchCode = defineTool({
         after: around(line + 1, line + args.context),
       }
     })
-    return { total, totalExact: exact, matches, note: noteIfNone(total) }
+    return { total, totalExact: exact && !pattern.undecided, matches, ...gaps(total) }
   },
 
   merge: (parts) => ({
@@ -131,15 +136,19 @@ export const searchCode = defineTool({
     totalExact: parts.every(({ totalExact }) => totalExact),
     matches: parts.every(({ matches }) => matches) ? [] : undefined,
     filesTotal: sum(parts, ({ filesTotal = 0 }) => filesTotal) || undefined,
+    undecided: sum(parts, ({ undecided = 0 }) => undecided) || undefined,
   }),
 
   isEmpty: ({ total }) => total === 0,
 
-  render({ total, totalExact, matches, files = [], filesTotal = 0, note }, { pattern, regex }, doubt) {
-    if (total === 0) return lines(noMatch(pattern, regex, doubt), note)
-    if (!matches) return lines(`${plural(total, "matching line")} in ${plural(filesTotal, "file")}`, fileRows(files))
+  render({ total, totalExact, matches, files = [], filesTotal = 0, undecided, note }, { pattern, regex }, doubt) {
+    const givenUp = undecided ? `the regex backtracks too much to decide ${plural(undecided, "line")}` : undefined
+    if (total === 0) return lines(noMatch(pattern, regex, givenUp ?? doubt), note)
+    const count = `${totalExact ? "" : "At least "}${plural(total, "matching line")}`
+    const warning = givenUp && `There may be more: ${givenUp}.`
+    if (!matches) return lines(`${count} in ${plural(filesTotal, "file")}`, warning, fileRows(files))
     const rows = byFile([...Map.groupBy(matches, inProject).values()].flatMap(rowsOf))
-    return lines(`${totalExact ? "" : "At least "}${plural(total, "matching line")}`, rows)
+    return lines(count, warning, rows)
   },
 })
 

@@ -124,7 +124,7 @@ test("bodies and concurrent calls have limits", async () => {
   const { error } = await sandbox.api("search_code", { project, pattern: "x".repeat(20_000) })
   expect(error.message).toContain("maxBodyBytes")
   await using narrow = new Sandbox({ CAIRN_MAX_CONCURRENT_CALLS: "1" })
-  const slow = narrow.project({ "slow.txt": `${"a".repeat(60)}!\n`.repeat(2000) })
+  const slow = narrow.project({ "slow.txt": `${"a".repeat(60)}!\n`.repeat(14_000) })
   await narrow.run(["index", slow])
   const cancel = new AbortController()
   const hog = narrow

@@ -26,7 +26,7 @@ async function stuckBuild(sandbox) {
 
 test.each(["regex", "SQL"])("an agent that sends too much endless %s is refused, and another is not", async (kind) => {
   await using sandbox = new Sandbox({ CAIRN_QUERY_TIMEOUT_MS: "600000", CAIRN_MAX_CONCURRENT_CALLS: "20" })
-  const cwd = sandbox.project({ ...GREETING, "slow.txt": `${"a".repeat(60)}!\n`.repeat(2000) })
+  const cwd = sandbox.project({ ...GREETING, "slow.txt": `${"a".repeat(60)}!\n`.repeat(14_000) })
   await sandbox.run(["index", cwd])
   const greedy = new StdioClient(sandbox, { cwd })
   await using modest = new StdioClient(sandbox, { cwd })

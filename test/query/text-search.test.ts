@@ -169,7 +169,8 @@ test("any text is either planned or refused as a bad regex", () => {
 
 test("a line that exhausts the regex engine does not hide the lines after it", () => {
   const texts = Array(90).fill("")
-  texts[89] = `${"a".repeat(60)}!\naab\n`
+  texts[88] = `${"a".repeat(60)}!\naab\n`
+  texts[89] = texts[88]
   const pattern = compilePattern("^(a+)+\\1b$|^(a|a)+c", { regex: true })
   const { snapshot } = indexOf(texts, 1000)
   const { hits } = searchText(snapshot, {
@@ -178,5 +179,6 @@ test("a line that exhausts the regex engine does not hide the lines after it", (
     definitions: [],
     needed: 9,
   })
-  expect(hits.map(({ text }) => text)).toEqual(["aab"])
+  expect(hits.map(({ text }) => text)).toEqual(["aab", "aab"])
+  expect(pattern.undecided).toBe(2)
 })

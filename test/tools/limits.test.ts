@@ -49,3 +49,11 @@ test.each([
   expect(error).toMatchObject({ code: "invalid_argument", message: expect.stringContaining(words) })
   expect(error.message.length).toBeLessThan(5000)
 })
+
+test("a line on which the regex engine gives up is counted, and no absence is asserted", async () => {
+  const project = sandbox.project({ "slow.txt": `${"a".repeat(60)}!\n` }, "slow")
+  const args = { project, pattern: "^(a+)+\\1b|!", regex: true }
+  expect(await search(args)).toMatchObject({ total: 0, totalExact: false, undecided: 1 })
+  const { stdout } = await sandbox.run(["search", "--project", project, "--regex", args.pattern])
+  expect(stdout).toContain("was not found, but the regex backtracks too much to decide 1 line")
+})

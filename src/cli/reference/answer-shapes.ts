@@ -25,7 +25,7 @@ export const SHAPES: Record<string, string> = {
   manage_adr: seeGraph("manage_adr"),
   ingest_traces: seeGraph("ingest_traces"),
   search_code:
-    "`{total, totalExact, matches: [{file, line, text, symbol, definition?, before?, after?}], note?}`. `total` counts matching lines, and `totalExact` is false after an early stop. `symbol` is the enclosing symbol's qualified name, or null. With `output: files`, `matches` gives way to `files: [{file, count}]` and `filesTotal`; with `count`, to `filesTotal` alone. Both count to the end.",
+    "`{total, totalExact, matches: [{file, line, text, symbol, definition?, before?, after?}], undecided?, note?}`. `total` counts matching lines, and `totalExact` is false after an early stop, or if the regex engine gave up on `undecided` lines. `symbol` is the enclosing symbol's qualified name, or null. With `output: files`, `matches` gives way to `files: [{file, count}]` and `filesTotal`; with `count`, to `filesTotal` alone. Both count to the end.",
   search_graph:
     "`{total, symbols, note?}`. Each symbol also has `match`, how the query found it, and `doc`, where they apply.",
   get_code_snippet:

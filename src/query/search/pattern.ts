@@ -1,6 +1,7 @@
 import { CairnError, messageOf } from "../../platform/errors"
 import { findLiteral } from "./literal"
 import { type Plan, planLiteral, planRegex } from "./plan"
+import { repeatsGroup, type Searcher, searcher, startsOf } from "./regex/searcher"
 import { literal } from "./regex/sets"
 import { NO_WORD_AFTER, NO_WORD_BEFORE, type Piece, translate } from "./regex/translate"
 
@@ -20,9 +21,10 @@ export interface Pattern {
   plan: Plan
   /** It asks for a line's end as a character, which no line holds. */
   needsLineEnd: boolean
+  /** Counts the lines that `matches` denied only because the engine gave up on them. */
+  undecided: number
 }
 
-const SUSPICIOUS_MS = 20
 const NOT_ASCII = /[\u0080-\uffff]/
 const LINE_ENDS = [literal("\n"), literal("\r")]
 
@@ -54,56 +56,48 @@ function plainPattern(pattern: string, isWord: boolean): Pattern {
     },
     plan: planLiteral(pattern, isWord),
     needsLineEnd: LINE_ENDS.includes(literal(pattern)),
+    undecided: 0,
   }
 }
 
 function compile(pattern: string, { regex, word, ignoreCase = false }: PatternOptions): Pattern {
   const body: Piece[] = regex ? translate(pattern) : [{ kind: "character", source: literal(pattern) }]
   const flags = `${ignoreCase ? "i" : ""}${regex ? "v" : "u"}`
-  const written = (form: "source" | "ascii"): RegExp => {
+  const mayTire = repeatsGroup(body)
+  const written = (form: "source" | "ascii"): Searcher => {
     const source = sourceOf(body, form)
-    return new RegExp(word ? `${NO_WORD_BEFORE[form]}(?:${source})${NO_WORD_AFTER[form]}` : source, flags)
+    return searcher(word ? `${NO_WORD_BEFORE[form]}(?:${source})${NO_WORD_AFTER[form]}` : source, flags, mayTire)
   }
   const forAscii = written("ascii")
   const hasBoundary = word || body.some(({ kind }) => kind === "boundary")
   let forAny = hasBoundary ? undefined : forAscii
-  const regexFor = (line: string): RegExp => {
+  const searcherFor = (line: string): Searcher => {
     if (!hasBoundary || !NOT_ASCII.test(line)) return forAscii
     forAny ??= written("source")
     return forAny
   }
-  const everywhere = new Map<RegExp, RegExp>()
   // To loosen what must not match would tighten the whole.
   const hasNegation = body.some(({ source }) => source === "(?!" || source === "(?<!")
   const loose = body.filter((piece, at) => (piece.kind === "repeat" ? body[at - 1] : piece)?.loose !== "")
-  const prefilter = hasNegation ? undefined : new RegExp(sourceOf(withoutLeadingRepeat(loose), "loose"), `${flags}gm`)
-  return {
-    matches: (line) => regexFor(line).test(line),
-    columnsIn: (line) =>
-      startsOf(
-        everywhere.getOrInsertComputed(regexFor(line), (one) => new RegExp(one, `${flags}g`)),
-        line,
-      ),
-    scan: (text, from) => (prefilter ? scanWith(prefilter, text, from) : "any"),
+  const roughSource = sourceOf(withoutLeadingRepeat(loose), "loose")
+  const prefilter = hasNegation ? undefined : searcher(roughSource, `${flags}m`, mayTire)
+  const compiled: Pattern = {
+    matches(line) {
+      const found = searcherFor(line)(line, 0)
+      if (found === "undecided") compiled.undecided++
+      return Array.isArray(found)
+    },
+    columnsIn: (line) => startsOf(searcherFor(line), line),
+    scan(text, from) {
+      const found = prefilter?.(text, from) ?? "undecided"
+      if (found === "undecided") return "any"
+      return found === "none" ? found : found.index
+    },
     plan: planRegex(sourceOf(loose, "loose"), ignoreCase),
     needsLineEnd: body.some((piece, at) => LINE_ENDS.includes(piece.source) && !isOptional(body[at + 1])),
+    undecided: 0,
   }
-}
-
-/** The engine reports no match when it tires of backtracking, and only the time that it took tells the two apart. */
-function scanWith(prefilter: RegExp, text: string, from: number): ReturnType<Pattern["scan"]> {
-  const started = performance.now()
-  prefilter.lastIndex = from
-  return prefilter.exec(text)?.index ?? (performance.now() - started > SUSPICIOUS_MS ? "any" : "none")
-}
-
-/** `matchAll` would copy the regex for each line. An empty match ends the list. */
-function startsOf(everywhere: RegExp, line: string): number[] {
-  const starts: number[] = []
-  everywhere.lastIndex = 0
-  for (let match = everywhere.exec(line); match; match = match[0] ? everywhere.exec(line) : null)
-    starts.push(match.index)
-  return starts
+  return compiled
 }
 
 function sourceOf(pieces: Piece[], form: "source" | "ascii" | "loose"): string {
