@@ -53,9 +53,9 @@ export async function measureParity(project) {
     const [matches, { total }] = [pages.flatMap((page) => page.matches), pages.at(-1)]
     const ours = new Set(matches.filter(({ file }) => files.has(file)).map(({ file, line }) => `${file}:${line}`))
     const flags = [args.regex ? [] : "-F", args.word ? "-w" : [], args.ignore_case ? "-i" : []].flat()
-    // Under --crlf, ripgrep 13 never matches \z.
-    if (!args.pattern.includes("\\z")) flags.push("--crlf")
-    const output = await Bun.$`rg --hidden --no-require-git --text -n --null ${flags} -e ${args.pattern} .`
+    // Under --crlf, ripgrep 13 never matches \z. Within a line, $ means the same.
+    const pattern = args.regex ? args.pattern.replace("\\z", () => "$") : args.pattern
+    const output = await Bun.$`rg --hidden --no-require-git --text --crlf -n --null ${flags} -e ${pattern} .`
       .cwd(project)
       .nothrow()
       .text()

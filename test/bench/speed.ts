@@ -8,7 +8,7 @@ import { measureQueries } from "./queries"
 /** A cold build of a tree, then questions about it, beside ripgrep and, if asked for, codegraph. Edits are made to a copy. */
 export async function measureSpeed(original, { withPeer, builds, editedLanguage }) {
   await using peer = withPeer ? await codegraphOn(original) : undefined
-  await using sandbox = new Sandbox()
+  await using sandbox = new Sandbox({ CAIRN_READ_CACHE_BYTES: process.env.CAIRN_READ_CACHE_BYTES })
   const tree = editedLanguage ? copyInto(sandbox, original) : original
   await Bun.$`sync` // or the copies are written out during the builds
   const [ours, theirs] = [[], []]
