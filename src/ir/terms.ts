@@ -42,7 +42,11 @@ export interface Term extends Extent {
   parameter: ParameterTerm | undefined
   /** The names that are written inside it. */
   mentions: Occurrence[]
+  /** What it is while these variables have these values, also where they are interpolated. */
+  given(values: Values): Term
 }
+
+export type Values = ReadonlyMap<string, Term>
 
 /** A call, or an annotation. */
 export interface Invocation extends Extent {
@@ -69,6 +73,8 @@ export interface Invocation extends Extent {
   around: Invocation | undefined
   /** The nearest loop around it, if that goes over a written list. */
   loop: Loop | undefined
+  /** The same call, with the arguments that it has while these variables have these values. */
+  given(values: Values): Invocation
 }
 
 export interface Loop {

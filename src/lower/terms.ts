@@ -2,7 +2,7 @@
 import { type Expr, UNKNOWN } from "../ir/expr"
 import { has } from "../ir/facts"
 import { type Occurrence, OccurrenceFlag } from "../ir/occurrence"
-import type { Assignment, Extent, Invocation, Loop, ParameterTerm, Term, Terms } from "../ir/terms"
+import type { Assignment, Extent, Invocation, Loop, ParameterTerm, Term, Terms, Values } from "../ir/terms"
 import type { Text } from "../ir/wiring"
 import { SyntaxNode } from "../syntax/node"
 import {
@@ -27,6 +27,7 @@ const MAX_FOLLOWED = 8
 const MAX_TEXT_PARTS = 32
 /** Each row makes a route of each call in the loop. */
 const MAX_ROWS = 256
+const EACH = /^(forEach|each)$/
 
 export class NotedTerms implements Terms {
   readonly parameters: ParameterTerm[]
@@ -211,6 +212,15 @@ class NotedTerm extends Written implements Term {
     for (const node of nodes) for (const child of node.children) nodes.push(child)
     return nodes.flatMap((node) => occurrences.get(node) ?? [])
   }
+
+  given(values: Values): Term {
+    const { file, node } = this
+    if (isName(node)) return values.get(node.text) ?? this
+    if (!this.text || this.string !== undefined) return this
+    const filled = new NotedTerm(file, node)
+    filled.known = { text: computedText(node, this.call, (part) => file.termAt(part).given(values)) }
+    return filled
+  }
 }
 
 class NotedInvocation extends Written implements Invocation {
@@ -223,6 +233,7 @@ class NotedInvocation extends Written implements Invocation {
   constructor(
     file: NotedTerms,
     private readonly noted: NotedCall,
+    private readonly values?: Values,
   ) {
     super(file, callAround(noted.at))
     this.at = noted.at
@@ -242,7 +253,7 @@ class NotedInvocation extends Written implements Invocation {
   get args(): Term[] {
     const args: Term[] = []
     for (const { value, label } of this.noted.args)
-      if (value && !label && !pairParts(value)) args.push(this.file.termAt(value))
+      if (value && !label && !pairParts(value)) args.push(this.argumentAt(value))
     return args
   }
 
@@ -250,7 +261,7 @@ class NotedInvocation extends Written implements Invocation {
     const options = new Map<string, Term>()
     for (const argument of this.noted.args) {
       const [key, value] = (argument.value && pairParts(argument.value)) ?? [argument.label, argument.value]
-      if (key && value) options.set(keyOf(this.file, key), this.file.termAt(value))
+      if (key && value) options.set(keyOf(this.file, key), this.argumentAt(value))
     }
     return options
   }
@@ -284,11 +295,20 @@ class NotedInvocation extends Written implements Invocation {
     let node = this.node.parent
     while (node && !isFunction(node) && !loopParts(node)) node = node.parent
     const parts = node && loopParts(node)
-    const each = !parts && this.around?.name === "forEach" ? this.around : undefined
+    const each = !parts && EACH.test(this.around?.name ?? "") ? this.around : undefined
     const list = parts ? this.file.termAt(parts.list) : each?.receiver
     const rows = list && this.file.rowsOf(list)
     const pattern = parts?.pattern ?? node?.field("parameter") ?? node?.field("parameters")?.children[0]
     return rows && pattern && { variables: pattern.text.match(/[\w$]+/g) ?? [], rows }
+  }
+
+  given(values: Values): Invocation {
+    return values.size > 0 ? new NotedInvocation(this.file, this.noted, values) : this
+  }
+
+  private argumentAt(node: SyntaxNode): Term {
+    const term = this.file.termAt(node)
+    return this.values ? term.given(this.values) : term
   }
 }
 

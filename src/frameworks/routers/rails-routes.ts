@@ -2,7 +2,8 @@
 
 import { camelize, pluralize, singularize, underscore } from "inflection"
 import { type Expr, instance, send, UNKNOWN } from "../../ir/expr"
-import type { Invocation, Term } from "../../ir/terms"
+import type { Occurrence } from "../../ir/occurrence"
+import type { Invocation, Term, Values } from "../../ir/terms"
 import type { FrameworkFile } from "../file"
 import { joinPaths, UNKNOWN_PART, VERBS, wordsIn } from "../http/paths"
 import { NO_ROUTER } from "../http/router-book"
@@ -11,6 +12,9 @@ const VERB = new RegExp(`^(${VERBS}|match|root)$`)
 const ROUTING_CALL = new RegExp(
   `${VERB.source}|^(resources?|namespace|scope|member|collection|new|controller|concerns?|mount|shallow|draw|with_options|constraints|defaults|authenticated?|unauthenticated|devise_scope|as|nested)$`,
 )
+
+/** Loops in loops multiply. */
+const MAX_ROUNDS = 256
 
 const ACTIONS = [
   { name: "index", methods: ["get"], on: "collection", path: "" },
@@ -41,6 +45,9 @@ interface Scope {
   on?: On
   /** From `with_options`, and from a `scope`. */
   options: Map<string, Term>
+  /** What the variables of the loops around it hold in this round, and how many rounds those have together. */
+  values: Values
+  rounds: number
 }
 
 interface Target {
@@ -53,7 +60,7 @@ interface Target {
 export const ROUTES_FILE = /(^|\/)config\/routes(\/.*)?\.rb$/
 
 export class RoutesFile {
-  private readonly inside: Map<Invocation | undefined, Invocation[]>
+  private readonly inside: Map<Occurrence | undefined, Invocation[]>
   private readonly concerns = new Map<string, Invocation>()
   private readonly router: number
   /** That of an engine's controllers. */
@@ -62,8 +69,8 @@ export class RoutesFile {
   constructor(private readonly file: FrameworkFile) {
     // Any other block is a library's, such as `localized`, and may add a prefix.
     const isOwn = ({ name, receiver, block }: Invocation): boolean => !receiver && (ROUTING_CALL.test(name) || !!block)
-    const holderOf = ({ around }: Invocation): Invocation | undefined =>
-      around && (isOwn(around) ? around : holderOf(around))
+    const holderOf = ({ around }: Invocation): Occurrence | undefined =>
+      around && (isOwn(around) ? around.occurrence : holderOf(around))
     this.inside = Map.groupBy([...file.calls(/./)].filter(isOwn), holderOf)
     const [drawn] = [...file.calls(/^draw$/)].flatMap(({ receiver }) => receiver?.call?.receiver ?? [])
     const engine = drawn?.name === "Engine" ? drawn : undefined
@@ -81,11 +88,14 @@ export class RoutesFile {
       isShallow: false,
       module: this.module,
       options: new Map(),
+      values: new Map(),
+      rounds: 1,
     })
   }
 
   private readBlock(holder: Invocation | undefined, scope: Scope): void {
-    for (const call of this.inside.get(holder) ?? []) this.read(call, scope)
+    for (const call of this.inside.get(holder?.occurrence) ?? [])
+      for (const round of roundsIn(scope, call)) this.read(call.given(round.values), round)
   }
 
   private read(call: Invocation, scope: Scope): void {
@@ -202,6 +212,15 @@ export class RoutesFile {
       name: helper,
     })
   }
+}
+
+/** A scope for each word in `%w[a b].each do |word|`. */
+function roundsIn(scope: Scope, { loop }: Invocation): Scope[] {
+  const [variable, ...others] = loop?.variables ?? []
+  if (!loop || !variable || others.length > 0) return [scope]
+  const rounds = scope.rounds * loop.rows.length
+  if (rounds > MAX_ROUNDS) return [scope]
+  return loop.rows.map((row) => ({ ...scope, rounds, values: new Map(scope.values).set(variable, row) }))
 }
 
 const joinWords = (...words: string[]): string => words.filter(Boolean).join("_")
