@@ -206,4 +206,17 @@ describe.skipIf(lacks("git"))("detect_changes", () => {
     sandbox.git(root, "init")
     expect(changes(await ask({ project: root }))).toEqual(["added a"])
   })
+
+  test("an unknown value's `constructor` may run any constructor only where it is called", async () => {
+    const root = sandbox.project(
+      {
+        "page.ts": "export class Page {\n  constructor() {}\n}\n",
+        "any.ts":
+          "export const label = (it) => it.constructor.name\nexport const copy = (it) => new it.constructor()\n",
+      },
+      "constructors",
+    )
+    const { affected } = await ask({ project: root, targets: ["Page.constructor"] })
+    expect(affected.map(({ name }) => name).sort()).toEqual(["Page", "copy"])
+  })
 })

@@ -142,10 +142,12 @@ export class Links {
     return holder ? [{ unit: holder, line: unit.line, tie: "member", certain }] : []
   }
 
-  /** Uses of the same name on a receiver of unknown type. */
-  private unresolved({ name, language, flags }: Unit): Link[] {
+  /** Uses of the same name on a receiver of unknown type. `thing.constructor.name` runs no constructor. */
+  private unresolved({ name, kind, language, flags }: Unit): Link[] {
     const edges = flags & SymbolFlag.local ? [] : unresolvedEdges(this.snapshot, name)
-    const open = edges.filter((edge) => areKin(this.units.fileOf(edge).language, language))
+    const open = edges
+      .filter((edge) => kind !== "constructor" || edge.kind === EdgeKind.call)
+      .filter((edge) => areKin(this.units.fileOf(edge).language, language))
     return this.fromEdges(open, "name")
   }
 }
