@@ -295,7 +295,8 @@ class NotedInvocation extends Written implements Invocation {
     let node = this.node.parent
     while (node && !isFunction(node) && !loopParts(node)) node = node.parent
     const parts = node && loopParts(node)
-    const each = !parts && EACH.test(this.around?.name ?? "") ? this.around : undefined
+    const around = parts ? undefined : this.around
+    const each = around && EACH.test(around.name) ? around : undefined
     const list = parts ? this.file.termAt(parts.list) : each?.receiver
     const rows = list && this.file.rowsOf(list)
     const pattern = parts?.pattern ?? node?.field("parameter") ?? node?.field("parameters")?.children[0]

@@ -13,7 +13,16 @@ import { dirname, join } from "node:path"
 import fc from "fast-check"
 import { FORMAT } from "../../src/store/schema"
 import { childrenOf, indexFile, isAlive, kill, privateNamespaces, treeState } from "../support/processes"
-import { chainOfModules, GREETING, isSwept, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
+import {
+  chainOfModules,
+  GREETING,
+  isSwept,
+  lacks,
+  Sandbox,
+  SLOW_TO_SEARCH,
+  until,
+  writeFiles,
+} from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
 
 const MODULES = 40
@@ -137,7 +146,7 @@ test.each(Object.keys(DAMAGE))(
 )
 
 const SLOW = { pattern: "^(a+)+\\1b$|^(a|a)+c", regex: true }
-const SLOW_FILES = { ...GREETING, "slow.txt": `${"a".repeat(60)}!\n`.repeat(14_000) }
+const SLOW_FILES = { ...GREETING, ...SLOW_TO_SEARCH }
 
 test("a slow regex hits its deadline while /health and other agents are answered", async () => {
   await using sandbox = new Sandbox({ CAIRN_QUERY_TIMEOUT_MS: "3000" })

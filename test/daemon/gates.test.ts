@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "bun:test"
 import { chmodSync, existsSync, readFileSync, statSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
-import { GREETING, Sandbox, until } from "../support/sandbox"
+import { GREETING, Sandbox, SLOW_TO_SEARCH, until } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
 
 const sandbox = Sandbox.shared({ CAIRN_MAX_BODY_BYTES: "10000" })
@@ -124,7 +124,7 @@ test("bodies and concurrent calls have limits", async () => {
   const { error } = await sandbox.api("search_code", { project, pattern: "x".repeat(20_000) })
   expect(error.message).toContain("maxBodyBytes")
   await using narrow = new Sandbox({ CAIRN_MAX_CONCURRENT_CALLS: "1" })
-  const slow = narrow.project({ "slow.txt": `${"a".repeat(60)}!\n`.repeat(14_000) })
+  const slow = narrow.project(SLOW_TO_SEARCH)
   await narrow.run(["index", slow])
   const cancel = new AbortController()
   const hog = narrow

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test"
 import { readdirSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { childrenOf, indexFile, isAlive, kill, notLinux, privateNamespaces } from "../support/processes"
-import { chainOfModules, GREETING, lacks, Sandbox, until, writeFiles } from "../support/sandbox"
+import { chainOfModules, GREETING, lacks, Sandbox, SLOW_TO_SEARCH, until, writeFiles } from "../support/sandbox"
 import { StdioClient } from "../support/stdio-client"
 
 const ENDLESS = {
@@ -26,7 +26,7 @@ async function stuckBuild(sandbox) {
 
 test.each(["regex", "SQL"])("an agent that sends too much endless %s is refused, and another is not", async (kind) => {
   await using sandbox = new Sandbox({ CAIRN_QUERY_TIMEOUT_MS: "600000", CAIRN_MAX_CONCURRENT_CALLS: "20" })
-  const cwd = sandbox.project({ ...GREETING, "slow.txt": `${"a".repeat(60)}!\n`.repeat(14_000) })
+  const cwd = sandbox.project({ ...GREETING, ...SLOW_TO_SEARCH })
   await sandbox.run(["index", cwd])
   const greedy = new StdioClient(sandbox, { cwd })
   await using modest = new StdioClient(sandbox, { cwd })

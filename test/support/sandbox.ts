@@ -169,3 +169,6 @@ export const GREETING = {
 
 /** `CAIRN_WATCH=sweep npm test` takes the path of a system without inotify. */
 export const isSwept = process.platform !== "linux" || process.env.CAIRN_WATCH === "sweep"
+
+/** For `^(a+)+\1b$`. The engine soon gives up on each line, so it takes many to keep it busy. */
+export const SLOW_TO_SEARCH = { "slow.txt": `${"a".repeat(60)}!\n`.repeat(14_000) }

@@ -89,7 +89,8 @@ function compile(pattern: string, { regex, word, ignoreCase = false }: PatternOp
     },
     columnsIn: (line) => startsOf(searcherFor(line), line),
     scan(text, from) {
-      const found = prefilter?.(text, from) ?? "undecided"
+      if (!prefilter) return "any"
+      const found = prefilter(text, from)
       if (found === "undecided") return "any"
       return found === "none" ? found : found.index
     },
